@@ -1,0 +1,84 @@
+#include "cli/input.h"
+
+#include "base/file.h"
+
+#include <string.h>
+
+static const char *const NEXT_READINGS[] = {"strong", "weak", NULL};
+static const char *const LANGUAGES[] = {"ltlf", "decl", "ltn", NULL};
+
+void input_init(Input *input) {
+    *input =
+        (Input){.next = NEXT_UNSTATED,
+                .language = LANGUAGE_BY_EXTENSION,
+                .limits = DEFAULT_LIMITS,
+                .options = {
+                    {"formula", "TEXT", "the spec itself, in place of a file", 'f',
+                     .text = &input->formula},
+                    {"exclusive", NULL, "exactly one of the atoms holds at each step",
+                     .flag = &input->exclusive},
+                    {"next", NULL, "how to read a plain X (default: strong)",
+                     .choice = &input->next, .choices = NEXT_READINGS},
+                    {"language", NULL, "the spec's language (default: by its extension, else ltlf)",
+                     .choice = &input->language, .choices = LANGUAGES},
+                    {"max-states", "N", "give up past this many states (default: 4000000)",
+                     .count = &input->limits.max_states, .least = 1, .most = 1u << 30},
+                    {"max-memory", "MB", "give up past this much memory (default: 2048)",
+                     .count = &input->limits.max_memory_mb, .least = 1, .most = 1u << 20},
+                }};
+}
+
+static Language language_of(const char *path) {
+    if (path_has_extension(path, ".decl"))
+        return LANGUAGE_DECL;
+    return path_has_extension(path, ".ltn") ? LANGUAGE_LTN : LANGUAGE_LTLF;
+}
+
+bool input_read(Input *input, CommandLine *line, Error *error) {
+    const char *path = "<formula>";
+    if (input->formula) {
+        text_add(&input->text, input->formula);
+        if (utf8_prefix(input->formula, input->text.length) < input->text.length)
+            return fail(error, STATUS_INPUT, "the formula is not UTF-8 text");
+    } else if (line->operand_count == 0) {
+        return fail(error, STATUS_INPUT, "no spec: give a file, - or -f 'FORMULA'; usage: %s",
+                    line->usage);
+    } else {
+        path = line->operands[0];
+        memmove(line->operands, line->operands + 1, --line->operand_count * sizeof path);
+        if (!file_read_text(path, MAX_SOURCE_BYTES, &input->text, error))
+            return false;
+    }
+    if (input->language == LANGUAGE_BY_EXTENSION)
+        input->language = language_of(path);
+    input->source = (Source){.path = strcmp(path, "-") == 0 ? "<stdin>" : path,
+                             .text = text_string(&input->text),
+                             .length = input->text.length,
+                             .warnings = stderr};
+    return true;
+}
+
+bool input_parse(Input *input, World world, Error *error) {
+    if (input->language == LANGUAGE_LTN)
+        return fail(error, STATUS_INPUT,
+                    "%s is a Real Logic knowledge base, which has no automaton: build or emit "
+                    "a trainer from it",
+                    input->source.path);
+    if (input->language == LANGUAGE_DECL)
+        return parse_decl(&input->source, world, &input->spec, error);
+    LtlfOptions options = {.exclusive = input->exclusive, .next = (NextReading)input->next};
+    return parse_ltlf(&input->source, options, &input->spec, error);
+}
+
+bool input_load(Input *input, CommandLine *line, int argc, char **argv, Error *error) {
+    if (!options_parse(line, argc, argv, error) || !input_read(input, line, error))
+        return false;
+    if (line->operand_count > 0)
+        return fail(error, STATUS_INPUT, "two specs: -f and %s", line->operands[0]);
+    return input_parse(input, WORLD_OPEN, error);
+}
+
+void input_free(Input *input) {
+    spec_free(&input->spec);
+    text_free(&input->text);
+}

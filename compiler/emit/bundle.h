@@ -1,0 +1,24 @@
+/* Generated files, held in memory until all of them are ready. Zero is empty. */
+#ifndef EMIT_BUNDLE_H
+#define EMIT_BUNDLE_H
+
+#include "base/memory.h"
+#include "base/text.h"
+
+typedef struct {
+    const char *path; /* relative; may have folders */
+    Text contents;
+} BundleFile;
+
+typedef struct {
+    VEC(BundleFile *) files;
+    Arena arena;
+} Bundle;
+
+/* A new, empty file to write into; it lives as long as the bundle. */
+Text *bundle_add(Bundle *bundle, const char *path_format, ...) PRINTF_LIKE(2, 3);
+/* Makes the folder if need be. Every file is written in full before any takes its name. */
+bool bundle_write(const Bundle *bundle, const char *folder, Error *error);
+void bundle_free(Bundle *bundle);
+
+#endif

@@ -1,0 +1,47 @@
+/* What `emit` and `build` can make. Each target adds its files to a bundle. */
+#ifndef EMIT_TARGET_H
+#define EMIT_TARGET_H
+
+#include "automata/translate.h"
+#include "emit/bundle.h"
+#include "syntax/source.h"
+
+typedef enum {
+    SEMANTICS_EXACT,
+    SEMANTICS_PRODUCT,
+    SEMANTICS_GODEL,
+    SEMANTICS_LUKASIEWICZ,
+    SEMANTICS_DEFAULT, /* none was asked for */
+} Semantics;
+
+typedef enum { STYLE_UNROLLED, STYLE_TABLE, STYLE_DEFAULT } Style;
+
+/* Indexed by the enumerations above, up to the default, which is NULL. */
+extern const char *const SEMANTICS_NAMES[];
+extern const char *const STYLE_NAMES[];
+
+typedef struct {
+    const char *name; /* a C identifier; prefixes every name in the output */
+    const char *net;  /* a net's name or a layer list; NULL for the default */
+    Semantics semantics;
+    Style style;
+    bool header_only;
+    Limits limits;
+    FILE *notes; /* for warnings and notes; NULL to drop them */
+} EmitOptions;
+
+typedef bool EmitSpec(const Spec *spec, const EmitOptions *options, Bundle *bundle, Error *error);
+
+/* NAME.h and NAME.c. */
+EmitSpec emit_monitor, emit_layer;
+/* A monitor and a main.c that feeds it from standard input. */
+EmitSpec emit_monitor_program;
+/* A trainer's own C files, main.c among them; the runtime and a Makefile are added later. */
+EmitSpec emit_trainer;
+/* A Python package with its C sources, not yet compiled. */
+EmitSpec emit_python;
+/* As emit_trainer, for a Real Logic knowledge base. */
+bool emit_theory_trainer(const Source *source, const EmitOptions *options, Bundle *bundle,
+                         Error *error);
+
+#endif

@@ -1,0 +1,11 @@
+/* The meaning of a formula, read straight off its definition: the twin of every automaton. */
+#ifndef LOGIC_EVALUATE_H
+#define LOGIC_EVALUATE_H
+
+#include "logic/spec.h"
+
+/* Whether the formula holds at the first step. Nothing holds on the empty trace. */
+bool formula_holds(const Spec *spec, Formula formula, const Trace *trace);
+bool spec_holds(const Spec *spec, const Trace *trace);
+
+#endif

@@ -1,0 +1,16 @@
+/* Formulas, atoms and traces as text that parses back to the same thing. */
+#ifndef LOGIC_PRINT_H
+#define LOGIC_PRINT_H
+
+#include "base/text.h"
+#include "logic/spec.h"
+
+/* Quoted if it would not read as a name. */
+void print_name(Text *out, const char *name);
+/* "open", "x = one", or a value's bare name where that is unambiguous. */
+void print_atom(Text *out, const Vocabulary *vocabulary, uint32_t variable, uint32_t value);
+void print_formula(Text *out, const Spec *spec, Formula formula);
+/* As `check --trace` reads it: "a;a,b;-". */
+void print_trace(Text *out, const Vocabulary *vocabulary, const Trace *trace);
+
+#endif

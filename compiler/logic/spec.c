@@ -1,0 +1,9 @@
+#include "logic/spec.h"
+
+void spec_free(Spec *spec) {
+    vocabulary_free(&spec->vocabulary);
+    formula_pool_free(&spec->formulas);
+    free(spec->rules.items);
+    arena_free(&spec->arena);
+    *spec = (Spec){0};
+}

@@ -1,0 +1,22 @@
+/* The .ltlf spec language, and traces as the command line takes them. */
+#ifndef SYNTAX_LTLF_H
+#define SYNTAX_LTLF_H
+
+#include "logic/spec.h"
+#include "syntax/source.h"
+
+/* How to read a plain X. Unless told, it is strong, and refused beside X[!]. */
+typedef enum { NEXT_STRONG, NEXT_WEAK, NEXT_UNSTATED } NextReading;
+
+typedef struct {
+    bool exclusive; /* undeclared atoms are the values of one variable, `symbol` */
+    NextReading next;
+} LtlfOptions;
+
+/* Fills in an empty spec, which the caller frees even on failure. */
+bool parse_ltlf(const Source *source, LtlfOptions options, Spec *spec, Error *error);
+
+/* "a;a,b;-": `;` ends a step, `,` joins what holds together, `-` is nothing. */
+bool parse_trace(const Source *source, const Vocabulary *vocabulary, Trace *trace, Error *error);
+
+#endif

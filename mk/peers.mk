@@ -1,0 +1,16 @@
+# The peers that benchmarks and interoperability tests run beside us, from conda-forge.
+# Point SPOT_BIN or TORCH_PYTHON at your own copies to skip the download.
+
+PEERS ?= $(HOME)/.cache/ltlfc/peers
+SPOT_BIN ?= $(PEERS)/spot/bin
+TORCH_PYTHON ?= $(PEERS)/torch/bin/python
+GENERATED ?= generated
+
+.PHONY: need-spot need-torch
+
+need-spot:
+	@test -x $(SPOT_BIN)/ltlf2dfa || scripts/install-peer.sh $(PEERS)/spot spot=2.16
+
+need-torch:
+	@command -v $(TORCH_PYTHON) >/dev/null || \
+	    scripts/install-peer.sh $(PEERS)/torch pytorch-cpu numpy safetensors pip setuptools

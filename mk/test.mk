@@ -1,0 +1,30 @@
+# Tests. tests/unit/test_*.c are cmocka programs; the other C files there are shared by them.
+
+PYTEST ?= pytest
+UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
+UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
+UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/*.c)))
+# Tests that compile generated code read these.
+TEST_ENVIRONMENT = LTLFC=$(abspath $(LTLFC)) SHARED=$(abspath $(SHARED)) CFLAGS='$(SANITIZE)'
+
+.PHONY: test test-unit test-cli test-shared
+
+$(BUILD)/tests/libsupport.a: $(UNIT_SUPPORT)
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(UNIT_TESTS): %: %.o $(BUILD)/tests/libsupport.a $(COMPILER_LIBRARY) $(RUNTIME_LIBRARY)
+	@$(LINK) $^ $(call package_libs,cmocka) $(COMPILER_LIBS) $(RUNTIME_LIBS) -ldl -o $@
+
+# `make unit-NAME` runs tests/unit/test_NAME.c alone.
+unit-%: $(BUILD)/tests/unit/test_%
+	@$(TEST_ENVIRONMENT) $<
+
+test-unit: $(UNIT_SOURCES:tests/unit/test_%.c=unit-%)
+
+test-cli: $(LTLFC)
+	$(TEST_ENVIRONMENT) $(PYTEST) $(PYTEST_FLAGS) tests/cli
+
+# Corpora and data that live outside the repository, in $(SHARED).
+test-shared: $(LTLFC)
+	$(TEST_ENVIRONMENT) $(PYTEST) $(PYTEST_FLAGS) tests/shared
