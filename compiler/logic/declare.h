@@ -1,0 +1,54 @@
+/* The Declare templates, each defined once as LTLf. */
+#ifndef LOGIC_DECLARE_H
+#define LOGIC_DECLARE_H
+
+#include "base/text.h"
+#include "logic/formula.h"
+
+enum { MAX_CARDINALITY = 1000 };
+
+/* The arguments whose occurrence obliges the trace to something. */
+typedef enum { ACTIVATED_NEVER, ACTIVATED_BY_A, ACTIVATED_BY_B, ACTIVATED_BY_BOTH } Activation;
+
+/* Where an activation looks for its target: ahead of an a, back from a b. */
+typedef enum {
+    SCOPE_NONE,
+    SCOPE_TRACE,     /* on either side */
+    SCOPE_ONWARD,    /* any distance */
+    SCOPE_ALTERNATE, /* up to the neighbouring activation */
+    SCOPE_CHAIN,     /* one step */
+} TargetScope;
+
+struct TemplateArguments;
+
+typedef struct {
+    const char *name;
+    int arity;
+    Formula (*define)(const struct TemplateArguments *arguments);
+    const char *meaning; /* in words, of a, b and n */
+    bool counted;        /* takes a cardinality, as Existence2 does */
+    Activation activation;
+    TargetScope scope;
+    bool forbids; /* the target must not be there */
+} DeclareTemplate;
+
+/* Ends with a template that has no name. */
+extern const DeclareTemplate DECLARE_TEMPLATES[];
+
+/* A template with its cardinality, which is 1 unless the name gave another. */
+typedef struct {
+    const DeclareTemplate *template;
+    uint32_t cardinality;
+} DeclareKind;
+
+/* Takes any spelling: "Chain Response", "chain_response", "Existence2", "AtMost1". The message of
+ * a failure has no position, and suggests a template where one is close. */
+bool declare_lookup(const char *spelling, size_t length, DeclareKind *kind, Error *error);
+
+/* A template with one argument ignores `b`. */
+Formula declare_formula(FormulaPool *pool, DeclareKind kind, Formula a, Formula b);
+
+/* The usual spelling: "Chain Response", "Existence2". */
+void print_declare_kind(Text *out, DeclareKind kind);
+
+#endif
