@@ -1,0 +1,17 @@
+/* A network's layers and the kernels specialised to them, as generated code hands them to the
+ * runtime. The size of the images and the number of symbols are left open. C99. */
+#ifndef LTLFC_NET_H
+#define LTLFC_NET_H
+
+#include "ltlfc_runtime.h"
+
+/* The kernels of one convolution; see nn/convolution.h. */
+typedef struct ltlfc_convolution ltlfc_convolution;
+
+struct ltlfc_net {
+    const char *description; /* a net's name or a layer list, as --net takes it */
+    /* One for each convolution, in order; or NULL, for kernels that take any shape. */
+    const ltlfc_convolution *const *convolutions;
+};
+
+#endif
