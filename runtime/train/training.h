@@ -1,0 +1,50 @@
+/* One run of `train`: the data, the learner, and how it has done on the test set so far. */
+#ifndef TRAIN_TRAINING_H
+#define TRAIN_TRAINING_H
+
+#include "train/learner.h"
+#include "train/score.h"
+
+/* All doubles, so that the history can be saved as one array. */
+typedef struct {
+    double loss, train_accuracy;
+    Accuracy test;
+    double images, seconds; /* of training steps */
+} Epoch;
+
+/* Zero is empty. */
+typedef struct {
+    /* The caller fills in these, and training_free releases the two sets. */
+    const ltlfc_spec *spec;
+    const ltlfc_engine *engine;
+    Recipe recipe;
+    uint64_t threads;
+    int head; /* a HeadKind */
+    Dataset train;
+    TestSet test;
+    /* training_begin makes these. */
+    ThreadPool *pool;
+    Model model;
+    Learner *learner;
+    uint64_t epochs_done;
+    Epoch *history;          /* with room for recipe.epochs */
+    Predictions predictions; /* on the test set, from the latest training_test */
+} Training;
+
+/* Completes the recipe, and makes an untrained model. */
+bool training_begin(Training *training, Error *error);
+
+/* Trains for an epoch and, unless the callback abandoned it, tests and adds to the history. */
+bool training_run_epoch(Training *training, StepCallback *callback, void *context, Error *error);
+
+/* Runs the model on the test set. */
+bool training_test(Training *training, Accuracy *accuracy, Error *error);
+
+/* Everything but the model that a run needs to go on from an epoch's end with the same bits as if
+ * unbroken, given the same data, recipe and threads. Release with free(state.items). The array
+ * "history" alone changes its count with recipe.epochs; only epochs_done rows of it matter. */
+State training_state(Training *training);
+
+void training_free(Training *training);
+
+#endif
