@@ -65,8 +65,10 @@ $(RUNTIME_OBJECTS): OBJECT_FLAGS = $(RUNTIME_CFLAGS)
 $(COMPILER_OBJECTS): | $(GRAMMAR_HEADERS)
 
 # `ltlfc build` links trainers the way that this build found its libraries.
-$(BUILD)/compiler/cli/toolchain.o: OBJECT_FLAGS = -DRUNTIME_LIBS='"$(RUNTIME_LIBS)"' \
+TOOLCHAIN_FLAGS = -DRUNTIME_LIBS='"$(RUNTIME_LIBS)"' \
+    -DRUNTIME_INCLUDES='"$(call package_cflags,$(RUNTIME_PACKAGES))"' \
     -DRUNTIME_MACHINE='"$(shell $(CC) -dumpmachine)"'
+$(BUILD)/compiler/cli/toolchain.o: OBJECT_FLAGS = $(TOOLCHAIN_FLAGS)
 
 $(BUILD)/%.c $(BUILD)/%.h: %.y
 	@mkdir -p $(@D)

@@ -16,7 +16,7 @@ typedef struct {
     const Literal *literals;
 } Cube;
 
-/* The guard is the disjunction of the cubes: none is redundant, but they may overlap. */
+/* The guard is the disjunction of the cubes: each as wide as can be, so they may overlap. */
 typedef struct {
     uint32_t from, to;
     size_t count;

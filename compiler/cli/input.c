@@ -58,6 +58,12 @@ bool input_read(Input *input, CommandLine *line, Error *error) {
     return true;
 }
 
+bool input_read_only(Input *input, CommandLine *line, Error *error) {
+    if (input->formula && line->operand_count > 0)
+        return fail(error, STATUS_INPUT, "two specs: -f and %s", line->operands[0]);
+    return input_read(input, line, error);
+}
+
 bool input_parse(Input *input, World world, Error *error) {
     if (input->language == LANGUAGE_LTN)
         return fail(error, STATUS_INPUT,
@@ -71,11 +77,8 @@ bool input_parse(Input *input, World world, Error *error) {
 }
 
 bool input_load(Input *input, CommandLine *line, int argc, char **argv, Error *error) {
-    if (!options_parse(line, argc, argv, error) || !input_read(input, line, error))
-        return false;
-    if (line->operand_count > 0)
-        return fail(error, STATUS_INPUT, "two specs: -f and %s", line->operands[0]);
-    return input_parse(input, WORLD_OPEN, error);
+    return options_parse(line, argc, argv, error) && input_read_only(input, line, error) &&
+           input_parse(input, WORLD_OPEN, error);
 }
 
 void input_free(Input *input) {

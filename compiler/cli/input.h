@@ -27,6 +27,8 @@ void input_init(Input *input);
 
 /* Reads the source: -f if it was given, else the first operand, which it takes off the line. */
 bool input_read(Input *input, CommandLine *line, Error *error);
+/* The same, where the spec is the only operand. */
+bool input_read_only(Input *input, CommandLine *line, Error *error);
 /* Parses the source into input->spec. A knowledge base is refused: it is not temporal. */
 bool input_parse(Input *input, World world, Error *error);
 /* For a command whose only operand is the spec: parses the command line, reads and parses. */

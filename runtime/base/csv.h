@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     /* Whether a row near the top is the header. If none is, or this is NULL, the header is the
-     * first of the widest rows there, and on_header should say what it lacks. */
+     * first well-filled row of the commonest width, and on_header should say what it lacks. */
     bool (*is_header)(void *context, const CsvRow *row);
     /* These stop the reading by returning false. */
     bool (*on_header)(void *context, const CsvRow *row, Error *error);
@@ -33,7 +33,7 @@ bool csv_read(const char *path, const CsvReader *reader, Error *error);
 
 /* Whether two column names are the same, ignoring letter case, blanks, '_' and '-'. */
 bool csv_same_name(const char *a, const char *b);
-/* The first column with this name, or CSV_NO_COLUMN. */
+/* The column spelt exactly so, else the first with the same name, else CSV_NO_COLUMN. */
 size_t csv_column(const CsvRow *header, const char *name);
 /* Appends the cells as "a, b, c", for messages that name the columns found. */
 void csv_describe(Text *out, const CsvRow *header);

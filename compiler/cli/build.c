@@ -1,0 +1,79 @@
+#include "base/file.h"
+#include "cli/commands.h"
+#include "cli/generate.h"
+#include "cli/process.h"
+#include "cli/toolchain.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+enum { MAX_LIBRARY_BYTES = 1 << 30 };
+
+static const char *const TARGET_NAMES[] = {"trainer", "monitor", "python", NULL};
+static const Target TARGETS[] = {TARGET_TRAINER, TARGET_MONITOR_PROGRAM, TARGET_PYTHON};
+
+/* The library joins the bundle, so that a failed compiler leaves no half of a package. */
+static bool build_package(Bundle *bundle, const char *folder, Error *error) {
+    Text scratch = {0};
+    if (!scratch_create(&scratch, error))
+        return false;
+    const char *library = arena_format(&bundle->arena, "%s/library", scratch.bytes);
+    bool ok = toolchain_build(bundle, PRODUCT_LIBRARY, library, error) &&
+              file_read(library, MAX_LIBRARY_BYTES, bundle_add(bundle, "_native.so"), error) &&
+              bundle_write(bundle, folder, error);
+    scratch_remove(&scratch);
+    return ok;
+}
+
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static bool build(Generation *generation, CommandLine *line, Target target, const char *output,
+                  Error *error) {
+    if (!output || !*output)
+        return fail(error, STATUS_INPUT, "say what to call the result: -o PATH");
+    if (line->operand_count > 0 && is_same_file(line->operands[0], output))
+        return fail(error, STATUS_INPUT, "-o %s would overwrite the spec", output);
+    size_t length = strlen(output);
+    while (target == TARGET_PYTHON && length > 1 && output[length - 1] == '/')
+        length--;
+    const char *path = arena_copy(&generation->bundle.arena, output, length);
+    if (!generate(generation, line, target, path, error))
+        return false;
+    if (target == TARGET_PYTHON)
+        return build_package(&generation->bundle, path, error);
+    Product product = target == TARGET_TRAINER ? PRODUCT_TRAINER : PRODUCT_PROGRAM;
+    return toolchain_build(&generation->bundle, product, path, error);
+}
+
+Status run_build(const void *context, int argc, char **argv, Error *error) {
+    (void)context;
+    Generation generation;
+    generation_init(&generation);
+    int target = 0;
+    const char *output = NULL;
+    const Option options[] = {
+        {"output", "PATH", "the executable, or the package's folder", 'o', .text = &output},
+        {"target", NULL, "what to build (default: trainer)", .choice = &target,
+         .choices = TARGET_NAMES},
+        {0},
+    };
+    CommandLine line = {
+        .usage = "ltlfc build SPEC -o PATH [options]",
+        .summary = "Compiles a spec into a trainer, a monitor that reads events from standard "
+                   "input,\nor a Python package. Uses $CC, $CFLAGS and $LDFLAGS.",
+        .examples = "ltlfc build -f 'G(a -> F b)' --exclusive -o response && ./response train\n"
+                    "ltlfc build smokers.ltn -o smokers && ./smokers train\n"
+                    "ltlfc build door.ltlf --target monitor -o door && ./door < events.txt\n"
+                    "ltlfc build door.ltlf --target python -o door && python -c 'import door'\n",
+        .tables = {options, generation.options, generation.input.options},
+        .max_operands = 1,
+    };
+    bool ok = options_parse(&line, argc, argv, error) &&
+              build(&generation, &line, TARGETS[target], output, error);
+    generation_free(&generation);
+    return ok ? STATUS_OK : error->status;
+}

@@ -1,0 +1,88 @@
+#include "cli/generate.h"
+
+#include "base/file.h"
+#include "emit/c_text.h"
+
+#include <string.h>
+
+static const struct {
+    EmitSpec *emit;
+    World world;
+} TARGETS[] = {
+    [TARGET_TRAINER] = {emit_trainer, WORLD_CLOSED},
+    [TARGET_MONITOR] = {emit_monitor, WORLD_OPEN},
+    [TARGET_LAYER] = {emit_layer, WORLD_CLOSED},
+    [TARGET_MONITOR_PROGRAM] = {emit_monitor_program, WORLD_OPEN},
+    [TARGET_PYTHON] = {emit_python, WORLD_CLOSED},
+};
+
+void generation_init(Generation *generation) {
+    *generation = (Generation){
+        .semantics = SEMANTICS_DEFAULT,
+        .style = STYLE_DEFAULT,
+        .options =
+            {
+                {"name", "NAME", "prefixes the generated names (default: from the file name)",
+                 .text = &generation->emit.name},
+                {"net", "NET", "a trainer's net: paper, small (default), lenet or a layer list",
+                 .text = &generation->emit.net},
+                {"semantics", NULL, "of a trainer or layer (default: exact)",
+                 .choice = &generation->semantics, .choices = SEMANTICS_NAMES},
+                {"style", NULL, "of the step (default: unrolled, until that is too large)",
+                 .choice = &generation->style, .choices = STYLE_NAMES},
+            },
+    };
+    input_init(&generation->input);
+}
+
+/* An option that the target would ignore is a mistake worth hearing about. */
+static bool check_options(const Generation *generation, Target target, Error *error) {
+    const EmitOptions *emit = &generation->emit;
+    bool is_monitor = target == TARGET_MONITOR || target == TARGET_MONITOR_PROGRAM;
+    if (emit->net && (target != TARGET_TRAINER || generation->input.language == LANGUAGE_LTN))
+        return fail(error, STATUS_INPUT, "--net is for trainers of temporal specs");
+    if (emit->semantics != SEMANTICS_DEFAULT && is_monitor)
+        return fail(error, STATUS_INPUT, "--semantics is for trainers and layers, not monitors");
+    if (emit->header_only && target != TARGET_MONITOR)
+        return fail(error, STATUS_INPUT, "--header-only is for monitors");
+    return true;
+}
+
+static bool choose_name(Generation *generation, const char *namesake, Error *error) {
+    const char *given = generation->emit.name;
+    if (!given) {
+        const char *path = generation->input.source.path;
+        const char *base = namesake         ? path_base(namesake)
+                           : path[0] == '<' ? "spec"
+                                            : path_base(path);
+        const char *stem = arena_copy(&generation->scope.arena, base, strcspn(base, "."));
+        generation->emit.name = c_identifier(&generation->scope, stem);
+        return true;
+    }
+    const char *valid = c_identifier(&generation->scope, given);
+    return strcmp(valid, given) == 0 ||
+           fail(error, STATUS_INPUT, "--name '%s' cannot start a name in C; try %s", given, valid);
+}
+
+bool generate(Generation *generation, CommandLine *line, Target target, const char *namesake,
+              Error *error) {
+    Input *input = &generation->input;
+    EmitOptions *emit = &generation->emit;
+    emit->semantics = (Semantics)generation->semantics;
+    emit->style = (Style)generation->style;
+    emit->limits = input->limits;
+    emit->notes = stderr;
+    if (!input_read_only(input, line, error) || !check_options(generation, target, error) ||
+        !choose_name(generation, namesake, error))
+        return false;
+    if (input->language == LANGUAGE_LTN && target == TARGET_TRAINER)
+        return emit_theory_trainer(&input->source, emit, &generation->bundle, error);
+    return input_parse(input, TARGETS[target].world, error) &&
+           TARGETS[target].emit(&input->spec, emit, &generation->bundle, error);
+}
+
+void generation_free(Generation *generation) {
+    bundle_free(&generation->bundle);
+    names_free(&generation->scope);
+    input_free(&generation->input);
+}

@@ -1,0 +1,175 @@
+#include "cli/toolchain.h"
+
+#include "base/file.h"
+#include "cli/process.h"
+#include "emit/runtime.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MAX_PRODUCT_BYTES = 1 << 30 };
+
+typedef VEC(const char *) Words;
+
+typedef struct {
+    Product product;
+    Text folder;
+    Words compiler; /* $CC, our flags, then $CFLAGS, which therefore win */
+    const char *compiler_name;
+    Words sources;
+    Arena arena;
+} Build;
+
+/* Splits at blanks outside quotes, as make's shell would, but expands nothing. */
+static void add_words(Words *words, const char *line, Arena *arena) {
+    Text word = {0};
+    char quote = '\0';
+    for (const char *c = line ? line : "";; c++) {
+        if (*c == '\0' || (!quote && isspace((unsigned char)*c))) {
+            if (word.length > 0)
+                VEC_PUSH(*words, arena_copy(arena, word.bytes, word.length));
+            text_clear(&word);
+            if (*c == '\0')
+                break;
+        } else if (quote ? *c == quote : *c == '"' || *c == '\'') {
+            quote = quote ? '\0' : *c;
+        } else {
+            text_add_char(&word, *c);
+        }
+    }
+    text_free(&word);
+}
+
+static const char *in_folder(Build *build, const char *path) {
+    return arena_format(&build->arena, "%s/%s", build->folder.bytes, path);
+}
+
+static void choose_compiler(Build *build) {
+    Words *words = &build->compiler;
+    add_words(words, getenv("CC"), &build->arena);
+    if (words->count == 0)
+        VEC_PUSH(*words, "cc");
+    build->compiler_name = words->items[0];
+    add_words(words, "-O2 -ffp-contract=fast -fno-math-errno", &build->arena);
+    if (build->product == PRODUCT_LIBRARY)
+        VEC_PUSH(*words, "-fPIC");
+    if (build->product == PRODUCT_TRAINER) {
+        add_words(words, "-std=c11 -D_GNU_SOURCE -pthread " RUNTIME_INCLUDES, &build->arena);
+        VEC_PUSH(*words, arena_format(&build->arena, "-I%s", in_folder(build, "runtime")));
+        VEC_PUSH(*words, arena_format(&build->arena, "-I%s", in_folder(build, "runtime/include")));
+    }
+    add_words(words, getenv("CFLAGS"), &build->arena);
+}
+
+/* The compiler's words and then `more`, ending with NULL. */
+static const char **command(Build *build, const char *const *more, size_t count) {
+    size_t own = build->compiler.count;
+    const char **argv = arena_allocate(&build->arena, own + count + 1, sizeof *argv);
+    for (size_t i = 0; i < own + count; i++)
+        argv[i] = i < own ? build->compiler.items[i] : more[i - own];
+    return argv;
+}
+
+static bool write_files(Build *build, const Bundle *bundle, Error *error) {
+    for (size_t i = 0; i < bundle->files.count; i++)
+        if (path_has_extension(bundle->files.items[i]->path, ".c"))
+            VEC_PUSH(build->sources, in_folder(build, bundle->files.items[i]->path));
+    return bundle_write(bundle, build->folder.bytes, error);
+}
+
+/* The compiled runtime saves many seconds, but a cross-compiler needs the sources. */
+static bool write_runtime(Build *build, const char **archive, Error *error) {
+    Text machine = {0};
+    Bundle runtime = {0};
+    bool ok = process_capture(command(build, (const char *[]){"-dumpmachine"}, 1), &machine, error);
+    if (strncmp(text_string(&machine), RUNTIME_MACHINE, strcspn(RUNTIME_MACHINE, "-") + 1) == 0) {
+        bundle_add_compiled_runtime(&runtime);
+        *archive = in_folder(build, RUNTIME_ARCHIVE);
+    } else {
+        bundle_add_runtime_sources(&runtime);
+    }
+    ok = ok && write_files(build, &runtime, error);
+    bundle_free(&runtime);
+    text_free(&machine);
+    return ok;
+}
+
+static const char *object_of(Build *build, size_t source) {
+    return arena_format(&build->arena, "%s.o", build->sources.items[source]);
+}
+
+static bool compile_sources(Build *build, Error *error) {
+    size_t at_once = 2 * (size_t)sysconf(_SC_NPROCESSORS_ONLN), started = 0, finished = 0;
+    pid_t *processes = arena_allocate(&build->arena, build->sources.count, sizeof *processes);
+    bool ok = true;
+    while (finished < started || (ok && started < build->sources.count)) {
+        if (ok && started < build->sources.count && started - finished < at_once) {
+            const char *more[] = {"-c", build->sources.items[started], "-o",
+                                  object_of(build, started)};
+            ok = process_start(command(build, more, COUNT_OF(more)), NULL, &processes[started],
+                               error);
+            started += ok;
+        } else {
+            ok &= process_wait(processes[finished++], build->compiler_name, error);
+        }
+    }
+    return ok;
+}
+
+static bool link_objects(Build *build, const char *archive, const char *linked, Error *error) {
+    static const char *const LAST_WORDS[] = {
+        [PRODUCT_PROGRAM] = "-lm",
+        [PRODUCT_TRAINER] = "-Wl,--as-needed " RUNTIME_LIBS,
+        [PRODUCT_LIBRARY] = "-shared -lm",
+        [PRODUCT_OBJECT] = "-r -nostdlib",
+    };
+    Words more = {0};
+    add_words(&more, build->product == PRODUCT_OBJECT ? "" : getenv("LDFLAGS"), &build->arena);
+    for (size_t i = 0; i < build->sources.count; i++)
+        VEC_PUSH(more, object_of(build, i));
+    if (archive)
+        VEC_PUSH(more, archive);
+    add_words(&more, LAST_WORDS[build->product], &build->arena);
+    VEC_PUSH(more, "-o");
+    VEC_PUSH(more, linked);
+    pid_t process;
+    bool ok = process_start(command(build, more.items, more.count), NULL, &process, error) &&
+              process_wait(process, build->compiler_name, error);
+    free(more.items);
+    return ok;
+}
+
+static bool deliver(const char *linked, const char *path, bool executable, Error *error) {
+    Text contents = {0};
+    Output output;
+    bool ok = file_read(linked, MAX_PRODUCT_BYTES, &contents, error);
+    if (!ok)
+        error_set(error, STATUS_SYSTEM, "the C compiler made no output; check CC and CFLAGS");
+    ok = ok && output_open(&output, path, executable, error);
+    if (ok) {
+        fwrite(text_string(&contents), 1, contents.length, output.stream);
+        ok = output_commit(&output, error);
+    }
+    text_free(&contents);
+    return ok;
+}
+
+bool toolchain_build(const Bundle *sources, Product product, const char *output, Error *error) {
+    Build build = {.product = product};
+    if (!scratch_create(&build.folder, error))
+        return false;
+    choose_compiler(&build);
+    const char *archive = NULL, *linked = in_folder(&build, "linked.out");
+    bool ok = write_files(&build, sources, error) &&
+              (product != PRODUCT_TRAINER || write_runtime(&build, &archive, error)) &&
+              compile_sources(&build, error) && link_objects(&build, archive, linked, error);
+    if (!ok)
+        error_prefix(error, "C compiler: ");
+    ok = ok && deliver(linked, output, product != PRODUCT_OBJECT, error);
+    scratch_remove(&build.folder);
+    free(build.compiler.items);
+    free(build.sources.items);
+    arena_free(&build.arena);
+    return ok;
+}

@@ -1,0 +1,58 @@
+#include "emit/runtime.h"
+
+#include "base/file.h"
+#include "base/version.h"
+#include "emit/embedded.h"
+#include "emit/template.h"
+
+#include <string.h>
+
+static bool in_runtime(const char *path) {
+    return strncmp(path, "runtime/", strlen("runtime/")) == 0 || strcmp(path, RUNTIME_ARCHIVE) == 0;
+}
+
+static void add_files(Bundle *bundle, const char *extension) {
+    for (const EmbeddedFile *file = EMBEDDED_FILES; file->path; file++)
+        if (in_runtime(file->path) && path_has_extension(file->path, extension))
+            text_add_bytes(bundle_add(bundle, "%s", file->path), file->start,
+                           (size_t)(file->end - file->start));
+}
+
+void bundle_add_compiled_runtime(Bundle *bundle) {
+    add_files(bundle, ".h");
+    add_files(bundle, ".a");
+}
+
+void bundle_add_runtime_sources(Bundle *bundle) {
+    add_files(bundle, ".h");
+    add_files(bundle, ".c");
+}
+
+/* Paths are ours or made of C identifiers, so none needs quoting. */
+static Text list_sources(const Bundle *bundle, size_t first) {
+    Text list = {0};
+    for (size_t i = first; i < bundle->files.count; i++)
+        if (path_has_extension(bundle->files.items[i]->path, ".c"))
+            text_format(&list, " \\\n    %s", bundle->files.items[i]->path);
+    return list;
+}
+
+void bundle_add_trainer_project(Bundle *bundle, const char *name) {
+    size_t own_count = bundle->files.count;
+    Text own = list_sources(bundle, 0);
+    bundle_add_runtime_sources(bundle);
+    Text runtime = list_sources(bundle, own_count);
+    /* The folder already has things with these names. */
+    bool taken = strstr(" Makefile makefile GNUmakefile runtime clean ",
+                        arena_format(&bundle->arena, " %s ", name));
+    const Hole holes[] = {
+        {"program", arena_format(&bundle->arena, "%s%s", name, taken ? "_trainer" : "")},
+        {"version", LTLFC_VERSION},
+        {"sources", text_string(&own)},
+        {"runtime_sources", text_string(&runtime)},
+        {NULL, NULL},
+    };
+    template_fill(bundle_add(bundle, "Makefile"), "project/Makefile", holes);
+    text_free(&own);
+    text_free(&runtime);
+}

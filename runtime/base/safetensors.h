@@ -1,0 +1,56 @@
+/* Named tensors and text metadata in the safetensors format, which Python reads too. We add a
+ * "checksum" entry to the metadata, so that a damaged file is told from a whole one. */
+#ifndef BASE_SAFETENSORS_H
+#define BASE_SAFETENSORS_H
+
+#include "base/json.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <stdint.h>
+
+enum { MAX_TENSOR_RANK = 4 };
+
+typedef enum { TENSOR_F32, TENSOR_F64, TENSOR_U8, TENSOR_U32, TENSOR_U64 } TensorType;
+
+typedef struct {
+    const char *name;
+    TensorType type;
+    uint32_t rank;
+    size_t shape[MAX_TENSOR_RANK];
+    const void *data; /* row-major; not aligned when it was read from a file */
+} Tensor;
+
+/* Zero is empty. To write one, push tensors (their names and data are borrowed) and set text. */
+typedef struct {
+    VEC(Tensor) tensors;
+    json_t *metadata; /* an object of strings */
+    const char *path; /* that it was read from */
+    json_t *header;
+    Text bytes;
+} TensorFile;
+
+size_t tensor_bytes(const Tensor *tensor);
+
+/* The value is UTF-8. */
+void tensor_file_set(TensorFile *file, const char *key, const char *format, ...) PRINTF_LIKE(3, 4);
+/* NULL when absent. */
+const char *tensor_file_get(const TensorFile *file, const char *key);
+const Tensor *tensor_file_find(const TensorFile *file, const char *name);
+
+/* The path holds its old contents or the new ones, whatever happens. */
+bool tensor_file_write(const TensorFile *file, const char *path, Error *error);
+/* Into an empty file, which the caller frees even on failure. */
+bool tensor_file_read(TensorFile *file, const char *path, Error *error);
+
+/* Checks the "format" and "format_version" entries: this kind of file, and no newer than we know.
+ */
+bool tensor_file_check_format(const TensorFile *file, const char *format, unsigned newest_version,
+                              Error *error);
+/* Copies out the tensor that has the name, type and shape of `wanted`, or says how it differs. */
+bool tensor_file_load(const TensorFile *file, const Tensor *wanted, void *destination,
+                      Error *error);
+
+void tensor_file_free(TensorFile *file);
+
+#endif
