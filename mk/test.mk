@@ -7,7 +7,7 @@ UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(UNIT_SOURCES),$(wildc
 # Tests that compile generated code read these.
 TEST_ENVIRONMENT = LTLFC=$(abspath $(LTLFC)) SHARED=$(abspath $(SHARED)) CFLAGS='$(SANITIZE)'
 
-.PHONY: test test-unit test-cli test-shared
+.PHONY: test-unit test-cli test-shared
 
 $(BUILD)/tests/libsupport.a: $(UNIT_SUPPORT)
 	@rm -f $@

@@ -1,0 +1,105 @@
+#include "base/file.h"
+#include "cli/commands.h"
+#include "cli/input.h"
+#include "cli/process.h"
+#include "emit/exchange.h"
+
+/* Graphviz takes minutes to lay out more edges than this. */
+enum { MAX_DRAWN_EDGES = 500, MAX_CUBES = 250000 };
+
+typedef enum { FORMAT_DOT, FORMAT_SVG, FORMAT_HOA, FORMAT_JSON, FORMAT_UNSTATED } Format;
+
+static const char *const FORMATS[] = {"dot", "svg", "hoa", "json", NULL};
+static const char *const EXTENSIONS[] = {".dot", ".svg", ".hoa", ".json"};
+
+static bool print_svg(Text *out, const Dfa *dfa, const Edges *edges, Error *error) {
+    Text folder = {0}, path = {0}, dot = {0};
+    if (!scratch_create(&folder, error))
+        return false;
+    text_format(&path, "%s/automaton.dot", folder.bytes);
+    print_dot(&dot, dfa, edges);
+    bool ok = file_write(path.bytes, dot.bytes, dot.length, error) &&
+              process_capture((const char *[]){"dot", "-Tsvg", path.bytes, NULL}, out, error);
+    if (!ok)
+        error_prefix(error, "--format svg needs Graphviz: ");
+    text_free(&dot);
+    text_free(&path);
+    scratch_remove(&folder);
+    return ok;
+}
+
+static void print_json(Text *out, const Dfa *dfa, const Edges *edges) {
+    json_t *automaton = automaton_json(dfa, edges);
+    char *printed = json_dumps(automaton, 0);
+    text_format(out, "%s\n", printed);
+    free(printed);
+    json_decref(automaton);
+}
+
+static bool print_automaton(Text *out, const Dfa *dfa, Format format, Error *error) {
+    if (format == FORMAT_SVG && dfa_count_edges(dfa, MAX_DRAWN_EDGES + 1) > MAX_DRAWN_EDGES)
+        return fail(error, STATUS_LIMIT,
+                    "the automaton has more than %d edges, too many to draw; --format dot "
+                    "still writes it",
+                    MAX_DRAWN_EDGES);
+    Edges edges;
+    if (!dfa_edges(dfa, MAX_CUBES, &edges, error))
+        return false;
+    bool ok = true;
+    if (format == FORMAT_SVG)
+        ok = print_svg(out, dfa, &edges, error);
+    else if (format == FORMAT_HOA)
+        print_hoa(out, dfa, &edges);
+    else if (format == FORMAT_JSON)
+        print_json(out, dfa, &edges);
+    else
+        print_dot(out, dfa, &edges);
+    edges_free(&edges);
+    return ok;
+}
+
+static bool show(const Input *input, Format format, const char *path, Error *error) {
+    for (size_t i = 0; i < COUNT_OF(EXTENSIONS) && path && format == FORMAT_UNSTATED; i++)
+        if (path_has_extension(path, EXTENSIONS[i]))
+            format = (Format)i;
+    Dfa dfa = {0};
+    Text out = {0};
+    bool ok = translate_spec(&input->spec, input->limits, &dfa, error) &&
+              print_automaton(&out, &dfa, format, error);
+    if (ok && path)
+        ok = file_write(path, out.bytes, out.length, error);
+    else if (ok)
+        fputs(text_string(&out), stdout);
+    text_free(&out);
+    dfa_free(&dfa);
+    return ok;
+}
+
+Status run_show(const void *context, int argc, char **argv, Error *error) {
+    (void)context;
+    Input input;
+    input_init(&input);
+    int format = FORMAT_UNSTATED;
+    bool json = false;
+    const char *path = NULL;
+    const Option options[] = {
+        {"format", NULL, "default: by the output's extension, else dot", .choice = &format,
+         .choices = FORMATS},
+        {"json", NULL, "the same as --format json", .flag = &json},
+        {"output", "FILE", "write here, not to standard output", 'o', .text = &path},
+        {0},
+    };
+    CommandLine line = {
+        .usage = "ltlfc show SPEC [options]",
+        .summary = "Prints the spec's minimal automaton, with a short guard on each edge.\n"
+                   "svg needs Graphviz.",
+        .examples = "ltlfc show -f 'G(a -> F b)' -o response.svg\n"
+                    "ltlfc show door.ltlf --format hoa | autfilt --stats=%s\n",
+        .tables = {options, input.options},
+        .max_operands = 1,
+    };
+    bool ok = input_load(&input, &line, argc, argv, error) &&
+              show(&input, json ? FORMAT_JSON : (Format)format, path, error);
+    input_free(&input);
+    return ok ? STATUS_OK : error->status;
+}

@@ -1,0 +1,45 @@
+# Formatting, static analysis and types. Each C file is a target, so `make -j lint` spreads out
+# and a second run looks only at what changed.
+
+LINT := $(BUILD)/lint
+OUR_C := $(call files,compiler runtime tests examples,*.[ch]) $(call files,examples,*.cpp)
+TIDIED := $(patsubst %.c,$(LINT)/%.tidy,$(filter %.c,$(OUR_C)))
+OUR_PYTHON_SOURCE := $(filter-out tests/conftest.py tests/cli/% tests/shared/% tests/python/%,\
+    $(call files,examples scripts tests,*.py))
+LINT_TOOLS := $(LINT)/venv/bin
+# Examples and test drivers include generated headers: `lint-headers` puts those in $(LINT)/include.
+LINT_FLAGS = $(LANGUAGE) $(INCLUDES) -isystem $(LINT)/include $(WARNINGS) -Werror $(TOOLCHAIN_FLAGS)
+
+.PHONY: lint lint-format lint-c lint-python lint-headers format
+
+lint:
+	@scripts/need-packages.sh build lint
+	@$(MAKE) $(SUBMAKE_FLAGS) --output-sync --keep-going lint-format lint-python lint-c
+
+lint-format:
+	@clang-format --dry-run --Werror $(OUR_C)
+
+lint-c: $(TIDIED)
+
+$(LINT)/%.tidy: %.c .clang-tidy | $(GRAMMAR_HEADERS) lint-headers
+	@mkdir -p $(@D)
+	@echo LINT $<
+	@$(CC) $(LINT_FLAGS) -fsyntax-only -MMD -MP -MT $@ -MF $(@:.tidy=.d) $<
+	@clang-tidy --quiet $< -- $(LINT_FLAGS) -fno-caret-diagnostics
+	@touch $@
+
+$(LINT_TOOLS)/ruff: scripts/lint-requirements.txt
+	$(PYTHON) -m venv $(LINT)/venv
+	$(LINT_TOOLS)/pip install --quiet --disable-pip-version-check -r $<
+	@touch $@
+
+lint-python: $(LINT_TOOLS)/ruff
+	$(LINT_TOOLS)/ruff check .
+	$(LINT_TOOLS)/ruff format --check .
+	$(LINT_TOOLS)/mypy --cache-dir $(LINT)/mypy $(OUR_PYTHON_SOURCE)
+
+format: $(LINT_TOOLS)/ruff
+	clang-format -i $(OUR_C)
+	$(LINT_TOOLS)/ruff format .
+
+-include $(wildcard $(TIDIED:.tidy=.d))
