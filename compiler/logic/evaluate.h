@@ -7,5 +7,8 @@
 /* Whether the formula holds at the first step. Nothing holds on the empty trace. */
 bool formula_holds(const Spec *spec, Formula formula, const Trace *trace);
 bool spec_holds(const Spec *spec, const Trace *trace);
+/* Whether all of these rules hold. `verdicts`, unless NULL, gets the answer for each. */
+bool rules_hold(const Spec *spec, const Rule *rules, size_t count, const Trace *trace,
+                bool *verdicts);
 
 #endif

@@ -57,6 +57,14 @@ Formula formula_binary(FormulaPool *pool, Operator op, Formula left, Formula rig
     return formula_intern(pool, (FormulaNode){.op = op, .left = left, .right = right});
 }
 
+Formula formula_copy(FormulaPool *pool, FormulaNode node, const Formula *copies) {
+    if (operator_arity(node.op) >= 1)
+        node.left = copies[node.left];
+    if (operator_arity(node.op) == 2)
+        node.right = copies[node.right];
+    return formula_intern(pool, node);
+}
+
 void formula_pool_free(FormulaPool *pool) {
     free(pool->nodes.items);
     free(pool->slots);

@@ -78,6 +78,8 @@ Formula formula_unary(FormulaPool *pool, Operator op, Formula operand);
 Formula formula_bounded(FormulaPool *pool, Operator op, uint32_t from, uint32_t to,
                         Formula operand);
 Formula formula_binary(FormulaPool *pool, Operator op, Formula left, Formula right);
+/* Interns a node of another pool; `copies` has the new handles of its operands. */
+Formula formula_copy(FormulaPool *pool, FormulaNode node, const Formula *copies);
 void formula_pool_free(FormulaPool *pool);
 
 #endif

@@ -5,11 +5,17 @@
 #include "base/text.h"
 #include "logic/spec.h"
 
+/* Templates repeat their arguments, so nested ones can be far longer than their source. */
+enum { MAX_PRINTED_BYTES = 1 << 20 };
+
 /* Quoted if it would not read as a name. */
 void print_name(Text *out, const char *name);
 /* "open", "x = one", or a value's bare name where that is unambiguous. */
 void print_atom(Text *out, const Vocabulary *vocabulary, uint32_t variable, uint32_t value);
+/* With brackets wherever two different binary operators meet. Cut short at MAX_PRINTED_BYTES. */
 void print_formula(Text *out, const Spec *spec, Formula formula);
+/* Ends in "..." once it has written `max_bytes`. */
+void print_formula_within(Text *out, const Spec *spec, Formula formula, size_t max_bytes);
 /* As `check --trace` reads it: "a;a,b;-". */
 void print_trace(Text *out, const Vocabulary *vocabulary, const Trace *trace);
 

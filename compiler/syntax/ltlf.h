@@ -5,6 +5,17 @@
 #include "logic/spec.h"
 #include "syntax/source.h"
 
+/* Past one of these, parsing fails with STATUS_LIMIT. A chain such as a & b & c, which leans to the
+ * left, is one level of nesting however long it is. */
+enum {
+    MAX_NESTING = 10000,
+    MAX_SUBFORMULAS = 2000000, /* distinct ones */
+    MAX_RULES = 100000,
+    MAX_VARIABLES = 10000,
+    MAX_SYMBOLS = 100000, /* Booleans, and values of each variable */
+    MAX_BOUND = 100000,   /* the n of X[n] */
+};
+
 /* How to read a plain X. Unless told, it is strong, and refused beside X[!]. */
 typedef enum { NEXT_STRONG, NEXT_WEAK, NEXT_UNSTATED } NextReading;
 
