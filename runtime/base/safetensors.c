@@ -18,7 +18,7 @@ static const struct {
     [TENSOR_U32] = {"U32", 4}, [TENSOR_U64] = {"U64", 8},
 };
 
-size_t tensor_bytes(const Tensor *tensor) {
+size_t tensor_bytes(const StoredTensor *tensor) {
     size_t bytes = TYPES[tensor->type].bytes;
     for (uint32_t i = 0; i < tensor->rank; i++)
         if (__builtin_mul_overflow(bytes, tensor->shape[i], &bytes))
@@ -39,7 +39,7 @@ const char *tensor_file_get(const TensorFile *file, const char *key) {
     return json_string_value(json_object_get(file->metadata, key));
 }
 
-const Tensor *tensor_file_find(const TensorFile *file, const char *name) {
+const StoredTensor *tensor_file_find(const TensorFile *file, const char *name) {
     for (size_t i = 0; i < file->tensors.count; i++)
         if (strcmp(file->tensors.items[i].name, name) == 0)
             return &file->tensors.items[i];
@@ -55,7 +55,7 @@ static uLong crc_of(const char *name, const void *bytes, size_t length) {
 static void format_checksum(const TensorFile *file, char checksum[9]) {
     uLong sum = 0;
     for (size_t i = 0; i < file->tensors.count; i++) {
-        const Tensor *tensor = &file->tensors.items[i];
+        const StoredTensor *tensor = &file->tensors.items[i];
         sum += crc_of(tensor->name, tensor->data, tensor_bytes(tensor));
     }
     const char *key;
@@ -67,7 +67,7 @@ static void format_checksum(const TensorFile *file, char checksum[9]) {
     snprintf(checksum, 9, "%08x", (unsigned)sum);
 }
 
-static json_t *describe_tensor(const Tensor *tensor, size_t offset) {
+static json_t *describe_tensor(const StoredTensor *tensor, size_t offset) {
     json_t *shape = json_array();
     for (uint32_t i = 0; i < tensor->rank; i++)
         json_array_append_new(shape, json_integer((json_int_t)tensor->shape[i]));
@@ -76,8 +76,8 @@ static json_t *describe_tensor(const Tensor *tensor, size_t offset) {
 }
 
 /* Widest elements first, which keeps each tensor aligned. */
-static const Tensor **storage_order(const TensorFile *file) {
-    const Tensor **order = allocate(file->tensors.count, sizeof *order), **next = order;
+static const StoredTensor **storage_order(const TensorFile *file) {
+    const StoredTensor **order = allocate(file->tensors.count, sizeof *order), **next = order;
     for (size_t bytes = 8; bytes > 0; bytes /= 2)
         for (size_t i = 0; i < file->tensors.count; i++)
             if (TYPES[file->tensors.items[i].type].bytes == bytes)
@@ -85,7 +85,7 @@ static const Tensor **storage_order(const TensorFile *file) {
     return order;
 }
 
-static char *print_header(const TensorFile *file, const Tensor *const *order) {
+static char *print_header(const TensorFile *file, const StoredTensor *const *order) {
     char checksum[9];
     format_checksum(file, checksum);
     json_t *metadata = file->metadata ? json_copy(file->metadata) : json_object();
@@ -102,7 +102,7 @@ bool tensor_file_write(const TensorFile *file, const char *path, Error *error) {
     Output output;
     if (!output_open(&output, path, false, error))
         return false;
-    const Tensor **order = storage_order(file);
+    const StoredTensor **order = storage_order(file);
     char *header = print_header(file, order);
     uint64_t length = (strlen(header) + 7) / 8 * 8;
     fwrite(&length, sizeof length, 1, output.stream);
@@ -125,7 +125,7 @@ static bool read_tensor(TensorFile *file, const char *name, json_t *entry, size_
         json_array_size(shape) > MAX_TENSOR_RANK || start < 0 || end < start)
         return fail(error, STATUS_INPUT, "%s is damaged: the entry for %s is malformed", file->path,
                     name);
-    Tensor tensor = {.name = name, .rank = (uint32_t)json_array_size(shape)};
+    StoredTensor tensor = {.name = name, .rank = (uint32_t)json_array_size(shape)};
     while (tensor.type < COUNT_OF(TYPES) && strcmp(TYPES[tensor.type].name, type) != 0)
         tensor.type++;
     if (tensor.type == COUNT_OF(TYPES))
@@ -198,7 +198,7 @@ bool tensor_file_check_format(const TensorFile *file, const char *format, unsign
     return true;
 }
 
-static Text describe_shape(const Tensor *tensor) {
+static Text describe_shape(const StoredTensor *tensor) {
     Text out = {0};
     text_format(&out, "%s[", TYPES[tensor->type].name);
     for (uint32_t i = 0; i < tensor->rank; i++)
@@ -207,9 +207,9 @@ static Text describe_shape(const Tensor *tensor) {
     return out;
 }
 
-bool tensor_file_load(const TensorFile *file, const Tensor *wanted, void *destination,
+bool tensor_file_load(const TensorFile *file, const StoredTensor *wanted, void *destination,
                       Error *error) {
-    const Tensor *stored = tensor_file_find(file, wanted->name);
+    const StoredTensor *stored = tensor_file_find(file, wanted->name);
     if (!stored)
         return fail(error, STATUS_INPUT, "%s has no tensor %s", file->path, wanted->name);
     Text has = describe_shape(stored), needs = describe_shape(wanted);

@@ -19,24 +19,24 @@ typedef struct {
     uint32_t rank;
     size_t shape[MAX_TENSOR_RANK];
     const void *data; /* row-major; not aligned when it was read from a file */
-} Tensor;
+} StoredTensor;
 
 /* Zero is empty. To write one, push tensors (their names and data are borrowed) and set text. */
 typedef struct {
-    VEC(Tensor) tensors;
+    VEC(StoredTensor) tensors;
     json_t *metadata; /* an object of strings */
     const char *path; /* that it was read from */
     json_t *header;
     Text bytes;
 } TensorFile;
 
-size_t tensor_bytes(const Tensor *tensor);
+size_t tensor_bytes(const StoredTensor *tensor);
 
 /* The value is UTF-8. */
 void tensor_file_set(TensorFile *file, const char *key, const char *format, ...) PRINTF_LIKE(3, 4);
 /* NULL when absent. */
 const char *tensor_file_get(const TensorFile *file, const char *key);
-const Tensor *tensor_file_find(const TensorFile *file, const char *name);
+const StoredTensor *tensor_file_find(const TensorFile *file, const char *name);
 
 /* The path holds its old contents or the new ones, whatever happens. */
 bool tensor_file_write(const TensorFile *file, const char *path, Error *error);
@@ -48,7 +48,7 @@ bool tensor_file_read(TensorFile *file, const char *path, Error *error);
 bool tensor_file_check_format(const TensorFile *file, const char *format, unsigned newest_version,
                               Error *error);
 /* Copies out the tensor that has the name, type and shape of `wanted`, or says how it differs. */
-bool tensor_file_load(const TensorFile *file, const Tensor *wanted, void *destination,
+bool tensor_file_load(const TensorFile *file, const StoredTensor *wanted, void *destination,
                       Error *error);
 
 void tensor_file_free(TensorFile *file);
