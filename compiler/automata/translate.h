@@ -7,6 +7,10 @@
 
 enum { DEFAULT_MAX_STATES = 4000000, DEFAULT_MAX_MEMORY_MB = 2048 };
 
+/* The most variables and temporal subformulas that one decision may hang on. It bounds recursion
+ * over the diagrams, here and in whatever walks a Dfa. */
+enum { MAX_DIAGRAM_DEPTH = 10000 };
+
 typedef struct {
     uint64_t max_states; /* of any automaton built on the way */
     uint64_t max_memory_mb;

@@ -1,0 +1,40 @@
+/* The automata that translation works on. Traces are not empty, so these have no initial state,
+ * only the diagram for the first step; complementing one is then a matter of flipping its states.
+ * States are numbered breadth first. After the budget has stopped, an automaton is only fit to
+ * free. */
+#ifndef AUTOMATA_AUTOMATON_H
+#define AUTOMATA_AUTOMATON_H
+
+#include "automata/forest.h"
+
+typedef struct {
+    Forest forest;
+    Diagram start;
+    Numbers transitions; /* a Diagram for each state */
+    VEC(bool) accepting;
+} Automaton;
+
+static inline Automaton automaton_empty(Budget *budget, const uint32_t *arities) {
+    return (Automaton){.forest = {.budget = budget, .arities = arities}};
+}
+
+static inline uint32_t automaton_state_count(const Automaton *automaton) {
+    return (uint32_t)automaton->accepting.count;
+}
+
+/* Returns the new state's leaf. Its transitions are pushed later, in the same order. */
+Diagram automaton_add_state(Automaton *automaton, bool accepting);
+void automaton_complement(Automaton *automaton);
+void automaton_free(Automaton *automaton);
+
+typedef enum { PRODUCT_AND, PRODUCT_XOR } ProductKind;
+
+/* The reachable part of the product, not yet minimal. */
+Automaton automaton_product(const Automaton *left, const Automaton *right, ProductKind kind);
+
+void automaton_minimise(Automaton *automaton);
+
+/* Turns a minimal automaton into a minimal Dfa, and frees it. `variables` is by level. */
+Dfa automaton_to_dfa(Automaton *automaton, const Vocabulary *vocabulary, const uint32_t *variables);
+
+#endif

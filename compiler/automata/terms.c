@@ -1,0 +1,205 @@
+#include "automata/terms.h"
+
+/* A node in a pool that has just doubled, with its share of the slots. */
+enum { NODE_BYTES = 2 * sizeof(FormulaNode) + 4 * sizeof(uint32_t) };
+
+static Term intern(Terms *terms, FormulaNode node) {
+    Budget *budget = terms->budget;
+    if (!BUDGET_RESERVE(budget, terms->visits, 1))
+        return TERM_FALSE;
+    Formula index = formula_intern(&terms->pool, node);
+    if (index == terms->visits.count) {
+        terms->visits.items[terms->visits.count++] = 0;
+        if (terms->visits.count * NODE_BYTES >> 20 >= budget->limits.max_memory_mb)
+            budget_stop(budget, STOP_MEMORY);
+    }
+    return 2 * index;
+}
+
+static Term operation(Terms *terms, Operator op, Term left, Term right) {
+    return intern(terms, (FormulaNode){.op = op, .left = left, .right = right});
+}
+
+Terms terms_empty(Budget *budget, const Spec *spec) {
+    Terms terms = {.budget = budget, .spec = spec};
+    operation(&terms, OP_FALSE, 0, 0);
+    return terms;
+}
+
+void terms_free(Terms *terms) {
+    formula_pool_free(&terms->pool);
+    BUDGET_FREE(terms->budget, terms->variables);
+    BUDGET_FREE(terms->budget, terms->visits);
+    pair_map_free(terms->budget, &terms->variable_numbers);
+    pair_map_free(terms->budget, &terms->lowered);
+}
+
+static Term term_atom(Terms *terms, uint32_t variable, uint32_t value) {
+    uint32_t number;
+    if (!pair_map_get(&terms->variable_numbers, variable, 0, &number)) {
+        number = (uint32_t)terms->variables.count;
+        pair_map_put(terms->budget, &terms->variable_numbers, variable, 0, number);
+        (void)BUDGET_PUSH(terms->budget, terms->variables, variable);
+    }
+    return intern(terms, (FormulaNode){.op = OP_ATOM, .variable = number, .value = value});
+}
+
+Term term_and(Terms *terms, Term left, Term right) {
+    if (left == TERM_FALSE || right == TERM_FALSE || left == term_not(right))
+        return TERM_FALSE;
+    if (left == TERM_TRUE || left == right)
+        return right;
+    return right == TERM_TRUE ? left : operation(terms, OP_AND, left, right);
+}
+
+static Term term_or(Terms *terms, Term left, Term right) {
+    return term_not(term_and(terms, term_not(left), term_not(right)));
+}
+
+static Term term_xor(Terms *terms, Term left, Term right) {
+    Term negation = (left ^ right) & 1;
+    left &= ~1u;
+    right &= ~1u;
+    if (left == TERM_FALSE || right == TERM_FALSE || left == right)
+        return left ^ right ^ negation;
+    return operation(terms, OP_XOR, left, right) ^ negation;
+}
+
+/* OP_NEXT or OP_YESTERDAY. */
+static Term term_shift(Terms *terms, Operator op, Term operand) {
+    return operand == TERM_FALSE ? TERM_FALSE : operation(terms, op, operand, 0);
+}
+
+/* OP_UNTIL or OP_SINCE. */
+static Term term_span(Terms *terms, Operator op, Term left, Term right) {
+    if (right == TERM_FALSE || right == TERM_TRUE || left == TERM_FALSE || left == right)
+        return right;
+    FormulaNode inner = term_node(terms, right);
+    if (!term_is_negated(right) && inner.op == op &&
+        (inner.left == left || inner.left == TERM_TRUE))
+        return right; /* a U (a U b) and a U F b */
+    return operation(terms, op, left == term_not(right) ? TERM_TRUE : left, right);
+}
+
+Term term_next(Terms *terms, Term operand) {
+    return term_shift(terms, OP_NEXT, operand);
+}
+
+Term term_until(Terms *terms, Term left, Term right) {
+    return term_span(terms, OP_UNTIL, left, right);
+}
+
+/* A flat disjunction of X[n], so that windows that overlap imply each other propositionally. */
+static Term term_within(Terms *terms, uint32_t from, uint32_t to, Term operand) {
+    Term window = TERM_FALSE;
+    for (uint64_t step = 0; step <= to && !terms->budget->stop; step++) {
+        operand = step ? term_next(terms, operand) : operand;
+        if (step >= from)
+            window = term_or(terms, window, operand);
+    }
+    return window;
+}
+
+static Term lower(Terms *terms, FormulaNode node, Term a, Term b) {
+    Term not_a = term_not(a), not_b = term_not(b);
+    switch (node.op) {
+    case OP_FALSE:
+        return TERM_FALSE;
+    case OP_TRUE:
+        return TERM_TRUE;
+    case OP_FIRST:
+        return term_not(term_shift(terms, OP_YESTERDAY, TERM_TRUE));
+    case OP_LAST:
+        return term_not(term_next(terms, TERM_TRUE));
+    case OP_ATOM:
+        return term_atom(terms, node.variable, node.value);
+    case OP_NOT:
+        return not_a;
+    case OP_NEXT:
+        return term_next(terms, a);
+    case OP_WEAK_NEXT:
+        return term_not(term_next(terms, not_a));
+    case OP_EVENTUALLY:
+        return term_until(terms, TERM_TRUE, a);
+    case OP_ALWAYS:
+        return term_not(term_until(terms, TERM_TRUE, not_a));
+    case OP_YESTERDAY:
+        return term_shift(terms, OP_YESTERDAY, a);
+    case OP_WEAK_YESTERDAY:
+        return term_not(term_shift(terms, OP_YESTERDAY, not_a));
+    case OP_ONCE:
+        return term_span(terms, OP_SINCE, TERM_TRUE, a);
+    case OP_HISTORICALLY:
+        return term_not(term_span(terms, OP_SINCE, TERM_TRUE, not_a));
+    case OP_EVENTUALLY_WITHIN:
+        return term_within(terms, node.from, node.to, a);
+    case OP_ALWAYS_WITHIN:
+        return term_not(term_within(terms, node.from, node.to, not_a));
+    case OP_AND:
+        return term_and(terms, a, b);
+    case OP_OR:
+        return term_or(terms, a, b);
+    case OP_XOR:
+        return term_xor(terms, a, b);
+    case OP_IMPLIES:
+        return term_or(terms, not_a, b);
+    case OP_IFF:
+        return term_xor(terms, not_a, b);
+    case OP_UNTIL:
+        return term_until(terms, a, b);
+    case OP_RELEASE:
+        return term_not(term_until(terms, not_a, not_b));
+    case OP_WEAK_UNTIL:
+        return term_not(term_until(terms, not_b, term_and(terms, not_a, not_b)));
+    case OP_STRONG_RELEASE:
+        return term_until(terms, b, term_and(terms, a, b));
+    case OP_SINCE:
+        return term_span(terms, OP_SINCE, a, b);
+    }
+    abort();
+}
+
+Term term_of_formula(Terms *terms, Formula formula) {
+    Budget *budget = terms->budget;
+    Numbers stack = {0};
+    Term result = TERM_FALSE;
+    (void)BUDGET_PUSH(budget, stack, formula);
+    while (stack.count && !budget->stop) {
+        Formula top = stack.items[stack.count - 1];
+        FormulaNode node = formula_node(&terms->spec->formulas, top);
+        int arity = operator_arity(node.op);
+        Term left = 0, right = 0;
+        if (pair_map_get(&terms->lowered, top, 0, &result))
+            stack.count--;
+        else if (arity > 0 && !pair_map_get(&terms->lowered, node.left, 0, &left))
+            (void)BUDGET_PUSH(budget, stack, node.left);
+        else if (arity > 1 && !pair_map_get(&terms->lowered, node.right, 0, &right))
+            (void)BUDGET_PUSH(budget, stack, node.right);
+        else
+            pair_map_put(budget, &terms->lowered, top, 0, lower(terms, node, left, right));
+    }
+    BUDGET_FREE(budget, stack);
+    return budget->stop ? TERM_FALSE : result;
+}
+
+void term_list_nodes(Terms *terms, Term root, Numbers *nodes) {
+    Budget *budget = terms->budget;
+    uint32_t *visits = terms->visits.items, walk = ++terms->walk;
+    Numbers stack = {0};
+    (void)BUDGET_PUSH(budget, stack, root);
+    while (stack.count && !budget->stop) {
+        Term top = stack.items[stack.count - 1];
+        FormulaNode node = term_node(terms, top);
+        int arity = operator_arity(node.op);
+        if (arity > 0 && visits[term_index(node.left)] != walk) {
+            (void)BUDGET_PUSH(budget, stack, node.left);
+        } else if (arity > 1 && visits[term_index(node.right)] != walk) {
+            (void)BUDGET_PUSH(budget, stack, node.right);
+        } else {
+            visits[term_index(top)] = walk;
+            stack.count--;
+            (void)BUDGET_PUSH(budget, *nodes, top & ~1u);
+        }
+    }
+    BUDGET_FREE(budget, stack);
+}
