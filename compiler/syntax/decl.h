@@ -1,16 +1,15 @@
-/* Declare models (.decl) as specs. */
+/* Declare models (.decl), as they stand or as specs. */
 #ifndef SYNTAX_DECL_H
 #define SYNTAX_DECL_H
 
-#include "logic/spec.h"
+#include "logic/model.h"
 #include "syntax/source.h"
 
-typedef enum {
-    WORLD_OPEN,   /* monitoring: any other activity may occur, and conditions are Booleans */
-    WORLD_CLOSED, /* training: only the model's activities, and no conditions */
-} World;
+enum { MAX_ACTIVITY_BYTES = 1000 };
 
-/* Fills in an empty spec, which the caller frees even on failure. */
+/* These fill in an empty model or spec, which the caller frees even on failure. */
+bool parse_model(const Source *source, Model *model, Error *error);
+/* Refuses, by its line, a constraint that no automaton of this world expresses. */
 bool parse_decl(const Source *source, World world, Spec *spec, Error *error);
 
 #endif

@@ -1,0 +1,54 @@
+/* A Declare model: constraints with their conditions and time windows, and its spec. */
+#ifndef LOGIC_MODEL_H
+#define LOGIC_MODEL_H
+
+#include "logic/condition.h"
+#include "logic/declare.h"
+#include "logic/spec.h"
+
+/* In microseconds, with both ends included. */
+typedef struct {
+    int64_t least, most;
+} Window;
+
+typedef struct {
+    const char *name; /* its line, without empty fields at the end */
+    uint32_t line;
+    DeclareKind kind;
+    uint32_t activities[2];         /* a and b; a twice if the template takes one */
+    const Condition *conditions[2]; /* by Role; NULL where there is none */
+    /* Between activation and target; for a template with neither, since the case's first event. */
+    const Window *window;
+} Constraint;
+
+/* Zero is empty. */
+typedef struct {
+    Names activities, attributes;
+    VEC(Constraint) constraints;
+    Arena arena;
+} Model;
+
+/* Whether it relates an activation to its target by time or data, which no finite automaton can. */
+bool constraint_pairs_events(const Constraint *constraint);
+
+typedef enum {
+    WORLD_OPEN,   /* monitoring: any other activity may occur, and conditions are Booleans */
+    WORLD_CLOSED, /* training: only the model's activities, and no conditions */
+} World;
+
+/* What one of the spec's Booleans says of an event: one of these is set. */
+typedef struct {
+    const Comparison *comparison;
+    const Window *since_start;
+} EventTest;
+
+typedef VEC(EventTest) EventTests;
+
+/* Fills in an empty spec with a rule per constraint. Variable 0 is the activity, and variable
+ * 1 + i is the Boolean for tests->items[i]. The rule of a constraint that pairs events leaves out
+ * its target condition and window. The tests borrow from the model; the spec does not. */
+void model_to_spec(const Model *model, World world, Spec *spec, EventTests *tests);
+
+void model_free(Model *model);
+
+#endif
