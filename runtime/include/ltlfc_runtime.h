@@ -3,6 +3,8 @@
 #ifndef LTLFC_RUNTIME_H
 #define LTLFC_RUNTIME_H
 
+#include "ltlfc_circuit.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -45,6 +47,7 @@ typedef struct {
     const uint32_t *words;
     uint32_t edge_count; /* edges are for drawing; 0 when there are too many to draw */
     const ltlfc_edge *edges;
+    const ltlfc_circuit *circuit; /* the soft automaton, for the interpreter */
 } ltlfc_automaton;
 
 /* The differentiable automaton. probs and grad_probs are [batch][steps][width], lengths are in
