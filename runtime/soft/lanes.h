@@ -19,8 +19,13 @@ typedef int32_t int_lanes __attribute__((vector_size(4 * LANES)));
 #define LANE(vector, lane) (vector)[lane]
 #define TO_FLOAT(vector) __builtin_convertvector(vector, lanes)
 #define CHOOSE(mask, a, b) (((mask) & (a)) | (~(mask) & (b)))
-/* Inlined, so that each function takes the instruction set of its caller and has no ABI. */
+/* Inlined, each function takes the instruction set of its caller and has no ABI to warn of. GCC has
+ * a note on it that no pragma silences, but not under an ABI that passes vectors by reference. */
+#if LANES == 8 && !defined(__clang__)
+#define INLINE static inline __attribute__((always_inline, unused, ms_abi))
+#else
 #define INLINE static inline __attribute__((always_inline, unused))
+#endif
 #pragma GCC diagnostic ignored "-Wpsabi"
 #ifdef __clang__
 #pragma clang fp contract(fast)
