@@ -17,6 +17,14 @@ uint8_t *dataset_add_image(Dataset *data, Error *error) {
     return pixels;
 }
 
+uint32_t dataset_longest(const Dataset *data) {
+    uint32_t longest = 0;
+    for (size_t i = 0; i < data->sequences.count; i++)
+        if (data->sequences.items[i].length > longest)
+            longest = data->sequences.items[i].length;
+    return longest;
+}
+
 void dataset_free(Dataset *data) {
     for (size_t i = 0; i < data->blocks.count; i++)
         free(data->blocks.items[i]);

@@ -36,7 +36,7 @@ typedef struct {
     VEC(const uint8_t *) images; /* the table: each image once, however many frames show it */
     VEC(uint32_t) frames;        /* numbers in the table */
     VEC(Sequence) sequences;
-    ImageLabels given; /* the few image labels that the learner may use; usually none */
+    ImageLabels given;     /* the few image labels that the learner may use; usually none */
     VEC(uint8_t *) blocks; /* own the pixels */
     size_t room;           /* images that the last block has yet to hold */
 } Dataset;
@@ -50,6 +50,9 @@ typedef struct {
 
 /* Adds a black image at the end of the table and returns its pixels, which never move. */
 uint8_t *dataset_add_image(Dataset *data, Error *error);
+
+/* The most steps in a sequence. */
+uint32_t dataset_longest(const Dataset *data);
 
 void dataset_free(Dataset *data);
 void test_set_free(TestSet *test);

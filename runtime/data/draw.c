@@ -99,11 +99,13 @@ static bool read_numbers(Plan *plan, const char *option, const char *text, doubl
         uint32_t first = symbols_before(spec, c), symbols = spec->classifiers[c].symbol_count;
         largest = symbols > largest ? symbols : largest;
         if (symbols <= count)
-            memcpy(numbers + first, listed + (count == total ? first : 0), symbols * sizeof *listed);
+            memcpy(numbers + first, listed + (count == total ? first : 0),
+                   symbols * sizeof *listed);
     }
     return count == total || count == largest ||
-           fail(error, STATUS_INPUT, "--%s needs a number for each of the spec's %u symbols, not %u",
-                option, total, count);
+           fail(error, STATUS_INPUT,
+                "--%s needs a number for each of the spec's %u symbols, not %u", option, total,
+                count);
 }
 
 static bool read_classes(Plan *plan, Error *error) {
@@ -155,7 +157,8 @@ static bool make_plan(Plan *plan, Error *error) {
         return fail(error, STATUS_INPUT, "--split needs --sampling all");
     if (options->sampling == SAMPLING_ALL && options->frequencies)
         return fail(error, STATUS_INPUT, "--frequencies needs --sampling balanced or uniform");
-    return read_lengths(plan, error) && read_classes(plan, error) && read_frequencies(plan, error);
+    return check_symbols(plan->source.spec, error) && read_lengths(plan, error) &&
+           read_classes(plan, error) && read_frequencies(plan, error);
 }
 
 /* Lists every trace, and keeps this part's share of them in a random order. */
@@ -236,7 +239,8 @@ static bool draw_part(const Plan *plan, Part part, Dataset *data, ImageLabels *t
                          .data = data,
                          .truth = truth};
     Traces traces = {0};
-    bool ok = make_traces(plan, part, &traces, error) && load_images(plan, part, &renderer, error) &&
+    bool ok = make_traces(plan, part, &traces, error) &&
+              load_images(plan, part, &renderer, error) &&
               render_traces(&renderer, &traces, wanted_sequences(plan->options, part), error) &&
               (part == PART_TEST || render_given_labels(&renderer, plan->options->labelled, error));
     if (ok && truth)

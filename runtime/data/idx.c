@@ -74,9 +74,9 @@ static bool check_stream(const IdxFile *file, Error *error) {
 static bool read_bytes(IdxFile *file, void *bytes, size_t count, Error *error) {
     if (gzfread(bytes, 1, count, file->stream) == count)
         return true;
-    return check_stream(file, error) && fail(error, STATUS_INPUT,
-                                             "%s is truncated: it ends after %ld bytes",
-                                             file->path.bytes, (long)gztell(file->stream));
+    return check_stream(file, error) &&
+           fail(error, STATUS_INPUT, "%s is truncated: it ends after %ld bytes", file->path.bytes,
+                (long)gztell(file->stream));
 }
 
 /* Reading to the end is also what checks a gzip file's sum. */

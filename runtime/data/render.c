@@ -32,7 +32,8 @@ static bool render_booleans(Renderer *renderer, const uint32_t *class_of, Readin
     }
     size_t bytes = shape_size(data->shape);
     for (; reading != 0; reading &= reading - 1) {
-        const uint8_t *part = data->images.items[deal(renderer, class_of[__builtin_ctzll(reading)])];
+        const uint8_t *part =
+            data->images.items[deal(renderer, class_of[__builtin_ctzll(reading)])];
         for (size_t i = 0; i < bytes; i++)
             pixels[i] = part[i] > pixels[i] ? part[i] : pixels[i];
     }
@@ -76,7 +77,7 @@ bool render_given_labels(Renderer *renderer, uint64_t count, Error *error) {
     const ltlfc_spec *spec = renderer->spec;
     const uint32_t *class = renderer->class_of;
     for (uint32_t c = 0; c < spec->classifier_count; c++) {
-        for (uint32_t k = 0; k < spec->classifiers[c].symbol_count; k++, class++) {
+        for (uint32_t k = 0; k < spec->classifiers[c].symbol_count; k++, class ++) {
             const ImageClass *images = &renderer->classes[*class];
             if (count > images->images.count)
                 return fail(error, STATUS_INPUT,

@@ -27,7 +27,8 @@ bool renderer_ran_out(const Renderer *renderer);
 /* Gives the learner the labels of `count` images of each symbol. */
 bool render_given_labels(Renderer *renderer, uint64_t count, Error *error);
 
-/* Adds every image of each exclusive symbol to the truth. That of Booleans is per rendered frame. */
+/* Adds every image of each exclusive symbol to the truth. That of Booleans is per rendered frame.
+ */
 void render_class_truth(const Renderer *renderer);
 
 void renderer_free(Renderer *renderer);

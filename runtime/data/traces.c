@@ -72,7 +72,8 @@ bool traces_list(const TraceSource *source, Traces *traces, Error *error) {
         const Sequence *sequence = &traces->sequences.items[i];
         size_t digits = i;
         for (uint32_t frame = 0; frame < sequence->length * spec->stream_count; frame++) {
-            size_t base = (size_t)reading_count(stream_classifier(spec, frame % spec->stream_count));
+            size_t base =
+                (size_t)reading_count(stream_classifier(spec, frame % spec->stream_count));
             traces->readings[sequence->first + frame] = digits % base;
             digits /= base;
         }

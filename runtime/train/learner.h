@@ -2,7 +2,7 @@
 #ifndef TRAIN_LEARNER_H
 #define TRAIN_LEARNER_H
 
-#include "nn/thread_pool.h"
+#include "train/compute.h"
 #include "train/model.h"
 #include "train/recipe.h"
 
@@ -11,10 +11,9 @@ typedef struct Learner Learner;
 /* All that a learner can reach. It keeps these pointers. */
 typedef struct {
     Model *model;
-    const ltlfc_engine *engine;
     const Dataset *data;
     const Recipe *recipe;
-    ThreadPool *pool;
+    const Compute *compute;
 } Lesson;
 
 /* One epoch on the training set. */

@@ -1,5 +1,6 @@
 #include "train/model.h"
 
+#include "data/automaton.h"
 #include "nn/activation.h"
 
 #include <math.h>
@@ -9,15 +10,13 @@ enum { LSTM_UNITS = 6, MEASURED_PIXELS = 1 << 21 };
 bool model_init(Model *model, const ltlfc_spec *spec, Shape shape, PixelScale pixels, HeadKind head,
                 Error *error) {
     *model = (Model){.spec = spec, .shape = shape, .pixels = pixels, .head = head};
+    if (!check_symbols(spec, error))
+        return false;
     model->lstm = (Lstm){spec->automaton.width, LSTM_UNITS, 2};
     model->nets = allocate(spec->classifier_count, sizeof *model->nets);
     model->offsets = allocate(spec->classifier_count + 1, sizeof *model->offsets);
     for (uint32_t c = 0; c < spec->classifier_count; c++) {
-        const ltlfc_classifier *classifier = &spec->classifiers[c];
-        if (!classifier->exclusive && classifier->symbol_count > MAX_BOOLEANS)
-            return fail(error, STATUS_LIMIT, "the spec has %u Booleans; a trainer's limit is %d",
-                        classifier->symbol_count, MAX_BOOLEANS);
-        model->nets[c] = net_new(spec->net, shape, classifier->symbol_count, error);
+        model->nets[c] = net_new(spec->net, shape, spec->classifiers[c].symbol_count, error);
         if (!model->nets[c])
             return false;
         model->parameter_count += net_parameter_count(model->nets[c]);

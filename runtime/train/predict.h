@@ -2,19 +2,20 @@
 #ifndef TRAIN_PREDICT_H
 #define TRAIN_PREDICT_H
 
-#include "nn/thread_pool.h"
+#include "train/compute.h"
 #include "train/model.h"
 
 /* Zero is empty. */
 typedef struct {
     const ltlfc_spec *spec;
-    float *acceptance; /* for each sequence, its probability; the verdict is whether it passes 0.5 */
-    float **symbols;   /* for each classifier, [image][symbol] */
+    float
+        *acceptance; /* for each sequence, its probability; the verdict is whether it passes 0.5 */
+    float **symbols; /* for each classifier, [image][symbol] */
 } Predictions;
 
 /* Classifies, once each, the images that a frame or one of the `labelled` (optional) shows, then
  * judges the sequences. Release the predictions even after a failure. */
-bool predict(const Model *model, const ltlfc_engine *engine, ThreadPool *pool, const Dataset *data,
+bool predict(const Model *model, const Compute *compute, const Dataset *data,
              const ImageLabels *labelled, Predictions *predictions, Error *error);
 
 /* The probability of each symbol in one image. */

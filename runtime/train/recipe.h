@@ -24,6 +24,8 @@ const Option *recipe_option_table(Recipe *recipe);
 /* Gives the settings that are still open the named recipe's values. */
 void recipe_complete(Recipe *recipe, size_t sequence_count);
 
+const char *recipe_name(const Recipe *recipe);
+
 /* Every setting, keyed by its option's name. */
 json_t *recipe_json(const Recipe *recipe);
 

@@ -8,22 +8,21 @@
 /* All doubles, so that the history can be saved as one array. */
 typedef struct {
     double loss, train_accuracy;
-    Accuracy test;
+    Accuracy test;          /* NAN if the epoch was not tested */
     double images, seconds; /* of training steps */
 } Epoch;
 
 /* Zero is empty. */
 typedef struct {
-    /* The caller fills in these, and training_free releases the two sets. */
+    /* The caller fills in these, and training_free releases them. */
     const ltlfc_spec *spec;
-    const ltlfc_engine *engine;
     Recipe recipe;
-    uint64_t threads;
-    int head; /* a HeadKind */
+    Compute compute;
+    int head;            /* a HeadKind */
+    uint64_t test_every; /* epochs; the last is always tested, and 0 means 1 */
     Dataset train;
     TestSet test;
     /* training_begin makes these. */
-    ThreadPool *pool;
     Model model;
     Learner *learner;
     uint64_t epochs_done;
@@ -36,6 +35,9 @@ bool training_begin(Training *training, Error *error);
 
 /* Trains for an epoch and, unless the callback abandoned it, tests and adds to the history. */
 bool training_run_epoch(Training *training, StepCallback *callback, void *context, Error *error);
+
+/* In the training steps of the epochs done. */
+double training_images_per_second(const Training *training);
 
 /* Runs the model on the test set. */
 bool training_test(Training *training, Accuracy *accuracy, Error *error);

@@ -1,0 +1,38 @@
+#include "train/compute.h"
+
+#include "soft/interpreter.h"
+
+/* A batch of the usual size has too little work for more. */
+enum { MOST_DEFAULT_THREADS = 8 };
+
+static const char *const ENGINES[] = {"generated", "interpreted", NULL};
+
+const Option *compute_option_table(Compute *compute) {
+    compute->table[0] = (Option){"threads",
+                                 "N",
+                                 "to compute with (default: the processors, up to 8)",
+                                 .count = &compute->threads,
+                                 .least = 1,
+                                 .most = MAX_THREADS};
+    compute->table[1] =
+        (Option){"engine", NULL, "run the automaton as compiled code, or from tables",
+                 .choice = &compute->engine_kind, .choices = ENGINES};
+    return compute->table;
+}
+
+bool compute_begin(Compute *compute, const ltlfc_spec *spec, Error *error) {
+    if (compute->threads == 0) {
+        size_t processors = processor_count();
+        compute->threads = processors < MOST_DEFAULT_THREADS ? processors : MOST_DEFAULT_THREADS;
+    }
+    compute->engine = compute->engine_kind == ENGINE_GENERATED ? spec->generated
+                                                               : soft_interpreter(&spec->automaton);
+    compute->pool = thread_pool_new(compute->threads, error);
+    return compute->pool != NULL;
+}
+
+void compute_end(Compute *compute) {
+    if (compute->pool)
+        thread_pool_free(compute->pool);
+    compute->pool = NULL;
+}

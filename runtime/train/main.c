@@ -1,0 +1,26 @@
+#include "base/commands.h"
+#include "base/file.h"
+#include "ltlfc_runtime.h"
+#include "train/commands.h"
+
+static const Command COMMANDS[] = {
+    {"train", "learn the symbols from labelled sequences of images", train_command},
+    {0},
+};
+
+int ltlfc_trainer_main(const ltlfc_spec *spec, int argc, char **argv) {
+    Text epilogue = {0};
+    text_format(&epilogue, "The spec, under %s semantics:\n\n%s", spec->semantics, spec->source);
+    if (epilogue.bytes[epilogue.length - 1] != '\n')
+        text_add_char(&epilogue, '\n');
+    Program program = {
+        .name = argc > 0 ? path_base(argv[0]) : spec->name,
+        .summary = "Learns what images mean from the labels that a temporal spec gives sequences.",
+        .commands = COMMANDS,
+        .epilogue = epilogue.bytes,
+        .context = spec,
+    };
+    int status = program_run(&program, argc, argv);
+    text_free(&epilogue);
+    return status;
+}

@@ -1,0 +1,83 @@
+#include "train/results.h"
+
+#include "base/file.h"
+#include "base/json.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+void accuracy_print(Accuracy accuracy) {
+    if (!isnan(accuracy.sequences))
+        printf("sequence accuracy  %.2f%%\n", 100 * accuracy.sequences);
+    if (!isnan(accuracy.images))
+        printf("image accuracy     %.2f%%\n", 100 * accuracy.images);
+    if (!isnan(accuracy.images_up_to_maps))
+        printf("  up to the maps   %.2f%% (the spec's labels cannot tell some symbols apart)\n",
+               100 * accuracy.images_up_to_maps);
+}
+
+static void set_measured(json_t *object, const char *key, double value) {
+    if (!isnan(value))
+        json_object_set_new(object, key, json_real(value));
+}
+
+json_t *accuracy_json(Accuracy accuracy) {
+    json_t *object = json_object();
+    set_measured(object, "sequence_accuracy", accuracy.sequences);
+    set_measured(object, "image_accuracy", accuracy.images);
+    set_measured(object, "image_accuracy_up_to_maps", accuracy.images_up_to_maps);
+    return object;
+}
+
+static json_t *result_json(const Training *training, Result result) {
+    json_t *object = accuracy_json(result.accuracy);
+    set_measured(object, "images_per_second", training_images_per_second(training));
+    set_measured(object, "seconds", result.seconds);
+    if (training->epochs_done > 0)
+        set_measured(object, "loss", training->history[training->epochs_done - 1].loss);
+    json_object_update_new(
+        object, json_pack("{sI sI sI sb sI so}", "train_sequences",
+                          (json_int_t)training->train.sequences.count, "test_sequences",
+                          (json_int_t)training->test.data.sequences.count, "test_images",
+                          (json_int_t)training->test.truth.count, "synthetic", result.synthetic,
+                          "threads", (json_int_t)training->compute.threads, "settings",
+                          recipe_json(&training->recipe)));
+    return object;
+}
+
+void result_print(const Training *training, Result result, bool as_json) {
+    if (as_json) {
+        json_print(result_json(training, result));
+        return;
+    }
+    accuracy_print(result.accuracy);
+    printf("%.1f seconds, %.0f %simages a second\n", result.seconds,
+           training_images_per_second(training), result.synthetic ? "synthetic " : "");
+}
+
+static void add_cell(Text *table, double value) {
+    text_add_char(table, ',');
+    if (!isnan(value))
+        text_format(table, "%.6g", value);
+}
+
+bool write_metrics(const Training *training, const char *folder, Error *error) {
+    Text table = {0}, path = {0};
+    text_add(&table, "epoch,loss,train_sequence_accuracy,sequence_accuracy,image_accuracy,"
+                     "image_accuracy_up_to_maps,seconds\n");
+    for (uint64_t i = 0; i < training->epochs_done; i++) {
+        const Epoch *epoch = &training->history[i];
+        const double cells[] = {
+            epoch->loss,        epoch->train_accuracy,         epoch->test.sequences,
+            epoch->test.images, epoch->test.images_up_to_maps, epoch->seconds};
+        text_format(&table, "%" PRIu64, i + 1);
+        for (size_t k = 0; k < COUNT_OF(cells); k++)
+            add_cell(&table, cells[k]);
+        text_add_char(&table, '\n');
+    }
+    text_format(&path, "%s/metrics.csv", folder);
+    bool ok = file_write(path.bytes, table.bytes, table.length, error);
+    text_free(&table);
+    text_free(&path);
+    return ok;
+}
