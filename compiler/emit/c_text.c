@@ -94,18 +94,29 @@ static bool is_reserved(const Text *name) {
            ends_with(name, "_WIDTH");
 }
 
+/* The word for a sign that starts at `c` and would otherwise be lost, as in "Age >= -1". */
+static const char *sign_word(const char *text, const char *c) {
+    if (*c == '<')
+        return c[1] == '=' ? "le" : "lt";
+    if (*c == '>' && (c == text || c[-1] != '-'))
+        return c[1] == '=' ? "ge" : "gt";
+    bool starts_number = isdigit((unsigned char)c[1]) && (c == text || strchr(" <=>", c[-1]));
+    return *c == '-' && starts_number ? "minus" : NULL;
+}
+
 /* Runs of anything but letters and digits become one underscore, and none at either end. */
 static void add_word(Text *out, const char *wanted) {
     bool gap = false;
     for (const char *c = wanted; *c && out->length < LONGEST_IDENTIFIER; c++) {
-        if (!isalnum((unsigned char)*c)) {
-            gap = out->length > 0;
-            continue;
-        }
-        if (gap)
+        const char *sign = sign_word(wanted, c);
+        bool kept = isalnum((unsigned char)*c);
+        if (out->length > 0 && (sign || (kept && gap)))
             text_add_char(out, '_');
-        text_add_char(out, *c);
-        gap = false;
+        if (sign)
+            text_add(out, sign);
+        else if (kept)
+            text_add_char(out, *c);
+        gap = !kept;
     }
     if (out->length == 0)
         text_add(out, "name");
