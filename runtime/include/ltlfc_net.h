@@ -5,13 +5,13 @@
 
 #include "ltlfc_runtime.h"
 
-/* The kernels of one convolution; see nn/convolution.h. */
-typedef struct ltlfc_convolution ltlfc_convolution;
+/* One layer, forward and backward; see nn/backend.h. */
+typedef struct ltlfc_kernels ltlfc_kernels;
 
 struct ltlfc_net {
     const char *description; /* a net's name or a layer list, as --net takes it */
     /* One for each convolution, in order; or NULL, for kernels that take any shape. */
-    const ltlfc_convolution *const *convolutions;
+    const ltlfc_kernels *const *convolutions;
 };
 
 #endif

@@ -20,4 +20,13 @@ typedef struct {
 void augment_image(const uint8_t *source, Shape shape, Augmentation limits, Random *random,
                    uint8_t *target);
 
+/* An affine map: the target's column c and row r come from the source's column
+ * x[0] * c + x[1] * r + x[2], and likewise its row from y. */
+typedef struct {
+    float x[3], y[3];
+} Warp;
+
+/* A pixel at a time, for the shapes that the vector code does not take. */
+void warp_plainly(const uint8_t *source, Shape shape, const Warp *warp, uint8_t *target);
+
 #endif

@@ -1,0 +1,188 @@
+/* The body of a Backend, in whichever vectors the including file has chosen. */
+#ifndef NN_BACKEND_KERNELS_H
+#define NN_BACKEND_KERNELS_H
+
+#include "nn/convolution.h"
+
+DEFINE_CONVOLUTION(ANY_CONVOLUTION, .size = 0);
+
+VECTOR_INLINE Vector window_maximum(const Vector *window, size_t size, size_t width) {
+    Vector top = window[0];
+    for (size_t y = 0; y < size; y++)
+        for (size_t x = 0; x < size; x++)
+            top = larger(top, window[y * width + x]);
+    return top;
+}
+
+VECTOR_INLINE void pool_forward_sized(size_t size, const Geometry *g, const Vector *input,
+                                      Vector *output) {
+    Sizes s = sizes_of((Filter){0}, g);
+    Vector least = relu_floor(g->layer.relu);
+    for (size_t channel = 0; channel < s.inputs; channel++, input += s.input_area)
+        for (size_t i = 0; i < s.output_area; i++)
+            *output++ = larger(least, window_maximum(input + g->origins[i], size, s.input_width));
+}
+
+/* Of equal values in a window, the first takes the gradient. */
+VECTOR_INLINE void pool_backward_sized(size_t size, const Geometry *g, const Vector *input,
+                                       const Vector *grad_output, Vector *grad_input) {
+    Sizes s = sizes_of((Filter){0}, g);
+    for (size_t channel = 0; channel < s.inputs; channel++) {
+        for (size_t i = 0; i < s.output_area; i++) {
+            size_t row = channel * s.input_area + g->origins[i];
+            Vector top = window_maximum(input + row, size, s.input_width), left = *grad_output++;
+            for (size_t y = 0; y < size; y++, row += s.input_width) {
+                for (size_t x = 0; x < size; x++) {
+                    Integers wins = input[row + x] == top;
+                    grad_input[row + x] += keep_where(wins, left);
+                    left = keep_where(~wins, left);
+                }
+            }
+        }
+    }
+}
+
+VECTOR_FUNCTION void pool_forward(const Geometry *g, const float *parameters, const float *input,
+                                  float *output) {
+    (void)parameters;
+    if (g->layer.size == 2)
+        pool_forward_sized(2, g, (const Vector *)input, (Vector *)output);
+    else
+        pool_forward_sized(g->layer.size, g, (const Vector *)input, (Vector *)output);
+}
+
+VECTOR_FUNCTION void pool_input_gradient(const Geometry *g, const float *parameters,
+                                         const float *input, const float *grad_output,
+                                         float *grad_input) {
+    (void)parameters;
+    const Vector *values = (const Vector *)input, *grads = (const Vector *)grad_output;
+    if (g->layer.size == 2)
+        pool_backward_sized(2, g, values, grads, (Vector *)grad_input);
+    else
+        pool_backward_sized(g->layer.size, g, values, grads, (Vector *)grad_input);
+}
+
+static const Kernels POOL = {pool_forward, NULL, pool_input_gradient};
+
+VECTOR_FUNCTION void dense_forward(const Geometry *g, const float *parameters, const float *input,
+                                   float *output) {
+    enum { CHAINS = 4 }; /* independent sums, to hide the latency of each */
+    const Vector *values = (const Vector *)input;
+    size_t inputs = g->fan_in, units = g->output.channels;
+    for (size_t unit = 0; unit < units; unit++) {
+        const float *weights = parameters + unit * inputs;
+        Vector sums[CHAINS] = {splat(parameters[units * inputs + unit])};
+        size_t i = 0;
+        for (; i + CHAINS <= inputs; i += CHAINS)
+            UNROLLED for (int j = 0; j < CHAINS; j++) sums[j] +=
+                values[i + j] * splat(weights[i + j]);
+        for (; i < inputs; i++)
+            sums[0] += values[i] * splat(weights[i]);
+        ((Vector *)output)[unit] =
+            larger(relu_floor(g->layer.relu), (sums[0] + sums[1]) + (sums[2] + sums[3]));
+    }
+}
+
+VECTOR_FUNCTION void dense_weight_gradient(const Geometry *g, const float *input,
+                                           const float *grad_output, float *grad_weights) {
+    size_t inputs = g->fan_in;
+    for (size_t unit = 0; unit < g->output.channels; unit++) {
+        Vector grad = ((const Vector *)grad_output)[unit];
+        Vector *sums = (Vector *)grad_weights + unit * inputs;
+        for (size_t i = 0; i < inputs; i++)
+            sums[i] += grad * ((const Vector *)input)[i];
+    }
+}
+
+VECTOR_FUNCTION void dense_input_gradient(const Geometry *g, const float *parameters,
+                                          const float *input, const float *grad_output,
+                                          float *grad_input) {
+    (void)input;
+    size_t inputs = g->fan_in;
+    for (size_t unit = 0; unit < g->output.channels; unit++) {
+        Vector grad = ((const Vector *)grad_output)[unit];
+        for (size_t i = 0; i < inputs; i++)
+            ((Vector *)grad_input)[i] += grad * splat(parameters[unit * inputs + i]);
+    }
+}
+
+static const Kernels DENSE = {dense_forward, dense_weight_gradient, dense_input_gradient};
+
+/* A vector's worth of bytes from each image, at `offset`. Transposed as 32-bit words, each lane
+ * holds four neighbouring bytes of its own image. */
+VECTOR_INLINE void load_block(const uint8_t *const *images, size_t offset, PixelScale pixels,
+                              Vector *values) {
+    Vector words[LANES], shift = splat(-pixels.mean * pixels.scale);
+    UNROLLED for (int lane = 0; lane < LANES; lane++) words[lane] =
+        *(const LooseVector *)(images[lane] + offset);
+    transpose(words);
+    UNROLLED for (int i = 0; i < LANES; i++) UNROLLED for (int byte = 0; byte < 4; byte++)
+        values[4 * i + byte] =
+            to_floats(byte_of((Integers)words[i], byte)) * splat(pixels.scale) + shift;
+}
+
+VECTOR_FUNCTION void load_images(const uint8_t *const *images, Shape shape, PixelScale pixels,
+                                 float *group) {
+    enum { BLOCK = sizeof(Vector) };
+    size_t size = shape_size(shape), area = size / shape.channels;
+    Vector *values = (Vector *)group, block[BLOCK];
+    if (size < BLOCK) {
+        for (size_t i = 0; i < size; i++)
+            for (int lane = 0; lane < LANES; lane++)
+                group[(i % shape.channels * area + i / shape.channels) * LANES + lane] =
+                    (images[lane][i] - pixels.mean) * pixels.scale;
+        return;
+    }
+    for (size_t next = 0; next < size; next += BLOCK) {
+        size_t offset = next + BLOCK <= size ? next : size - BLOCK; /* the last block overlaps */
+        load_block(images, offset, pixels, shape.channels == 1 ? values + offset : block);
+        if (shape.channels == 1)
+            continue;
+        size_t channel = offset % shape.channels, position = offset / shape.channels;
+        for (size_t i = 0; i < BLOCK; i++) {
+            values[channel * area + position] = block[i];
+            if (++channel == shape.channels)
+                channel = 0, position++;
+        }
+    }
+}
+
+VECTOR_FUNCTION void bias_gradient(const Geometry *g, const float *output, float *grad_output,
+                                   float *grad_biases) {
+    const Vector *values = (const Vector *)output;
+    Vector *grads = (Vector *)grad_output, least = relu_floor(g->layer.relu);
+    size_t area = (size_t)g->output.height * g->output.width;
+    for (size_t channel = 0; channel < g->output.channels; channel++) {
+        Vector sum = splat(0);
+        for (size_t i = channel * area; i < (channel + 1) * area; i++) {
+            grads[i] = keep_where(values[i] > least, grads[i]);
+            sum += grads[i];
+        }
+        if (grad_biases)
+            ((Vector *)grad_biases)[channel] += sum;
+    }
+}
+
+VECTOR_FUNCTION void collect_lanes(float *vectors, size_t count, float *sums) {
+    size_t done = 0;
+    for (; done + LANES <= count; done += LANES) {
+        Vector rows[LANES], *source = (Vector *)vectors + done;
+        UNROLLED for (int i = 0; i < LANES; i++) {
+            rows[i] = source[i];
+            source[i] = splat(0);
+        }
+        transpose(rows);
+        UNROLLED for (int i = 1; i < LANES; i++) rows[0] += rows[i];
+        *(LooseVector *)(sums + done) += rows[0];
+    }
+    for (size_t i = done * LANES; i < count * LANES; i++) {
+        sums[i / LANES] += vectors[i];
+        vectors[i] = 0;
+    }
+}
+
+#define BACKEND_FIELDS                                                                       \
+    .lanes = LANES, .layers = {&ANY_CONVOLUTION, &POOL, &DENSE}, .load_images = load_images, \
+    .bias_gradient = bias_gradient, .collect_lanes = collect_lanes
+
+#endif

@@ -1,0 +1,109 @@
+/* The vectors that kernels are written in. On x86-64 they have eight lanes and need AVX2 and FMA,
+ * whatever the compiler's flags. On other machines, or if VECTOR_PORTABLE is defined, they have
+ * four lanes and need nothing special: they become NEON or SSE2. */
+#ifndef NN_VECTOR_H
+#define NN_VECTOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__x86_64__) && !defined(VECTOR_PORTABLE)
+#define LANES 8
+#define VECTOR_FUNCTION static __attribute__((target("avx2,fma")))
+#define EVERY_LANE(x) x, x, x, x, x, x, x, x
+#else
+#define LANES 4
+#define VECTOR_FUNCTION static
+#define EVERY_LANE(x) x, x, x, x
+#endif
+
+/* Always inlined, so that constant arguments shape its code. */
+#define VECTOR_INLINE VECTOR_FUNCTION inline __attribute__((always_inline))
+
+/* Before a loop whose count is a small constant once inlined, or one that must stay a loop. */
+#ifdef __clang__
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#define ROLLED _Pragma("clang loop unroll(disable)")
+#else
+#define UNROLLED _Pragma("GCC unroll 16")
+#define ROLLED _Pragma("GCC unroll 1")
+#endif
+
+typedef float Vector __attribute__((vector_size(4 * LANES), may_alias));
+typedef int32_t Integers __attribute__((vector_size(4 * LANES), may_alias));
+typedef uint32_t Words __attribute__((vector_size(4 * LANES), may_alias));
+/* The same, at any address. */
+typedef float LooseVector __attribute__((vector_size(4 * LANES), may_alias, aligned(1)));
+typedef int32_t LooseIntegers __attribute__((vector_size(4 * LANES), may_alias, aligned(1)));
+
+VECTOR_INLINE Vector splat(float x) {
+    return (Vector){EVERY_LANE(x)};
+}
+
+/* A mask is the result of a comparison. */
+VECTOR_INLINE Vector keep_where(Integers mask, Vector v) {
+    return (Vector)(mask & (Integers)v);
+}
+
+/* `b` where either is not a number. */
+VECTOR_INLINE Vector larger(Vector a, Vector b) {
+#if LANES == 8
+    return __builtin_ia32_maxps256(a, b);
+#else
+    Integers mask = a > b;
+    return (Vector)((mask & (Integers)a) | (~mask & (Integers)b));
+#endif
+}
+
+/* larger(relu_floor(relu), x) applies a ReLU, or nothing. */
+VECTOR_INLINE Vector relu_floor(bool relu) {
+    return splat(relu ? 0 : -__builtin_inff());
+}
+
+/* From each lane, the byte that came `index`th in memory. */
+VECTOR_INLINE Integers byte_of(Integers words, int index) {
+    int place = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? index : 3 - index;
+    return (Integers)((Words)words >> 8 * place & 0xff);
+}
+
+VECTOR_INLINE Vector to_floats(Integers v) {
+    return __builtin_convertvector(v, Vector);
+}
+
+#if defined(__clang__)
+#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (Integers){__VA_ARGS__})
+#endif
+
+/* Two vectors' first or second quarters and halves, woven together within each four lanes. */
+#if LANES == 8
+#define WEAVE(a, b, p, q, r, s) \
+    SHUFFLE(a, b, p, 8 + (q), r, 8 + (s), 4 + (p), 12 + (q), 4 + (r), 12 + (s))
+#else
+#define WEAVE(a, b, p, q, r, s) SHUFFLE(a, b, p, 4 + (q), r, 4 + (s))
+#endif
+
+/* Exchanges vector i's lane j with vector j's lane i. */
+VECTOR_INLINE void transpose(Vector rows[LANES]) {
+    UNROLLED for (int i = 0; i < LANES; i += 4) {
+        Vector a = WEAVE(rows[i], rows[i + 2], 0, 0, 1, 1);
+        Vector b = WEAVE(rows[i + 1], rows[i + 3], 0, 0, 1, 1);
+        Vector c = WEAVE(rows[i], rows[i + 2], 2, 2, 3, 3);
+        Vector d = WEAVE(rows[i + 1], rows[i + 3], 2, 2, 3, 3);
+        rows[i] = WEAVE(a, b, 0, 0, 1, 1);
+        rows[i + 1] = WEAVE(a, b, 2, 2, 3, 3);
+        rows[i + 2] = WEAVE(c, d, 0, 0, 1, 1);
+        rows[i + 3] = WEAVE(c, d, 2, 2, 3, 3);
+    }
+#if LANES == 8
+    UNROLLED for (int i = 0; i < 4; i++) {
+        Vector low = SHUFFLE(rows[i], rows[i + 4], 0, 1, 2, 3, 8, 9, 10, 11);
+        rows[i + 4] = SHUFFLE(rows[i], rows[i + 4], 4, 5, 6, 7, 12, 13, 14, 15);
+        rows[i] = low;
+    }
+#endif
+}
+
+#endif

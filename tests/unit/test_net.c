@@ -1,0 +1,154 @@
+/* Networks against plain loops and finite differences. Generated kernels are checked the same way
+ * in tests/cli/test_networks.py. */
+#include "testing.h"
+
+#include "base/memory.h"
+#include "nn/plan.h"
+#include "plain_net.h"
+
+#include <string.h>
+
+static void check_net(const char *description, Shape input, uint32_t outputs, size_t count,
+                      size_t expected) {
+    const Backend *backends[] = {&PORTABLE_BACKEND, best_backend()};
+    for (size_t i = 0; i < COUNT_OF(backends); i++) {
+        Error error;
+        Net *net = net_new_on(backends[i], &(ltlfc_net){description, NULL}, input, outputs, &error);
+        assert_ok(net, error);
+        NetErrors errors = compare_with_plain_net(net, count, expected, 1);
+        net_free(net);
+        if (!(errors.logits < 1e-5 && errors.gradient < 1e-4))
+            fail_msg("%s on %zu lanes: logits off by %g, gradient by %g", description,
+                     backends[i]->lanes, errors.logits, errors.gradient);
+    }
+}
+
+static void the_thin_named_nets_agree_with_plain_loops(void **state) {
+    (void)state;
+    check_net("paper", (Shape){1, 28, 28}, 2, 9, 9);
+    check_net("small", (Shape){3, 15, 18}, 10, 3, 64);
+}
+
+static void convolutions_agree_with_plain_loops(void **state) {
+    (void)state;
+    check_net("conv 1x1x2", (Shape){3, 2, 2}, 3, 5, 5);
+    check_net("conv 3x3x2, conv 2x2x3 stride 3", (Shape){1, 20, 19}, 2, 2, 2);
+    check_net("conv 3x3x4 pad 1, relu, conv 3x3x2 stride 2 pad 2", (Shape){3, 5, 7}, 2, 9, 9);
+}
+
+static void pools_agree_with_plain_loops(void **state) {
+    (void)state;
+    check_net("conv 3x3x3, relu, pool 2", (Shape){1, 9, 11}, 2, 9, 9);
+    check_net("conv 2x2x2, pool 3 stride 2, relu", (Shape){1, 9, 11}, 2, 4, 4);
+    check_net("pool 2, conv 2x2x3", (Shape){3, 8, 8}, 2, 4, 4);
+    /* A border makes windows of equal values, of which only one may take the gradient. */
+    check_net("conv 1x1x2 pad 2, pool 2", (Shape){1, 4, 4}, 2, 4, 4);
+}
+
+static void dense_layers_agree_with_plain_loops(void **state) {
+    (void)state;
+    check_net("dense 7, relu, dense 5", (Shape){1, 6, 7}, 3, 11, 11);
+    check_net("dense 40, relu, dense 5, relu", (Shape){3, 4, 4}, 3, 11, 11);
+    check_net("conv 3x3x2, relu, pool 2, dense 33, relu", (Shape){1, 8, 8}, 2, 11, 11);
+    check_net("conv 3x3x2", (Shape){1, 4, 4}, 50, 11, 11);
+}
+
+static void a_pass_may_outgrow_its_workspace(void **state) {
+    (void)state;
+    check_net("conv 3x3x2, relu", (Shape){1, 6, 6}, 2, 37, 10);
+    check_net("conv 3x3x2, relu, dense 32, relu", (Shape){1, 6, 6}, 2, 17, 0);
+}
+
+static void small_images_get_a_border(void **state) {
+    (void)state;
+    check_net("paper", (Shape){1, 8, 21}, 2, 3, 3);
+    check_net("pool 2, conv 3x3x4", (Shape){3, 1, 1}, 2, 3, 3);
+}
+
+static void tensors_are_named_and_shaped_as_in_pytorch(void **state) {
+    (void)state;
+    Error error;
+    Net *net = net_new(&(ltlfc_net){"lenet", NULL}, (Shape){1, 28, 28}, 10, &error);
+    assert_ok(net, error);
+    size_t count, offset = 0;
+    const Tensor *tensors = net_tensors(net, &count);
+    Text list = {0};
+    for (size_t i = 0; i < count; offset += tensors[i++].count) {
+        assert_int_equal(tensors[i].offset, offset);
+        text_format(&list, "%s", tensors[i].name);
+        for (uint32_t j = 0; j < tensors[i].rank; j++)
+            text_format(&list, " %u", tensors[i].shape[j]);
+        text_add(&list, "; ");
+    }
+    assert_string_equal(text_string(&list),
+                        "0.weight 32 1 5 5; 0.bias 32; 3.weight 64 32 5 5; 3.bias 64; "
+                        "7.weight 128 1024; 7.bias 128; 9.weight 10 128; 9.bias 10; ");
+    assert_int_equal(net_parameter_count(net), offset);
+    text_free(&list);
+    net_free(net);
+}
+
+static void layer_lists_have_one_standard_spelling(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"Paper", "conv 7x7x3 stride 2, relu, conv 7x7x6 stride 2, relu"},
+        {"CONV3X3X4 padding 1 stride 1,ReLU,\r\n maxpool,dense 9,",
+         "conv 3x3x4 pad 1, relu, pool 2, dense 9"},
+        {"pool 3x3 stride 1, relu", "pool 3 stride 1, relu"},
+    };
+    for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+        Layers layers;
+        Error error;
+        Text text = {0};
+        assert_ok(layers_parse(cases[i / 2][i % 2], &layers, &error), error);
+        layers_describe(&text, &layers);
+        assert_string_equal(text_string(&text), cases[i / 2][1]);
+        text_free(&text);
+    }
+}
+
+static void bad_nets_are_refused_with_the_cause(void **state) {
+    (void)state;
+    static const struct {
+        const char *description;
+        Status status;
+        const char *message;
+    } cases[] = {
+        {"", STATUS_INPUT, "expected paper, small, lenet"},
+        {"resnet", STATUS_INPUT, "layer 1 of the net, 'resnet': expected paper"},
+        {"pool, conv 5x5", STATUS_INPUT, "layer 2 of the net, 'conv 5x5': expected height x"},
+        {"conv 5x3x8", STATUS_INPUT, "must be square"},
+        {"conv 5x5x8 stride 0", STATUS_INPUT, "the stride must be at least 1"},
+        {"conv 5x5x8 relu", STATUS_INPUT, "expected a comma before 'relu'"},
+        {"relu", STATUS_INPUT, "relu must follow"},
+        {"dense", STATUS_INPUT, "expected the number of units"},
+        {"dense 8, pool", STATUS_INPUT, "only dense and relu can follow"},
+        {"conv 5x5x99999999999999999999999", STATUS_LIMIT, "limit of 1024"},
+        {"conv 1x1x1024", STATUS_LIMIT, "values for each image"},
+        {"dense 16384", STATUS_LIMIT, "parameters"},
+        {"pool 15, pool 15, pool 15, pool 15, pool 15, pool 15, pool 15, pool 15, pool 15",
+         STATUS_LIMIT, "values for each image"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Error error;
+        assert_null(
+            net_new(&(ltlfc_net){cases[i].description, NULL}, (Shape){3, 200, 200}, 2, &error));
+        if (error.status != cases[i].status || !strstr(error.message, cases[i].message))
+            fail_msg("%s: %s", cases[i].description, error.message);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_thin_named_nets_agree_with_plain_loops),
+        cmocka_unit_test(convolutions_agree_with_plain_loops),
+        cmocka_unit_test(pools_agree_with_plain_loops),
+        cmocka_unit_test(dense_layers_agree_with_plain_loops),
+        cmocka_unit_test(a_pass_may_outgrow_its_workspace),
+        cmocka_unit_test(small_images_get_a_border),
+        cmocka_unit_test(tensors_are_named_and_shaped_as_in_pytorch),
+        cmocka_unit_test(layer_lists_have_one_standard_spelling),
+        cmocka_unit_test(bad_nets_are_refused_with_the_cause),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
