@@ -1,0 +1,172 @@
+#include "emit/monitor/passes.h"
+
+#include "automata/reach.h"
+#include "emit/monitor/tuples.h"
+
+enum {
+    MAX_JOINED = 12, /* automata; more go side by side */
+    MAX_SHIFT_STATES = 10,
+    MAX_NIBBLE_STATES = 16,
+    MAX_PAIR_STATES = 256,
+    MAX_PAIR_CELLS = 1 << 15,
+    MAX_JOINT_STATES = 4096,
+    MAX_JOINT_CELLS = 1 << 17,
+    MAX_WORDS_BY_LETTER = 256,
+    MAX_CELLS_BY_LETTER = 4096,
+};
+
+typedef struct {
+    const uint32_t *tuple;
+    uint32_t width, number;
+} Sortable;
+
+static int compare_tuples(const void *a, const void *b) {
+    const Sortable *left = a, *right = b;
+    for (uint32_t i = 0; i < left->width; i++)
+        if (left->tuple[i] != right->tuple[i])
+            return left->tuple[i] < right->tuple[i] ? -1 : 1;
+    return 0;
+}
+
+/* Numbers the joint states in ascending order, so that the pass can search for its first one.
+ * `found` is [state][class], and `firsts` is the initial tuple. */
+static void adopt_joint(Pass *pass, const Tuples *states, const uint32_t *found,
+                        const uint32_t *firsts, Arena *arena) {
+    uint32_t count = states->count, width = pass->count, classes = pass->table.alphabet.class_count;
+    Sortable *sorted = allocate(count, sizeof *sorted);
+    uint32_t *rank = allocate(count, sizeof *rank);
+    for (uint32_t i = 0; i < count; i++)
+        sorted[i] = (Sortable){tuples_at(states, i), width, i};
+    qsort(sorted, count, sizeof *sorted, compare_tuples);
+    for (uint32_t i = 0; i < count; i++)
+        rank[sorted[i].number] = i;
+    uint32_t *tuples = arena_allocate(arena, count * width, sizeof *tuples);
+    uint32_t *next = arena_allocate(arena, count * classes, sizeof *next);
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t k = 0; k < width; k++)
+            tuples[i * width + k] = sorted[i].tuple[k] - firsts[k];
+        for (uint32_t c = 0; c < classes; c++)
+            next[c * count + i] = rank[found[sorted[i].number * classes + c]];
+    }
+    pass->tuples = tuples;
+    pass->table.state_count = count;
+    pass->table.next = next;
+    free(rank);
+    free(sorted);
+}
+
+/* Turns a table of automata side by side into that of their joint automaton, if it is small. */
+static bool join(Pass *pass, const Dfa *const *automata, Arena *arena) {
+    const Table *table = &pass->table;
+    uint32_t firsts[MAX_JOINED] = {0}, tuple[MAX_JOINED];
+    for (uint32_t k = 1; k < pass->count; k++)
+        firsts[k] = firsts[k - 1] + automata[k - 1]->state_count;
+    Tuples states = {.width = pass->count};
+    VEC(uint32_t) found = {0};
+    tuples_intern(&states, firsts);
+    bool fits = true;
+    for (uint32_t state = 0; fits && state < states.count; state++) {
+        for (size_t c = 0; c < table->alphabet.class_count; c++) {
+            for (uint32_t k = 0; k < pass->count; k++)
+                tuple[k] = table->next[c * table->state_count + tuples_at(&states, state)[k]];
+            VEC_PUSH(found, tuples_intern(&states, tuple));
+        }
+        fits = states.count <= MAX_JOINT_STATES && found.count <= MAX_JOINT_CELLS;
+    }
+    if (fits)
+        adopt_joint(pass, &states, found.items, firsts, arena);
+    free(found.items);
+    tuples_free(&states);
+    return fits;
+}
+
+static PassKind fastest_kind(const Table *table) {
+    uint64_t states = table->state_count, classes = table->alphabet.class_count;
+    if (states <= MAX_NIBBLE_STATES)
+        return states <= MAX_SHIFT_STATES ? PASS_SHIFT : PASS_NIBBLES;
+    bool pairs_fit = states <= MAX_PAIR_STATES && classes * classes * states <= MAX_PAIR_CELLS;
+    return pairs_fit ? PASS_PAIRS : PASS_STREAMS;
+}
+
+/* A pass that runs one automaton, or the joint automaton of several, where that can be had. */
+static Pass try_pass(const Dfa *const *automata, uint32_t first, uint32_t count, Arena *arena) {
+    Pass pass = {PASS_STEPS, first, count, .tuples = NULL};
+    if (table_build(automata + first, count, arena, &pass.table)) {
+        bool single = count == 1 || (count <= MAX_JOINED && join(&pass, automata + first, arena));
+        pass.kind = single ? fastest_kind(&pass.table) : PASS_TABLES;
+    }
+    return pass;
+}
+
+/* A shift's field holds the distance to the next state's field; a nibble holds the next state. */
+static void pack_words(Pass *pass, Arena *arena) {
+    Table *table = &pass->table;
+    table_index_by_letter(table, MAX_WORDS_BY_LETTER, arena);
+    uint32_t field = pass->kind == PASS_SHIFT ? 6 : 4, scale = pass->kind == PASS_SHIFT ? 6 : 1;
+    uint64_t *words = arena_allocate(arena, table->alphabet.class_count, sizeof *words);
+    for (uint32_t c = 0; c < table->alphabet.class_count; c++)
+        for (uint32_t state = 0; state < table->state_count; state++)
+            words[c] |= (uint64_t)(table->next[c * table->state_count + state] * scale)
+                        << (field * state);
+    pass->words = words;
+}
+
+static void compose_pairs(Pass *pass, Arena *arena) {
+    Table *table = &pass->table;
+    uint32_t states = table->state_count, letters = 1;
+    while ((letters + 1) * (letters + 1) * states <= MAX_CELLS_BY_LETTER)
+        letters++;
+    table_index_by_letter(table, letters, arena);
+    uint32_t classes = table->alphabet.class_count;
+    uint32_t *pairs = arena_allocate(arena, classes * classes * states, sizeof *pairs);
+    pass->pairs = pairs;
+    for (uint32_t first = 0; first < classes; first++)
+        for (uint32_t second = 0; second < classes; second++)
+            for (uint32_t state = 0; state < states; state++)
+                *pairs++ = table->next[second * states + table->next[first * states + state]];
+}
+
+static void count_settled(Pass *pass, const Dfa *const *automata, Arena *arena) {
+    uint32_t states = pass->table.state_count;
+    table_index_by_letter(&pass->table, MAX_CELLS_BY_LETTER / states, arena);
+    pass->settled = arena_allocate(arena, states, sizeof *pass->settled);
+    for (uint32_t state = 0; state < states; state++)
+        for (uint32_t k = 0; k < pass->count; k++) {
+            Verdict verdict =
+                dfa_verdict(automata[pass->first + k],
+                            pass->tuples ? pass->tuples[state * pass->count + k] : state);
+            pass->settled[state] += verdict == VERDICT_SATISFIED || verdict == VERDICT_VIOLATED;
+        }
+}
+
+static void add_pass(Passes *passes, Pass pass, const Dfa *const *automata, Arena *arena) {
+    if (pass.kind <= PASS_NIBBLES)
+        pack_words(&pass, arena);
+    else if (pass.kind == PASS_PAIRS)
+        compose_pairs(&pass, arena);
+    else if (pass.kind == PASS_STREAMS)
+        count_settled(&pass, automata, arena);
+    VEC_PUSH(*passes, pass);
+}
+
+void passes_plan(const Dfa *const *automata, uint32_t count, Arena *arena, Passes *passes) {
+    if (count == 0)
+        return;
+    Pass all = try_pass(automata, 0, count, arena);
+    if (all.kind <= PASS_STREAMS || count == 1 || count > MAX_JOINED) {
+        add_pass(passes, all, automata, arena);
+        return;
+    }
+    /* Join neighbours for as long as the result has a method that cannot guess wrong. */
+    for (uint32_t first = 0; first < count;) {
+        Pass pass = try_pass(automata, first, 1, arena);
+        while (pass.kind <= PASS_PAIRS && first + pass.count < count) {
+            Pass longer = try_pass(automata, first, pass.count + 1, arena);
+            if (longer.kind > PASS_PAIRS)
+                break;
+            pass = longer;
+        }
+        add_pass(passes, pass, automata, arena);
+        first += pass.count;
+    }
+}

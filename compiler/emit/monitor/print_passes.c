@@ -1,0 +1,135 @@
+/* The fast path of NAME_run. */
+#include "emit/monitor/printer.h"
+
+static const char *const TEMPLATES[] = {
+    [PASS_SHIFT] = "pass_shift.c",   [PASS_NIBBLES] = "pass_shift.c",
+    [PASS_PAIRS] = "pass_pairs.c",   [PASS_STREAMS] = "pass_streams.c",
+    [PASS_TABLES] = "pass_tables.c", [PASS_STEPS] = "pass_steps.c",
+};
+
+static const char *numbered(Printer *printer, const char *name, size_t n) {
+    return arena_format(&printer->arena, "%s_%zu", name, n);
+}
+
+static void print_classifier(Text *out, Printer *printer, const Alphabet *alphabet, size_t n) {
+    Text body = {0};
+    if (alphabet->stages->digits.count == 0)
+        c_line(&body, 0, "(void)e;");
+    for (uint32_t i = 0; i < alphabet->stage_count; i++) {
+        const Stage *stage = &alphabet->stages[i];
+        const char *letter = spell_letter(printer, &stage->digits, true);
+        const char *table = numbered(printer, numbered(printer, "classes", n), i + 1);
+        const char *start = i + 1 == alphabet->stage_count
+                                ? "return"
+                                : arena_format(&printer->arena, "const size_t c%u =", i + 1);
+        Array array = {"The class of each letter.",
+                       table,
+                       {stage->digits.letter_count},
+                       .numbers = stage->classes};
+        if (i > 0)
+            array = (Array){"The class so far, refined by the letter of some more variables.",
+                            table,
+                            {stage->classes_before, stage->digits.letter_count},
+                            .numbers = stage->classes};
+        if (!stage->classes) {
+            print_statement(&body, 0, "%s %s;", start, letter);
+            continue;
+        }
+        print_array(out, printer, array);
+        print_statement(&body, 0, "%s %s_%s%s[%s];", start, printer->name, table,
+                        i > 0 ? arena_format(&printer->arena, "[c%u]", i) : "", letter);
+    }
+    print_template(out, printer, "class.c",
+                   (Hole[]){{"n", spell_number(printer, n)}, {"body", keep(printer, &body)}, {0}});
+}
+
+/* Gives the type of the states in them. */
+static const char *print_tables(Text *out, Printer *printer, const Pass *pass, size_t n) {
+    size_t states = pass->table.state_count, classes = pass->table.alphabet.class_count;
+    if (pass->tuples)
+        print_array(out, printer,
+                    (Array){"The automata's states in each joint state, in ascending order.",
+                            numbered(printer, "joint", n),
+                            {states, pass->count},
+                            .numbers = pass->tuples});
+    if (pass->words)
+        return print_array(out, printer,
+                           (Array){"For each class, a word with a field for each state.",
+                                   numbered(printer, "words", n),
+                                   {classes},
+                                   .words = pass->words});
+    if (pass->pairs)
+        print_array(out, printer,
+                    (Array){"The state after two events: [first class and second class][state].",
+                            numbered(printer, "pairs", n),
+                            {classes * classes, states},
+                            .numbers = pass->pairs});
+    if (pass->settled)
+        print_array(out, printer,
+                    (Array){"How many verdicts are final in each state.",
+                            numbered(printer, "settled", n),
+                            {states},
+                            .numbers = pass->settled});
+    return print_array(out, printer,
+                       (Array){"The state after one event: [class][state].",
+                               numbered(printer, "after", n),
+                               {classes, states},
+                               .numbers = pass->table.next});
+}
+
+static void print_pass(Text *out, Printer *printer, const Pass *pass, size_t n) {
+    const char *cell_type = "";
+    if (pass->kind != PASS_STEPS) {
+        print_classifier(out, printer, &pass->table.alphabet, n);
+        cell_type = print_tables(out, printer, pass, n);
+    }
+    bool nibbles = pass->kind == PASS_NIBBLES;
+    const Hole holes[] = {
+        {"n", spell_number(printer, n)},
+        {"first", spell_number(printer, pass->first)},
+        {"count", spell_number(printer, pass->count)},
+        {"states", spell_number(printer, pass->table.state_count)},
+        {"classes", spell_number(printer, pass->table.alphabet.class_count)},
+        {"cell_type", cell_type},
+        {"field", nibbles ? "4" : "6"},
+        {"scale", nibbles ? " << 2u" : ""},
+        {"steps", pass->kind == PASS_STEPS
+                      ? spell_steps(printer, pass->first, pass->first + pass->count)
+                      : ""},
+        {0},
+    };
+    if (pass->kind <= PASS_STREAMS)
+        print_template(out, printer, pass->tuples ? "enter_joint.c" : "enter_single.c", holes);
+    print_template(out, printer, TEMPLATES[pass->kind], holes);
+}
+
+static bool packs_booleans(const Printer *printer) {
+    const Passes *passes = &printer->plan->passes;
+    for (const Pass *pass = passes->items; pass < passes->items + passes->count; pass++)
+        for (uint32_t i = 0; i < pass->table.alphabet.stage_count; i++)
+            if (letter_can_pack(printer, &pass->table.alphabet.stages[i].digits))
+                return true;
+    return false;
+}
+
+void print_passes(Text *out, Printer *printer) {
+    const MonitorPlan *plan = printer->plan;
+    Text passes = {0}, calls = {0}, body = {0};
+    if (plan->passes.count > 0 && packs_booleans(printer))
+        print_template(&passes, printer, "four.c", NULL);
+    for (size_t i = 0; i < plan->passes.count; i++) {
+        print_pass(&passes, printer, &plan->passes.items[i], i + 1);
+        text_format(&calls, "%s%s_pass_%zu(m, events, count)", i > 0 ? " && " : "", printer->name,
+                    i + 1);
+    }
+    if (plan->slices.bank_count > 0) {
+        print_template(&passes, printer, "pass_slices.c",
+                       (Hole[]){{"planes", spell_number(printer, plan->slices.plane_count)}, {0}});
+        text_format(&calls, "%s%s_pass_slices(m, events, count)", calls.length ? " && " : "",
+                    printer->name);
+    }
+    print_statement(&body, 0, "return %s;", keep(printer, &calls));
+    print_template(
+        out, printer, "passes.c",
+        (Hole[]){{"passes", keep(printer, &passes)}, {"body", keep(printer, &body)}, {0}});
+}

@@ -1,0 +1,140 @@
+/* The step and the verdicts of the bit-sliced rules. */
+#include "emit/monitor/printer.h"
+
+#include <inttypes.h>
+
+static const char *spell_factor(Printer *printer, const Bank *bank, uint32_t factor) {
+    return factor < bank->planes
+               ? arena_format(&printer->arena, "s%u", factor)
+               : arena_format(&printer->arena, "inputs[%u][w]", factor - bank->planes);
+}
+
+static const char *spell_plane(Printer *printer, const Bank *bank, uint32_t plane) {
+    uint32_t first = bank->first_plane + plane * bank->word_count;
+    return first ? arena_format(&printer->arena, "planes[%uu + w]", first) : "planes[w]";
+}
+
+/* Reads the planes that the polynomials use, since the step overwrites them. */
+static void print_loads(Text *out, int depth, Printer *printer, const Bank *bank,
+                        const Polynomials *polynomials) {
+    uint32_t used = 0;
+    for (uint32_t i = 0; i < polynomials->term_count; i++)
+        used |= polynomials->terms[i].factors;
+    for (uint32_t plane = 0; plane < bank->planes; plane++)
+        if (used >> plane & 1)
+            c_line(out, depth, "const uint64_t s%u = %s;", plane,
+                   spell_plane(printer, bank, plane));
+}
+
+static const char *spell_polynomial(Printer *printer, const Bank *bank,
+                                    const Polynomials *polynomials, uint32_t output,
+                                    const char *masks) {
+    Text out = {0};
+    for (uint32_t i = 0; i < polynomials->term_count; i++) {
+        Term term = polynomials->terms[i];
+        if (term.output != output)
+            continue;
+        text_add(&out, term.factors ? " ^ (" : "");
+        for (uint32_t factor = 0; term.factors >> factor; factor++)
+            if (term.factors >> factor & 1)
+                text_format(&out, "%s & ", spell_factor(printer, bank, factor));
+        text_format(&out, "%s[%u][w]%s", masks, i, term.factors ? ")" : "");
+    }
+    return keep(printer, &out);
+}
+
+static const char *spell_test(Printer *printer, const Feed *feed) {
+    const char *field = printer->fields[feed->variable], **values = printer->values[feed->variable];
+    return values ? arena_format(&printer->arena, "e->%s == %s", field, values[feed->value])
+                  : arena_format(&printer->arena, "%se->%s", feed->value ? "" : "!", field);
+}
+
+static const char *spell_inputs(Printer *printer, const Bank *bank) {
+    Text out = {0}, sum = {0};
+    if (bank->inputs > 0)
+        c_line(&out, 0, "uint64_t inputs[%u][%u];", bank->inputs, bank->word_count);
+    const Feed *feed = bank->feeds, *end = feed + bank->feed_count;
+    for (uint32_t input = 0; input < bank->inputs; input++)
+        for (uint32_t word = 0; word < bank->word_count; word++) {
+            for (; feed < end && feed->input == input && feed->word == word; feed++)
+                text_format(&sum, "%s%s_when(%s, 0x%" PRIx64 "u)", sum.length ? " | " : "",
+                            printer->name, spell_test(printer, feed), feed->lanes);
+            print_statement(&out, 0, "inputs[%u][%u] = %s;", input, word,
+                            sum.length ? keep(printer, &sum) : "0u");
+        }
+    return keep(printer, &out);
+}
+
+static void print_bank(Text *out, Printer *printer, uint32_t index) {
+    const Slices *slices = &printer->plan->slices;
+    const Bank *bank = &slices->banks[index];
+    const char *masks = arena_format(&printer->arena, "masks_%u", index + 1);
+    print_array(out, printer,
+                (Array){"Coefficients of the step: [key][term][word].",
+                        masks,
+                        {slices->key.letter_count, bank->next.term_count, bank->word_count},
+                        .words = bank->next.masks});
+    print_array(out, printer,
+                (Array){"Coefficients of the verdicts: [term][word].",
+                        arena_format(&printer->arena, "outcomes_%u", index + 1),
+                        {bank->verdict.term_count, bank->word_count},
+                        .words = bank->verdict.masks});
+    Text step = {0}, judge = {0};
+    print_loads(&step, 0, printer, bank, &bank->next);
+    for (uint32_t plane = 0; plane < bank->planes; plane++)
+        print_statement(&step, 0, "%s = %s;", spell_plane(printer, bank, plane),
+                        spell_polynomial(printer, bank, &bank->next, plane, "k"));
+    print_loads(&judge, 0, printer, bank, &bank->verdict);
+    if (judge.length == 0)
+        c_line(&judge, 0, "(void)planes;");
+    print_statement(&judge, 0, "lanes.rejects = %s;",
+                    spell_polynomial(printer, bank, &bank->verdict, OUTPUT_REJECTS, "k"));
+    print_statement(&judge, 0, "lanes.unsettled = %s;",
+                    spell_polynomial(printer, bank, &bank->verdict, OUTPUT_UNSETTLED, "k"));
+    bool reads_event = slices->key.count > 0 || bank->inputs > 0;
+    print_template(out, printer, "bank.c",
+                   (Hole[]){{"n", spell_number(printer, index + 1)},
+                            {"rules", spell_number(printer, bank->rule_count)},
+                            {"states", spell_number(printer, 1u << bank->planes)},
+                            {"words", spell_number(printer, bank->word_count)},
+                            {"key", spell_letter(printer, &slices->key, false)},
+                            {"inputs", reads_event ? spell_inputs(printer, bank) : "(void)e;"},
+                            {"step", keep(printer, &step)},
+                            {"judge", keep(printer, &judge)},
+                            {0}});
+}
+
+static void print_choice_of_bank(Text *out, Printer *printer, uint32_t index) {
+    const Slices *slices = &printer->plan->slices;
+    const Bank *bank = &slices->banks[index];
+    bool last = index + 1 == slices->bank_count, only = slices->bank_count == 1;
+    if (!last)
+        c_line(out, 0, "%sif (word < %uu) {", index > 0 ? "} else " : "",
+               bank->first_word + bank->word_count);
+    else if (!only)
+        c_line(out, 0, "} else {");
+    c_line(out, !only, "all = %s_judge_bank_%u(m->planes, word%s);", printer->name, index + 1,
+           index > 0 ? arena_format(&printer->arena, " - %uu", bank->first_word) : "");
+    if (last && !only)
+        c_line(out, 0, "}");
+}
+
+void print_slices(Text *out, Printer *printer) {
+    const Slices *slices = &printer->plan->slices;
+    if (slices->bank_count == 0)
+        return;
+    Text banks = {0}, steps = {0}, choice = {0}, when = {0};
+    for (uint32_t i = 0; i < slices->bank_count; i++) {
+        if (slices->banks[i].inputs > 0 && when.length == 0)
+            print_template(&when, printer, "when.c", NULL);
+        print_bank(&banks, printer, i);
+        c_line(&steps, 0, "%s_step_bank_%u(planes, e);", printer->name, i + 1);
+        print_choice_of_bank(&choice, printer, i);
+    }
+    print_template(out, printer, "slices.c",
+                   (Hole[]){{"when", keep(printer, &when)},
+                            {"banks", keep(printer, &banks)},
+                            {"steps", keep(printer, &steps)},
+                            {"choice", keep(printer, &choice)},
+                            {0}});
+}

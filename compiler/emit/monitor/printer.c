@@ -1,0 +1,269 @@
+#include "emit/monitor/printer.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { INDENT = 4, COLUMNS = 96, MAX_HOLES = 24 };
+
+/* What templates/monitor/ defines in capitals. */
+static const char *const FIXED_CONSTANTS[] = {
+    "SATISFIED",  "SATISFIED_SO_FAR", "VIOLATED_SO_FAR", "VIOLATED",
+    "RULE_COUNT", "SEES_CONFLICTS",   "FAST_RUN",        "MONITOR_H",
+};
+
+static const char *name_constant(Printer *printer, const char *group, const char *member) {
+    const char *suffix =
+        c_suffix(&printer->constant_scope, arena_format(&printer->arena, "%s_%s", group, member));
+    return arena_format(&printer->arena, "%s_%s", printer->capitals,
+                        c_capitals(&printer->arena, suffix));
+}
+
+/* A name of no letters or digits would leave only its group's, so it gets its number. */
+static const char *or_number(Printer *printer, const char *name, size_t number) {
+    for (const char *c = name; *c; c++)
+        if ((*c >= '0' && *c <= '9') || ((*c | ' ') >= 'a' && (*c | ' ') <= 'z'))
+            return name;
+    return spell_number(printer, number);
+}
+
+static void name_variables(Printer *printer) {
+    size_t count = printer->vocabulary->variables.count;
+    printer->fields = arena_allocate(&printer->arena, count, sizeof *printer->fields);
+    printer->values = arena_allocate(&printer->arena, count, sizeof *printer->values);
+    for (size_t v = 0; v < count; v++) {
+        const Variable *variable = &printer->vocabulary->variables.items[v];
+        printer->fields[v] = c_identifier(&printer->field_scope, variable->name);
+        if (variable_is_boolean(variable))
+            continue;
+        printer->values[v] = arena_allocate(&printer->arena, variable->size, sizeof(char *));
+        for (uint32_t value = 0; value < variable->size; value++)
+            printer->values[v][value] = name_constant(
+                printer, printer->fields[v], or_number(printer, variable->values[value], value));
+    }
+}
+
+static void name_rules(Printer *printer) {
+    const MonitorPlan *plan = printer->plan;
+    const Rule *rules = plan->spec->rules.items;
+    printer->rules = arena_allocate(&printer->arena, plan->spec->rules.count, sizeof(char *));
+    for (size_t i = 0; i < plan->spec->rules.count; i++) {
+        const char *name = rules[i].name;
+        name += strncmp(name, "rule_", strlen("rule_")) == 0 ? strlen("rule_") : 0;
+        printer->rules[i] = name_constant(printer, "rule", or_number(printer, name, i + 1));
+    }
+    printer->steps = arena_allocate(&printer->arena, plan->machine_count, sizeof(char *));
+    for (uint32_t i = plan->tabled; i < plan->machine_count; i++) {
+        const Machine *machine = &plan->machines[i];
+        const char *wanted = machine->dfa == plan->whole ? "state" : rules[machine->rule].name;
+        printer->steps[i] = arena_format(&printer->arena, "%s_next_%s", printer->name,
+                                         c_suffix(&printer->step_scope, wanted));
+    }
+}
+
+void printer_init(Printer *printer, const MonitorPlan *plan, const EmitOptions *options) {
+    *printer = (Printer){plan, &plan->spec->vocabulary, options->name,
+                         .linkage = options->header_only ? "static inline " : ""};
+    printer->capitals = c_capitals(&printer->arena, options->name);
+    uint32_t most_states = 1;
+    for (uint32_t i = 0; i < plan->machine_count; i++)
+        if (plan->machines[i].dfa->state_count > most_states)
+            most_states = plan->machines[i].dfa->state_count;
+    printer->state_type = unsigned_type(most_states - 1);
+    for (size_t i = 0; i < COUNT_OF(FIXED_CONSTANTS); i++) {
+        names_intern(&printer->constant_scope, FIXED_CONSTANTS[i]);
+        names_intern(&printer->field_scope,
+                     arena_format(&printer->arena, "%s_%s", printer->capitals, FIXED_CONSTANTS[i]));
+    }
+    name_variables(printer);
+    name_rules(printer);
+}
+
+void printer_free(Printer *printer) {
+    names_free(&printer->constant_scope);
+    names_free(&printer->field_scope);
+    names_free(&printer->step_scope);
+    arena_free(&printer->arena);
+}
+
+void print_template(Text *out, const Printer *printer, const char *path, const Hole *holes) {
+    Hole all[MAX_HOLES] = {{"name", printer->name},
+                           {"NAME", printer->capitals},
+                           {"linkage", printer->linkage},
+                           {"state_type", printer->state_type}};
+    for (size_t count = 4; holes && holes->name && count + 1 < MAX_HOLES; holes++)
+        all[count++] = *holes;
+    Text full_path = {0};
+    text_format(&full_path, "monitor/%s", path);
+    template_fill(out, text_string(&full_path), all);
+    text_free(&full_path);
+}
+
+const char *keep(Printer *printer, Text *text) {
+    const char *kept = arena_copy(&printer->arena, text_string(text), text->length);
+    text_free(text);
+    return kept;
+}
+
+const char *spell_number(Printer *printer, size_t number) {
+    return arena_format(&printer->arena, "%zu", number);
+}
+
+const char *spell_machine(Printer *printer, uint32_t index) {
+    const MonitorPlan *plan = printer->plan;
+    const Machine *machine = &plan->machines[index];
+    return machine->dfa == plan->whole ? "the whole spec"
+                                       : arena_format(&printer->arena, "rule %s",
+                                                      plan->spec->rules.items[machine->rule].name);
+}
+
+/* Whether four Booleans that are neighbours in the event start at this digit. */
+static bool starts_quartet(const Printer *printer, const Digits *digits, uint32_t at) {
+    for (uint32_t i = 0; i < 4; i++)
+        if (at + i >= digits->count || digits->variables[at + i] != digits->variables[at] + i ||
+            printer->values[digits->variables[at + i]])
+            return false;
+    return true;
+}
+
+bool letter_can_pack(const Printer *printer, const Digits *digits) {
+    for (uint32_t at = 0; at < digits->count; at++)
+        if (starts_quartet(printer, digits, at))
+            return true;
+    return false;
+}
+
+const char *spell_letter(Printer *printer, const Digits *digits, bool packed) {
+    Text sum = {0};
+    for (uint32_t at = 0, weight = 1; at < digits->count; at++) {
+        uint32_t variable = digits->variables[at];
+        const char *field = printer->fields[variable];
+        bool quartet = packed && starts_quartet(printer, digits, at);
+        const char *digit =
+            quartet ? arena_format(&printer->arena, "%s_four(e, offsetof(%s_event, %s))",
+                                   printer->name, printer->name, field)
+                    : arena_format(&printer->arena, "(size_t)e->%s", field);
+        if (at == 0)
+            text_add(&sum, digit);
+        else
+            text_format(&sum, " + (%uu * %s)", weight, digit);
+        weight *= quartet ? 16 : printer->vocabulary->variables.items[variable].size;
+        at += quartet ? 3 : 0;
+    }
+    return digits->count > 0 ? keep(printer, &sum) : "0u";
+}
+
+const char *unsigned_type(uint32_t largest) {
+    return largest <= UINT8_MAX ? "uint8_t" : largest <= UINT16_MAX ? "uint16_t" : "uint32_t";
+}
+
+/* How good a place this is to start a new line; 0 for none. */
+typedef int RateBreak(const char *at);
+
+static int rate_code_break(const char *at) {
+    if (*at != ' ')
+        return 0;
+    bool loose = at[-1] == '|' || at[-1] == '^' || at[-1] == '+' || at[-1] == ',';
+    return loose ? 2 : at[-1] == '&';
+}
+
+static int rate_prose_break(const char *at) {
+    return *at == ' ' || at[-1] == ';';
+}
+
+static void add_wrapped(Text *out, int depth, const char *text, const char *continuation,
+                        RateBreak *rate) {
+    for (const char *lead = ""; *text; lead = continuation) {
+        size_t room = COLUMNS - (size_t)depth * INDENT - strlen(lead), length = 0;
+        if (strnlen(text, room + 1) > room)
+            for (size_t i = 1, best = 1; text[i] && (i <= room || length == 0); i++)
+                if ((size_t)rate(text + i) >= best) {
+                    best = (size_t)rate(text + i);
+                    length = i;
+                }
+        length = length ? length : strlen(text);
+        c_line(out, depth, "%s%.*s", lead, (int)length, text);
+        text += length + strspn(text + length, " ");
+    }
+}
+
+void print_statement(Text *out, int depth, const char *format, ...) {
+    Text line = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(&line, format, arguments);
+    va_end(arguments);
+    add_wrapped(out, depth, text_string(&line), "    ", rate_code_break);
+    text_free(&line);
+}
+
+void print_comment(Text *out, int depth, const char *format, ...) {
+    Text raw = {0}, comment = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(&raw, format, arguments);
+    va_end(arguments);
+    text_add(&comment, "/* ");
+    c_add_comment_text(&comment, text_string(&raw));
+    add_wrapped(out, depth, text_string(&comment), " * ", rate_prose_break);
+    out->length--; /* the last line goes on */
+    text_add(out, " */\n");
+    text_free(&raw);
+    text_free(&comment);
+}
+
+static void add_row(Text *row, Array array, size_t first, size_t count) {
+    for (size_t i = first; i < first + count; i++) {
+        text_add(row, i > first ? ", " : "");
+        if (array.words)
+            text_format(row, "0x%" PRIx64 "u", array.words[i]);
+        else
+            text_format(row, "%u", array.numbers[i]);
+    }
+}
+
+static void print_rows(Text *out, Array array, int dimension, size_t first, size_t count) {
+    int depth = dimension + 1;
+    Text row = {0};
+    if (dimension == 2 || array.sizes[dimension + 1] == 0) {
+        add_row(&row, array, first, count);
+        add_wrapped(out, depth, text_string(&row), "", rate_code_break);
+        text_free(&row);
+        return;
+    }
+    size_t each = count / array.sizes[dimension];
+    bool innermost = dimension == 1 || array.sizes[2] == 0;
+    for (size_t at = first; at < first + count; at += each) {
+        if (innermost) {
+            text_add(&row, "{");
+            add_row(&row, array, at, each);
+            text_add(&row, "},");
+            add_wrapped(out, depth, text_string(&row), " ", rate_code_break);
+            text_clear(&row);
+        } else {
+            c_line(out, depth, "{");
+            print_rows(out, array, dimension + 1, at, each);
+            c_line(out, depth, "},");
+        }
+    }
+    text_free(&row);
+}
+
+const char *print_array(Text *out, const Printer *printer, Array array) {
+    Text shape = {0};
+    size_t count = 1;
+    for (size_t i = 0; i < COUNT_OF(array.sizes) && array.sizes[i]; i++) {
+        text_format(&shape, "[%zu]", array.sizes[i]);
+        count *= array.sizes[i];
+    }
+    uint32_t largest = 0;
+    for (size_t i = 0; array.numbers && i < count; i++)
+        largest = array.numbers[i] > largest ? array.numbers[i] : largest;
+    const char *type = array.words ? "uint64_t" : unsigned_type(largest);
+    print_comment(out, 0, "%s", array.about);
+    c_line(out, 0, "static const %s %s_%s%s = {", type, printer->name, array.name,
+           text_string(&shape));
+    print_rows(out, array, 0, 0, count);
+    text_add(out, "};\n\n");
+    text_free(&shape);
+    return type;
+}

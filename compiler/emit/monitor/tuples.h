@@ -1,0 +1,25 @@
+/* Distinct tuples of numbers, all of one width, numbered from 0 in order of arrival. */
+#ifndef EMIT_MONITOR_TUPLES_H
+#define EMIT_MONITOR_TUPLES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Empty with only `width` set. */
+typedef struct {
+    size_t width;
+    uint32_t count;
+    uint32_t *items; /* [count][width] */
+    uint32_t *slots; /* open addressing; a tuple's number plus one, or 0 */
+    size_t slot_count;
+} Tuples;
+
+/* The tuple's number; a new one is copied, which moves the others. */
+uint32_t tuples_intern(Tuples *tuples, const uint32_t *tuple);
+void tuples_free(Tuples *tuples);
+
+static inline const uint32_t *tuples_at(const Tuples *tuples, uint32_t number) {
+    return tuples->items + number * tuples->width;
+}
+
+#endif

@@ -1,0 +1,57 @@
+static inline bool ${name}_in_range(const ${name}_event *e) {
+    ${range_check}
+}
+
+static void ${name}_advance(${name}_monitor *m, const ${name}_event *e) {
+    if (${name}_in_range(e)) {
+        ${advance}
+    } else {
+        m->out_of_range = true;
+    }
+}
+
+${linkage}void ${name}_init(${name}_monitor *m) {
+    ${reset}
+    m->out_of_range = false;
+}
+
+${linkage}${name}_verdict ${name}_step(${name}_monitor *m, ${name}_event event) {
+    ${name}_advance(m, &event);
+    return ${name}_current(m);
+}
+
+${linkage}${name}_verdict ${name}_current(const ${name}_monitor *m) {
+    ${name}_verdict verdict = ${NAME}_VIOLATED;
+    if (!m->out_of_range) {
+        ${whole_verdict}
+    }
+    return verdict;
+}
+
+${linkage}bool ${name}_out_of_range(const ${name}_monitor *m) {
+    return m->out_of_range;
+}
+
+${rule_tables}
+
+${linkage}${name}_verdict ${name}_rule_verdict(const ${name}_monitor *m, size_t rule) {
+    ${name}_verdict verdict = ${NAME}_VIOLATED;
+    if (!m->out_of_range && (rule < ${NAME}_RULE_COUNT)) {
+        const size_t place = ${name}_places[rule];
+        verdict = ${rule_verdict};
+    }
+    return verdict;
+}
+
+${linkage}const char *${name}_rule_name(size_t rule) {
+    return (rule < ${NAME}_RULE_COUNT) ? ${name}_rule_names[rule] : "";
+}
+
+static const char ${name}_verdict_names[4][17] = {
+    "satisfied", "satisfied so far", "violated so far", "violated",
+};
+
+${linkage}const char *${name}_verdict_name(${name}_verdict verdict) {
+    return ${name}_verdict_names[(size_t)verdict % 4u];
+}
+

@@ -1,0 +1,35 @@
+/* The fast path of ${name}_run trades tables for time, and is made for 64-bit processors. Define
+ * ${NAME}_FAST_RUN as 0 or 1 to choose for yourself. */
+#ifndef ${NAME}_FAST_RUN
+#if SIZE_MAX > 0xFFFFFFFFu
+#define ${NAME}_FAST_RUN 1
+#else
+#define ${NAME}_FAST_RUN 0
+#endif
+#endif
+
+#if ${NAME}_FAST_RUN
+
+${passes}
+/* False if an event is out of range. */
+static bool ${name}_run_passes(${name}_monitor *m, const ${name}_event *events, size_t count) {
+    ${body}
+}
+
+#endif
+
+${linkage}${name}_verdict ${name}_run(${name}_monitor *m, const ${name}_event *events, size_t count) {
+    size_t done = 0u;
+#if ${NAME}_FAST_RUN
+    if (count > 1u) {
+        if (!${name}_run_passes(m, events, count)) {
+            m->out_of_range = true;
+        }
+        done = count;
+    }
+#endif
+    for (size_t i = done; i < count; i++) {
+        ${name}_advance(m, &events[i]);
+    }
+    return ${name}_current(m);
+}

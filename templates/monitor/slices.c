@@ -1,0 +1,37 @@
+/* Small rules are bit-sliced: each has one lane in a few 64-bit words, the planes, that hold the
+ * bits of its state. A step is a polynomial in those bits, with & for times and ^ for plus. */
+typedef struct {
+    uint64_t rejects;
+    uint64_t unsettled;
+} ${name}_lanes;
+
+${when}
+${banks}
+static inline void ${name}_step_slices(uint64_t *planes, const ${name}_event *e) {
+    ${steps}
+}
+
+/* The worst verdict among some lanes of a word. */
+static inline ${name}_verdict ${name}_judge_lanes(const ${name}_monitor *m, size_t word, uint64_t which) {
+    ${name}_lanes all;
+    ${name}_verdict verdict;
+    ${choice}
+    if ((all.rejects & ~all.unsettled & which) != 0u) {
+        verdict = ${NAME}_VIOLATED;
+    } else if (!m->started || ((all.rejects & which) != 0u)) {
+        verdict = ${NAME}_VIOLATED_SO_FAR;
+    } else if ((all.unsettled & which) != 0u) {
+        verdict = ${NAME}_SATISFIED_SO_FAR;
+    } else {
+        verdict = ${NAME}_SATISFIED;
+    }
+    return verdict;
+}
+
+static ${name}_verdict ${name}_judge_lane(const ${name}_monitor *m, size_t lane) {
+    /* In halves, because a small processor would call its library for a 64-bit shift. */
+    const uint32_t half = (uint32_t)1u << (lane % 32u);
+    const uint64_t which = ((lane % 64u) < 32u) ? (uint64_t)half : ((uint64_t)half << 32u);
+    return ${name}_judge_lanes(m, lane / 64u, which);
+}
+

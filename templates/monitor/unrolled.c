@@ -1,0 +1,11 @@
+/* On Cortex-M0, GCC would call its library for a switch. */
+#if defined(__thumb__) && !defined(__thumb2__) && defined(__GNUC__) && !defined(__clang__)
+#pragma GCC push_options
+#pragma GCC optimize("no-jump-tables")
+#endif
+
+${functions}
+#if defined(__thumb__) && !defined(__thumb2__) && defined(__GNUC__) && !defined(__clang__)
+#pragma GCC pop_options
+#endif
+
