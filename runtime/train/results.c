@@ -29,6 +29,18 @@ json_t *accuracy_json(Accuracy accuracy) {
     return object;
 }
 
+static json_t *history_json(const Training *training) {
+    json_t *history = json_array();
+    for (uint64_t i = 0; i < training->epochs_done; i++) {
+        const Epoch *epoch = &training->history[i];
+        json_t *row = accuracy_json(epoch->test);
+        set_measured(row, "loss", epoch->loss);
+        set_measured(row, "train_sequence_accuracy", epoch->train_accuracy);
+        json_array_append_new(history, row);
+    }
+    return history;
+}
+
 static json_t *result_json(const Training *training, Result result) {
     json_t *object = accuracy_json(result.accuracy);
     set_measured(object, "images_per_second", training_images_per_second(training));
@@ -42,6 +54,7 @@ static json_t *result_json(const Training *training, Result result) {
                           (json_int_t)training->test.truth.count, "synthetic", result.synthetic,
                           "threads", (json_int_t)training->compute.threads, "settings",
                           recipe_json(&training->recipe)));
+    json_object_set_new(object, "history", history_json(training));
     return object;
 }
 
