@@ -30,6 +30,10 @@ void print_name(Text *out, const char *name) {
         print_quoted(out, name);
 }
 
+void print_value(Text *out, const char *name) {
+    (is_numeral(name) ? text_add : print_name)(out, name);
+}
+
 static bool has_symbol(const Variable *variable, const char *name) {
     if (variable_is_boolean(variable))
         return strcmp(variable->name, name) == 0;
@@ -57,10 +61,7 @@ static bool needs_variable(const Vocabulary *vocabulary, uint32_t variable, uint
 static void print_equation(Text *out, const Variable *owner, const char *sign, uint32_t value) {
     print_name(out, owner->name);
     text_add(out, sign);
-    if (is_numeral(owner->values[value]))
-        text_add(out, owner->values[value]);
-    else
-        print_name(out, owner->values[value]);
+    print_value(out, owner->values[value]);
 }
 
 static void print_symbol(Text *out, const Vocabulary *vocabulary, uint32_t variable, uint32_t value,

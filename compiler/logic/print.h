@@ -10,6 +10,8 @@ enum { MAX_PRINTED_BYTES = 1 << 20 };
 
 /* Quoted if it would not read as a name. */
 void print_name(Text *out, const char *name);
+/* The same, except that a number needs no quotes. */
+void print_value(Text *out, const char *name);
 /* "open", "x = one", or a value's bare name where that is unambiguous. */
 void print_atom(Text *out, const Vocabulary *vocabulary, uint32_t variable, uint32_t value);
 /* With brackets wherever two different binary operators meet. Cut short at MAX_PRINTED_BYTES. */

@@ -12,6 +12,7 @@ typedef struct {
     const char *const *values; /* their names; NULL for a Boolean */
     uint32_t classifier;       /* shared by the variables of a `oneof` line, and by all Booleans */
     uint32_t column;           /* its first, with one column per Boolean and per `oneof` value */
+    bool open;                 /* its last value stands for any name that is not listed */
 } Variable;
 
 /* Zero is empty. Names are borrowed, usually from the spec's arena. */

@@ -56,6 +56,27 @@ static bool read_word(TraceReader *reader, Word *word) {
                                   "a name is missing; write - for a step in which nothing holds");
 }
 
+/* An open variable takes a name that the spec does not have as its last value. */
+static bool resolve(TraceReader *reader, Mention mention, Symbol *symbol) {
+    const Symbols *symbols = &reader->symbols;
+    Word name = mention.value.text ? mention.value : mention.name;
+    if (symbols_resolve(symbols, reader->source, mention, symbol, reader->error))
+        return true;
+    for (uint32_t i = 0; i < symbols->vocabulary->variables.count; i++) {
+        const Variable *variable = &symbols->vocabulary->variables.items[i];
+        if (!variable->open ||
+            (mention.value.text && strcmp(mention.name.text, variable->name) != 0))
+            continue;
+        *symbol = (Symbol){i, variable->size - 1};
+        const char *close = suggest_name(name.text, variable->values, variable->size);
+        source_warn(reader->source, name.span, "the spec has no '%s', so it counts as '%s'%s%s%s",
+                    name.text, variable->values[symbol->value], close ? "; did you mean '" : "",
+                    close ? close : "", close ? "'?" : "");
+        return true;
+    }
+    return false;
+}
+
 static bool read_symbol(TraceReader *reader, uint32_t *letter) {
     Mention mention = {0};
     if (!read_word(reader, &mention.name))
@@ -64,7 +85,7 @@ static bool read_symbol(TraceReader *reader, uint32_t *letter) {
         return true;
     Symbol symbol;
     if ((take(reader, '=') && !read_word(reader, &mention.value)) ||
-        !symbols_resolve(&reader->symbols, reader->source, mention, &symbol, reader->error))
+        !resolve(reader, mention, &symbol))
         return false;
     if (letter[symbol.variable] != UNSET && letter[symbol.variable] != symbol.value)
         return fail_at(reader->source, mention.name.span, reader->error,
@@ -87,11 +108,11 @@ static bool read_step(TraceReader *reader, uint32_t *letter) {
         const Variable *variable = &vocabulary->variables.items[i];
         if (letter[i] != UNSET)
             continue;
-        if (!variable_is_boolean(variable))
+        if (!variable_is_boolean(variable) && !variable->open)
             return fail_at(reader->source, ((Span){start, reader->at}), reader->error,
                            "this step gives '%s' no value, and it needs one, such as %s",
                            variable->name, variable->values[0]);
-        letter[i] = 0;
+        letter[i] = variable->open ? variable->size - 1 : 0;
     }
     return true;
 }
