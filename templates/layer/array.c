@@ -1,0 +1,4 @@
+static const ${type} ${name}[] = {
+    ${items}
+};
+
