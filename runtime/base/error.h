@@ -9,10 +9,11 @@
 /* These are also the exit statuses of every program. */
 typedef enum {
     STATUS_OK = 0,
-    STATUS_VIOLATED = 1, /* the answer is no; not a failure */
-    STATUS_INPUT = 2,    /* bad usage or input */
-    STATUS_LIMIT = 3,    /* a stated limit was reached */
-    STATUS_SYSTEM = 4,   /* the disk, the C compiler, the memory */
+    STATUS_VIOLATED = 1,      /* the answer is no; not a failure */
+    STATUS_INPUT = 2,         /* bad usage or input */
+    STATUS_LIMIT = 3,         /* a stated limit was reached */
+    STATUS_SYSTEM = 4,        /* the disk, the C compiler, the memory */
+    STATUS_INTERRUPTED = 130, /* as a shell reports Ctrl-C */
 } Status;
 
 typedef struct {

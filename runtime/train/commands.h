@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 
-Status train_command(const void *context, int argc, char **argv, Error *error);
+typedef Status TrainerCommand(const void *context, int argc, char **argv, Error *error);
+
+TrainerCommand train_command, predict_command, eval_command, export_data_command, export_c_command;
 
 #endif

@@ -5,6 +5,11 @@
 
 static const Command COMMANDS[] = {
     {"train", "learn the symbols from labelled sequences of images", train_command},
+    {"predict", "give each sequence of a table its probability, verdict and symbols",
+     predict_command},
+    {"eval", "score a saved model on labelled sequences", eval_command},
+    {"export-data", "write drawn sequences as tables and image files", export_data_command},
+    {"export-c", "write a saved classifier as C that needs no library", export_c_command},
     {0},
 };
 

@@ -1,0 +1,91 @@
+#include "user/image_file.h"
+
+#include <errno.h>
+#include <stb_image.h>
+#include <stb_image_resize.h>
+#include <stb_image_write.h>
+#include <stdio.h>
+#include <string.h>
+
+/* stb pads some truncated files with black and reports success, so we watch what it asks for. */
+typedef struct {
+    FILE *stream;
+    int buffer_size; /* what stb asks for when it only reads ahead */
+    bool ran_out;
+} Reader;
+
+static int read_bytes(void *context, char *bytes, int wanted) {
+    Reader *reader = context;
+    if (reader->buffer_size == 0)
+        reader->buffer_size = wanted;
+    int got = (int)fread(bytes, 1, (size_t)wanted, reader->stream);
+    reader->ran_out |= got < wanted && (got == 0 || wanted != reader->buffer_size);
+    return got;
+}
+
+static void skip_bytes(void *context, int count) {
+    fseek(((Reader *)context)->stream, count, SEEK_CUR);
+}
+
+static int at_end(void *context) {
+    FILE *stream = ((Reader *)context)->stream;
+    return ungetc(getc(stream), stream) == EOF;
+}
+
+/* stb would also try formats with no signature, and so find a picture in almost anything. */
+static bool check_header(FILE *stream, const char *path, Error *error) {
+    char signature[3] = {0};
+    bool known = fread(signature, 1, 2, stream) == 2 && strlen(signature) == 2 &&
+                 !strchr(signature, ' ') && strstr("\x89P \xff\xd8 BM P5 P6", signature);
+    if (ferror(stream))
+        return fail(error, STATUS_INPUT, "cannot read %s: %s", path, strerror(errno));
+    if (!known)
+        return fail(error, STATUS_INPUT, "%s is not a PNG, JPEG, BMP or binary PGM image", path);
+    rewind(stream);
+    int width, height, channels;
+    if (!stbi_info_from_file(stream, &width, &height, &channels) || width == 0 || height == 0)
+        return fail(error, STATUS_INPUT, "%s is a broken image: its header is unreadable", path);
+    if (width > MAX_FILE_SIDE || height > MAX_FILE_SIDE || height < -MAX_FILE_SIDE)
+        return fail(error, STATUS_LIMIT, "%s is %d x %d pixels; the limit is %d on each side", path,
+                    width, height, MAX_FILE_SIDE);
+    if (signature[0] == 'P' && stbi_is_16_bit_from_file(stream))
+        return fail(error, STATUS_INPUT, "%s has 16 bits a pixel; save it with 8, or as PNG", path);
+    return true;
+}
+
+static bool decode(FILE *stream, const char *path, Shape shape, uint8_t *pixels, Error *error) {
+    static const stbi_io_callbacks CALLBACKS = {read_bytes, skip_bytes, at_end};
+    Reader reader = {.stream = stream};
+    int width, height, channels = (int)shape.channels, in_file;
+    uint8_t *decoded =
+        stbi_load_from_callbacks(&CALLBACKS, &reader, &width, &height, &in_file, channels);
+    bool ok = decoded && !reader.ran_out;
+    if (!ok)
+        error_set(error, STATUS_INPUT, "%s is a broken image: %s", path,
+                  reader.ran_out ? "it is cut short" : stbi_failure_reason());
+    else if ((uint32_t)width == shape.width && (uint32_t)height == shape.height)
+        memcpy(pixels, decoded, shape_size(shape));
+    else if (!stbir_resize_uint8(decoded, width, height, 0, pixels, (int)shape.width,
+                                 (int)shape.height, 0, channels))
+        ok = fail(error, STATUS_SYSTEM, "no memory to resize %s", path);
+    stbi_image_free(decoded);
+    return ok;
+}
+
+bool image_read(const char *path, Shape shape, uint8_t *pixels, Error *error) {
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        return fail(error, STATUS_INPUT, "cannot read %s: %s", path, strerror(errno));
+    bool ok = check_header(stream, path, error) && decode(stream, path, shape, pixels, error);
+    fclose(stream);
+    return ok;
+}
+
+static void add_bytes(void *out, void *bytes, int length) {
+    text_add_bytes(out, bytes, (size_t)length);
+}
+
+void image_add_png(Text *out, Shape shape, const uint8_t *pixels) {
+    stbi_write_png_to_func(add_bytes, out, (int)shape.width, (int)shape.height, (int)shape.channels,
+                           pixels, 0);
+}
