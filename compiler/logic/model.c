@@ -31,6 +31,7 @@ static void add_activity_variable(const Model *model, World world, Spec *spec) {
         for (unsigned n = 2; names_find(&model->activities, other) != NAME_ABSENT; n++)
             other = arena_format(&spec->arena, "other_%u", n);
         values[count++] = other;
+        spec->open_world = true;
     }
     vocabulary_add_oneof(&spec->vocabulary, "activity", values, count);
 }

@@ -16,6 +16,7 @@ typedef struct {
     const char *path; /* for messages */
     const char *text; /* as the user wrote it */
     Vocabulary vocabulary;
+    bool open_world; /* the last value of variable 0 stands for every name that it lacks */
     FormulaPool formulas;
     VEC(Rule) rules;
     Arena arena; /* owns every string above */

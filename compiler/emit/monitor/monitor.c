@@ -137,6 +137,20 @@ void monitor_print(const MonitorPlan *plan, const EmitOptions *options, Bundle *
     printer_free(&printer);
 }
 
+void monitor_print_fill(Text *out, const MonitorPlan *plan, const EmitOptions *options) {
+    Printer printer;
+    printer_init(&printer, plan, options);
+    size_t count = printer.vocabulary->variables.count;
+    c_line(out, 0, "static void %s_fill(%s_event *e, const uint32_t *values) {", options->name,
+           options->name);
+    for (size_t v = 0; v < count; v++)
+        c_line(out, 1, "e->%s = (%s)values[%zu];", printer.fields[v], field_type(&printer, v), v);
+    if (count == 0)
+        c_line(out, 1, "e->unused = values == NULL;");
+    c_line(out, 0, "}");
+    printer_free(&printer);
+}
+
 bool emit_monitor(const Spec *spec, const EmitOptions *options, Bundle *bundle, Error *error) {
     MonitorPlan plan;
     bool ok = monitor_plan(spec, options, &plan, error);

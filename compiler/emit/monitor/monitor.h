@@ -6,4 +6,8 @@
 
 void monitor_print(const MonitorPlan *plan, const EmitOptions *options, Bundle *bundle);
 
+/* For programs that drive the monitor: a function that makes an event of a value per variable,
+ *     static void NAME_fill(NAME_event *e, const uint32_t *values); */
+void monitor_print_fill(Text *out, const MonitorPlan *plan, const EmitOptions *options);
+
 #endif

@@ -30,10 +30,7 @@ static const char *spell_fields(Printer *printer) {
         const Variable *variable = &printer->vocabulary->variables.items[v];
         if (strcmp(variable->name, printer->fields[v]) != 0)
             print_comment(&out, 0, "%s", variable->name);
-        /* The type holds a value that is out of range too, so the check for one is never vain. */
-        c_line(&out, 0, "%s %s;",
-               variable_is_boolean(variable) ? "bool" : unsigned_type(variable->size),
-               printer->fields[v]);
+        c_line(&out, 0, "%s %s;", field_type(printer, v), printer->fields[v]);
     }
     if (out.length == 0)
         c_line(&out, 0, "bool unused; /* the spec has no variables */");

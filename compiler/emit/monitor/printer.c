@@ -156,6 +156,12 @@ const char *unsigned_type(uint32_t largest) {
     return largest <= UINT8_MAX ? "uint8_t" : largest <= UINT16_MAX ? "uint16_t" : "uint32_t";
 }
 
+/* The type holds a value that is out of range too, so the check for one is never vain. */
+const char *field_type(const Printer *printer, size_t index) {
+    const Variable *variable = &printer->vocabulary->variables.items[index];
+    return variable_is_boolean(variable) ? "bool" : unsigned_type(variable->size);
+}
+
 /* How good a place this is to start a new line; 0 for none. */
 typedef int RateBreak(const char *at);
 

@@ -35,6 +35,7 @@ const char *spell_letter(Printer *printer, const Digits *digits, bool packed);
 bool letter_can_pack(const Printer *printer, const Digits *digits);
 
 const char *unsigned_type(uint32_t largest);
+const char *field_type(const Printer *printer, size_t variable);
 
 /* A statement or a comment, wrapped if it is long. A comment's text may be a user's. */
 void print_statement(Text *out, int depth, const char *format, ...) PRINTF_LIKE(3, 4);
