@@ -118,6 +118,7 @@ static void write_source(Text *out, const LayerPlan *plan, const char *name, boo
         paste(&machinery, "runtime/soft/tape.h");
     if (exact || share_circuit || !plan->unrolled)
         print_tapes(&tapes, &fields, plan);
+    paste(&machinery, "runtime/soft/dispatch.h");
     paste(&machinery, "runtime/soft/batch.h");
     paste(&machinery, "runtime/soft/wide.h");
     if (exact)

@@ -8,11 +8,14 @@
 typedef struct {
     size_t first, count; /* within the batch */
     size_t shortest, longest;
+    bool shuffled; /* whether its rows can be transposed four columns at a time */
     int_lanes lengths;
 } Group;
 
-INLINE Group group_at(const int32_t *lengths, size_t batch, size_t steps, size_t first) {
-    Group group = {first, batch - first < LANES ? batch - first : LANES, steps, 0, splat_int(0)};
+INLINE Group group_at(const int32_t *lengths, size_t batch, size_t steps, size_t first,
+                      bool native) {
+    const size_t count = batch - first < LANES ? batch - first : LANES;
+    Group group = {first, count, steps, 0, native && count == LANES, splat_int(0)};
     for (size_t lane = 0; lane < group.count; lane++) {
         size_t length = steps;
         if (lengths) {
@@ -28,7 +31,7 @@ INLINE Group group_at(const int32_t *lengths, size_t batch, size_t steps, size_t
 
 /* The lanes whose sequences are `length` steps long. */
 INLINE int_lanes ending_at(const Group *group, size_t length) {
-    return group->lengths == splat_int((int32_t)length);
+    return is_zero(group->lengths - (int32_t)length);
 }
 
 /* Whether some sequence may be that long: a cheap test that spares work on the other steps. */
@@ -82,7 +85,7 @@ INLINE void rows_to_lanes(const Group *group, const float *rows, size_t stride, 
                           lanes *out) {
     size_t i = 0;
 #ifdef HAS_SHUFFLES
-    for (; group->count == LANES && i + 4 <= count; i += 4) {
+    for (; group->shuffled && i + 4 <= count; i += 4) {
         const float *at = rows + group->first * stride + i;
         transpose_quads(load_quads(at, stride), load_quads(at + stride, stride),
                         load_quads(at + 2 * stride, stride), load_quads(at + 3 * stride, stride),
@@ -101,7 +104,7 @@ INLINE void lanes_to_rows(const Group *group, const lanes *in, size_t count, flo
                           size_t stride) {
     size_t i = 0;
 #ifdef HAS_SHUFFLES
-    for (; group->count == LANES && i + 4 <= count; i += 4) {
+    for (; group->shuffled && i + 4 <= count; i += 4) {
         float *at = rows + group->first * stride + i;
         lanes quads[4];
         transpose_quads(in[i], in[i + 1], in[i + 2], in[i + 3], quads);
@@ -123,7 +126,7 @@ INLINE void load_probabilities(const Group *group, const float *probs, size_t st
                                lanes *p) {
     rows_to_lanes(group, probs, steps * width, group->longest * width, p);
     for (size_t t = group->shortest; t < group->longest; t++) {
-        const int_lanes within = group->lengths > splat_int((int32_t)t);
+        const int_lanes within = is_negative((int32_t)t - group->lengths);
         for (size_t i = t * width; i < (t + 1) * width; i++)
             p[i] = choose(within, p[i], splat(0.0f));
     }

@@ -18,7 +18,6 @@ typedef float lanes __attribute__((vector_size(4 * LANES)));
 typedef int32_t int_lanes __attribute__((vector_size(4 * LANES)));
 #define LANE(vector, lane) (vector)[lane]
 #define TO_FLOAT(vector) __builtin_convertvector(vector, lanes)
-#define CHOOSE(mask, a, b) (((mask) & (a)) | (~(mask) & (b)))
 /* Inlined, each function takes the instruction set of its caller and has no ABI to warn of. GCC has
  * a note on it that no pragma silences, but not under an ABI that passes vectors by reference. */
 #if LANES == 8 && !defined(__clang__)
@@ -36,7 +35,6 @@ typedef float lanes;
 typedef int32_t int_lanes;
 #define LANE(vector, lane) (vector)
 #define TO_FLOAT(vector) ((float)(vector))
-#define CHOOSE(mask, a, b) ((mask) ? (a) : (b))
 #define INLINE static inline
 #endif
 
@@ -62,13 +60,26 @@ INLINE lanes from_bits(int_lanes bits) {
     return x;
 }
 
-/* `mask` is the result of a comparison. */
+/* Masks, of all ones or all zeros, come from sign bits: GCC would compile a comparison lane by lane
+ * for a processor with shorter vectors. */
+INLINE int_lanes is_negative(int_lanes x) {
+    return x >> 31;
+}
+
+INLINE int_lanes is_zero(int_lanes x) {
+    return is_negative((x & INT32_MAX) - 1);
+}
+
+INLINE int_lanes choose_int(int_lanes mask, int_lanes then, int_lanes otherwise) {
+    return (mask & then) | (~mask & otherwise);
+}
+
 INLINE lanes choose(int_lanes mask, lanes then, lanes otherwise) {
-    return from_bits(CHOOSE(mask, to_bits(then), to_bits(otherwise)));
+    return from_bits(choose_int(mask, to_bits(then), to_bits(otherwise)));
 }
 
 INLINE lanes if_at_most(lanes a, lanes b, lanes then, lanes otherwise) {
-    return choose(a <= b, then, otherwise);
+    return choose(is_negative(to_bits(b - a)), otherwise, then);
 }
 
 INLINE lanes minimum(lanes a, lanes b) {

@@ -6,7 +6,10 @@
 
 #include "ltlfc_circuit.h"
 #include "soft/batch.h"
+#include "soft/dispatch.h"
 #include "soft/wide.h"
+
+#define CAN_RESCALE
 
 /* Terms of one factor or two; `sign` applies to all but the first. */
 INLINE Wide wide_sum(const Wide *slots, const uint32_t *operands, uint32_t arity, uint32_t factors,
@@ -14,7 +17,7 @@ INLINE Wide wide_sum(const Wide *slots, const uint32_t *operands, uint32_t arity
     int_lanes top = splat_int(2 * EXPONENT_OF_ZERO);
     for (uint32_t i = 0; i < arity; i += factors) {
         const Wide *a = &slots[operands[i]], *b = &slots[operands[i + factors - 1]];
-        top = larger(top, factors == 2 ? a->exponent + b->exponent : a->exponent);
+        top += positive_part((factors == 2 ? a->exponent + b->exponent : a->exponent) - top);
     }
     lanes sum = splat(0.0f);
     for (uint32_t i = 0; i < arity; i += factors) {
@@ -26,88 +29,106 @@ INLINE Wide wide_sum(const Wide *slots, const uint32_t *operands, uint32_t arity
     return widen(sum, top);
 }
 
-/* The tape's inputs are q, `width` probabilities and `d_count` gradients. Returns the list of its
- * outputs. An exact circuit makes no choices. */
-INLINE const uint32_t *play_wide(const ltlfc_tape *tape, Wide *slots, const Wide *q, size_t states,
-                                 const lanes *p, size_t width, const Wide *d, size_t d_count) {
-    Wide *out = slots;
-    *out++ = widen(splat(0.0f), splat_int(0));
-    *out++ = widen(splat(1.0f), splat_int(0));
-    for (size_t i = 0; i < states; i++)
-        *out++ = q[i];
-    for (size_t i = 0; i < width; i++)
-        *out++ = widen(p[i], splat_int(0));
-    for (size_t i = 0; i < d_count; i++)
-        *out++ = d[i];
-    const uint32_t *at = tape->words, *const end = at + tape->length;
-    while (at < end) {
+/* One run of a tape. Its inputs are q, then p if there is one, then `d_count` gradients. Its first
+ * `out_count` outputs go to `out`, and any others to d_p. */
+typedef struct {
+    const ltlfc_circuit *circuit;
+    Wide *slots;
+    const ltlfc_tape *tape;
+    const Wide *q;
+    const lanes *p;
+    const Wide *d;
+    size_t d_count;
+    Wide *out;
+    size_t out_count;
+    const int_lanes *only; /* the lanes of `out` to write; NULL for all */
+    lanes *d_p;
+} WidePlay;
+
+/* An exact circuit makes no choices. */
+INLINE void wide_instructions(const ltlfc_tape *tape, const Wide *slots, Wide *slot) {
+    for (const uint32_t *at = tape->words; at < tape->words + tape->length;) {
         const uint32_t operation = at[0], arity = at[1];
-        const Wide *const last = out + at[2];
-        for (at += 3; out < last; at += arity)
-            *out++ = operation == LTLFC_DOT
-                         ? wide_sum(slots, at, arity, 2, 1.0f)
-                         : wide_sum(slots, at, arity, 1, operation == LTLFC_SUM ? 1.0f : -1.0f);
+        const Wide *const last = slot + at[2];
+        for (at += 3; slot < last; at += arity)
+            *slot++ = operation == LTLFC_DOT
+                          ? wide_sum(slots, at, arity, 2, 1.0f)
+                          : wide_sum(slots, at, arity, 1, operation == LTLFC_SUM ? 1.0f : -1.0f);
     }
-    return end;
 }
 
-INLINE void wide_assign(Wide *to, int_lanes mask, Wide from) {
-    to->mantissa = choose(mask, from.mantissa, to->mantissa);
-    to->exponent = CHOOSE(mask, from.exponent, to->exponent);
+/* Member by member, because GCC copies a structure in pieces shorter than a vector. */
+INLINE void wide_assign(Wide *to, int_lanes mask, const Wide *from) {
+    to->mantissa = choose(mask, from->mantissa, to->mantissa);
+    to->exponent = choose_int(mask, from->exponent, to->exponent);
 }
+
+INLINE void wide_routine(const WidePlay *play, bool native) {
+    const size_t states = play->circuit->state_count, width = play->circuit->width;
+    const int_lanes all = splat_int(-1);
+    Wide *const slots = play->slots, *slot = slots;
+    (void)native;
+    *slot++ = widen(splat(0.0f), splat_int(0));
+    *slot++ = widen(splat(1.0f), splat_int(0));
+    for (size_t i = 0; i < states; i++)
+        wide_assign(slot++, all, &play->q[i]);
+    for (size_t i = 0; play->p && i < width; i++)
+        *slot++ = widen(play->p[i], splat_int(0));
+    for (size_t i = 0; i < play->d_count; i++)
+        wide_assign(slot++, all, &play->d[i]);
+    wide_instructions(play->tape, slots, slot);
+    const uint32_t *outputs = play->tape->words + play->tape->length;
+    for (size_t i = 0; i < play->out_count; i++)
+        wide_assign(&play->out[i], play->only ? *play->only : all, &slots[*outputs++]);
+    for (size_t i = 0; play->d_p && i < width; i++)
+        play->d_p[i] = narrow(slots[*outputs++]);
+}
+
+DISPATCHED(play_wide, wide_routine, WidePlay)
 
 /* Leaves the states at step t in q + t * stride: a stride of 0 keeps only the latest. */
-INLINE void rescaled_run(const ltlfc_circuit *circuit, const Group *group, const lanes *p, Wide *q,
+static void rescaled_run(const ltlfc_circuit *circuit, const Group *group, const lanes *p, Wide *q,
                          size_t stride, Wide *slots, Wide *outcome) {
-    const size_t states = circuit->state_count, width = circuit->width;
-    for (size_t i = 0; i < states; i++)
-        q[i] = widen(splat(i == 0 ? 1.0f : 0.0f), splat_int(0));
-    outcome[0] = q[0];
+    const size_t states = circuit->state_count;
+    outcome[0] = q[0] = widen(splat(1.0f), splat_int(0));
     outcome[1] = widen(splat(0.0f), splat_int(0));
-    for (size_t t = 1; t <= group->longest; t++, p += width) {
-        const uint32_t *outputs = play_wide(&circuit->step, slots, q, states, p, width, NULL, 0);
-        q += stride;
-        for (size_t i = 0; i < states; i++)
-            q[i] = slots[outputs[i]];
+    for (size_t i = 1; i < states; i++)
+        q[i] = outcome[1];
+    for (size_t t = 1; t <= group->longest; t++, p += circuit->width, q += stride) {
+        play_wide(&(WidePlay){circuit, slots, &circuit->step, q, .p = p, .out = q + stride,
+                              .out_count = states});
         if (may_end_at(group, t)) {
-            outputs = play_wide(&circuit->judge, slots, q, states, NULL, 0, NULL, 0);
-            for (int i = 0; i < 2; i++)
-                wide_assign(&outcome[i], ending_at(group, t), slots[outputs[i]]);
+            const int_lanes ending = ending_at(group, t);
+            play_wide(&(WidePlay){circuit, slots, &circuit->judge, q + stride, .out = outcome,
+                                  .out_count = 2, .only = &ending});
         }
     }
 }
 
 /* q has room for the states at every step, and for one set more. */
-INLINE void rescaled_gradient(const ltlfc_circuit *circuit, const Group *group, const lanes *p,
+static void rescaled_gradient(const ltlfc_circuit *circuit, const Group *group, const lanes *p,
                               Wide *q, Wide *slots, const lanes *d_log, lanes *d_p) {
     const size_t states = circuit->state_count, width = circuit->width;
-    Wide d_outcome[2], *const d = q + (group->longest + 1) * states;
-    rescaled_run(circuit, group, p, q, states, slots, d_outcome);
+    Wide outcome[2], d_outcome[2], *const d = q + (group->longest + 1) * states;
+    rescaled_run(circuit, group, p, q, states, slots, outcome);
     for (int i = 0; i < 2; i++) {
-        const Wide outcome = d_outcome[i];
-        d_outcome[i] =
-            widen(choose(outcome.mantissa == splat(0.0f), splat(0.0f), d_log[i] / outcome.mantissa),
-                  -outcome.exponent);
+        const int_lanes impossible = is_zero(to_bits(outcome[i].mantissa));
+        d_outcome[i] = widen(choose(impossible, splat(0.0f), d_log[i] / outcome[i].mantissa),
+                             -outcome[i].exponent);
     }
     for (size_t i = 0; i < states; i++)
         d[i] = widen(splat(0.0f), splat_int(0));
     for (size_t t = group->longest; t > 0; t--) {
-        const uint32_t *outputs;
         if (may_end_at(group, t)) {
-            outputs = play_wide(&circuit->judge_gradient, slots, q + t * states, states, NULL, 0,
-                                d_outcome, 2);
-            for (size_t i = 0; i < states; i++)
-                wide_assign(&d[i], ending_at(group, t), slots[outputs[i]]);
+            const int_lanes ending = ending_at(group, t);
+            play_wide(&(WidePlay){circuit, slots, &circuit->judge_gradient, q + t * states,
+                                  .d = d_outcome, .d_count = 2, .out = d, .out_count = states,
+                                  .only = &ending});
         }
-        outputs = play_wide(&circuit->step_gradient, slots, q + (t - 1) * states, states,
-                            p + (t - 1) * width, width, d, states);
-        for (size_t i = 0; i < states; i++)
-            d[i] = slots[outputs[i]];
-        for (size_t i = 0; i < width; i++)
-            d_p[(t - 1) * width + i] = narrow(slots[outputs[states + i]]);
+        play_wide(&(WidePlay){circuit, slots, &circuit->step_gradient, q + (t - 1) * states,
+                              .p = p + (t - 1) * width, .d = d, .d_count = states, .out = d,
+                              .out_count = states, .d_p = d_p + (t - 1) * width});
     }
 }
-
-#define CAN_RESCALE
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "ltlfc_circuit.h"
 #include "soft/batch.h"
+#include "soft/dispatch.h"
 #include "soft/wide.h"
 
 /* The arguments of a forward pass, which has `log_probs`, or of a backward one. */
@@ -59,13 +60,11 @@ INLINE Space space_of(const ltlfc_circuit *circuit, const Call *call, size_t gro
 /* Whether plain floats were enough. Underflow loses at most 2^-126 of probability an operation,
  * which cannot show in an outcome of 2^-80 or more. */
 INLINE bool floats_suffice(const Group *group, const lanes *outcome) {
-    const lanes least = splat(0x1p-80f), most = splat(0x1p20f);
-    const int_lanes fine = ending_at(group, 0) | ((outcome[0] >= least) & (outcome[0] <= most) &
-                                                  (outcome[1] >= least) & (outcome[1] <= most));
-    bool all = true;
-    for (int lane = 0; lane < LANES; lane++)
-        all &= LANE(fine, lane) != 0;
-    return all;
+    bool enough = true;
+    for (size_t lane = 0; lane < group->count; lane++)
+        for (int i = 0; i < 2; i++)
+            enough &= LANE(outcome[i], lane) >= 0x1p-80f && LANE(outcome[i], lane) <= 0x1p20f;
+    return enough;
 }
 
 INLINE void run(const ltlfc_circuit *circuit, const Group *group, const Space *space) {
@@ -110,14 +109,19 @@ INLINE void forward_group(const ltlfc_circuit *circuit, const Call *call, const 
                           const Space *space) {
     load_probabilities(group, call->probs, call->steps, circuit->width, space->p);
     run(circuit, group, space);
-    const lanes least = splat(circuit->exact ? 0.0f : LEAST_TRUTH);
-    Wide outcome[2] = {widen(maximum(least, space->outcome[0]), splat_int(0)),
-                       widen(maximum(least, space->outcome[1]), splat_int(0))};
+    Wide outcome[2];
+    for (int i = 0; i < 2; i++) {
+        /* The second term keeps a NaN. */
+        const lanes x = space->outcome[i];
+        outcome[i] = widen(maximum(x, splat(LEAST_TRUTH)) + 0.0f * x, splat_int(0));
+    }
 #ifdef CAN_RESCALE
     if (circuit->exact && !floats_suffice(group, space->outcome))
         rescaled_run(circuit, group, space->p, space->wide_q, 0, (Wide *)space->slots, outcome);
 #endif
-    const lanes logs[2] = {logarithm(outcome[0]), logarithm(outcome[1])};
+    lanes logs[2];
+    for (int i = 0; i < 2; i++)
+        logs[i] = logarithm(outcome[i]);
     lanes_to_rows(group, logs, 2, call->log_probs, 2);
 }
 
@@ -136,10 +140,10 @@ INLINE void backward_group(const ltlfc_circuit *circuit, const Call *call, const
                   call->steps * circuit->width);
 }
 
-INLINE void sweep(const Call *call) {
+INLINE void sweep_groups(const Call *call, bool native) {
     const ltlfc_circuit *const circuit = CIRCUIT_OF(call);
     for (size_t first = 0; first < call->batch; first += LANES) {
-        const Group group = group_at(call->lengths, call->batch, call->steps, first);
+        const Group group = group_at(call->lengths, call->batch, call->steps, first, native);
         const Space space = space_of(circuit, call, first / LANES);
         if (call->log_probs)
             forward_group(circuit, call, &group, &space);
@@ -148,34 +152,18 @@ INLINE void sweep(const Call *call) {
     }
 }
 
-/* In its ISO modes GCC fuses no multiply-add unless told to. */
-#if LANES > 1 && !defined(__clang__)
-#define FUSED __attribute__((optimize("fp-contract=fast", "no-tree-loop-distribute-patterns")))
-#else
-#define FUSED
-#endif
+DISPATCHED(sweep, sweep_groups, Call)
 
-FUSED static void sweep_anywhere(const Call *call) {
-    sweep(call);
-}
-
-#if LANES == 8 && !defined(LTLFC_BASELINE)
-FUSED __attribute__((target("avx2,fma"))) static void sweep_with_avx2(const Call *call) {
-    sweep(call);
-}
-
-static void dispatch(const Call *call) {
+static void perform(const Call *call) {
+#if LANES == 8
     /* Subnormal numbers can be a hundred times slower, and no result needs them. */
     const unsigned flush_to_zero = 0x8000, mode = __builtin_ia32_stmxcsr();
     __builtin_ia32_ldmxcsr(mode | flush_to_zero);
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-        sweep_with_avx2(call);
-    else
-        sweep_anywhere(call);
+    sweep(call);
     __builtin_ia32_ldmxcsr(mode);
-}
 #else
-#define dispatch sweep_anywhere
+    sweep(call);
 #endif
+}
 
 #endif
