@@ -190,7 +190,7 @@ static bool same_spelling(const char *a, const char *b) {
 }
 
 static const DeclareTemplate *find_template(const char *name) {
-    for (const DeclareTemplate *template = DECLARE_TEMPLATES; template->name; template++)
+    for (const DeclareTemplate *template = DECLARE_TEMPLATES; template->name; template ++)
         if (same_spelling(name, template->name))
             return template;
     return NULL;
@@ -243,6 +243,13 @@ bool declare_lookup(const char *spelling, size_t length, DeclareKind *kind, Erro
 
 Formula declare_formula(FormulaPool *pool, DeclareKind kind, Formula a, Formula b) {
     return kind.template->define(&(Arguments){pool, a, b, kind.cardinality});
+}
+
+Activations declare_activations(DeclareKind kind, Formula a, Formula b) {
+    Activation by = kind.template->activation;
+    if (by == ACTIVATED_BY_BOTH)
+        return (Activations){2, {a, b}};
+    return (Activations){by != ACTIVATED_NEVER, {by == ACTIVATED_BY_A ? a : b}};
 }
 
 void print_declare_kind(Text *out, DeclareKind kind) {

@@ -3,7 +3,7 @@
 #define LOGIC_DECLARE_H
 
 #include "base/text.h"
-#include "logic/formula.h"
+#include "logic/spec.h"
 
 enum { MAX_CARDINALITY = 1000 };
 
@@ -47,6 +47,7 @@ bool declare_lookup(const char *spelling, size_t length, DeclareKind *kind, Erro
 
 /* A template with one argument ignores `b`. */
 Formula declare_formula(FormulaPool *pool, DeclareKind kind, Formula a, Formula b);
+Activations declare_activations(DeclareKind kind, Formula a, Formula b);
 
 /* The usual spelling: "Chain Response", "Existence2". */
 void print_declare_kind(Text *out, DeclareKind kind);

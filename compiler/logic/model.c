@@ -31,9 +31,9 @@ static void add_activity_variable(const Model *model, World world, Spec *spec) {
         for (unsigned n = 2; names_find(&model->activities, other) != NAME_ABSENT; n++)
             other = arena_format(&spec->arena, "other_%u", n);
         values[count++] = other;
-        spec->open_world = true;
     }
     vocabulary_add_oneof(&spec->vocabulary, "activity", values, count);
+    spec->vocabulary.variables.items[0].open = world == WORLD_OPEN;
 }
 
 static Formula test_atom(Lowering *lowering, EventTest test) {
@@ -92,7 +92,8 @@ void model_to_spec(const Model *model, World world, Spec *spec, EventTests *test
         VEC_PUSH(spec->rules,
                  (Rule){.name = keep(spec, constraint->name),
                         .formula = declare_formula(&spec->formulas, constraint->kind, a, b),
-                        .line = constraint->line});
+                        .line = constraint->line,
+                        .activations = declare_activations(constraint->kind, a, b)});
     }
     names_free(&lowering.booleans);
 }

@@ -5,10 +5,17 @@
 #include "logic/formula.h"
 #include "logic/vocabulary.h"
 
+/* The arguments of a Declare template whose occurrence obliges the trace to something. */
+typedef struct {
+    uint32_t count;
+    Formula formulas[2];
+} Activations;
+
 typedef struct {
     const char *name; /* never NULL: an unnamed rule gets its template's text, or "rule_3" */
     Formula formula;
     uint32_t line;
+    Activations activations; /* none unless the whole rule is one template */
 } Rule;
 
 /* Zero is empty. */
@@ -16,7 +23,6 @@ typedef struct {
     const char *path; /* for messages */
     const char *text; /* as the user wrote it */
     Vocabulary vocabulary;
-    bool open_world; /* the last value of variable 0 stands for every name that it lacks */
     FormulaPool formulas;
     VEC(Rule) rules;
     Arena arena; /* owns every string above */

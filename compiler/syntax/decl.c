@@ -163,7 +163,8 @@ static bool read_arguments(Reader *reader, Slice arguments, Constraint *constrai
         return false;
     Slice inside;
     bool ambiguous = false;
-    bool is_one = template->arity == 1 && (is_quoted(arguments, &inside) || is_declared(reader, arguments));
+    bool is_one =
+        template->arity == 1 && (is_quoted(arguments, &inside) || is_declared(reader, arguments));
     const char *comma = is_one ? NULL : find_separator(reader, arguments, &ambiguous);
     if (comma && template->counted && is_number((Slice){comma + 1, arguments.end}))
         return fail_on(reader, arguments,
@@ -173,10 +174,12 @@ static bool read_arguments(Reader *reader, Slice arguments, Constraint *constrai
         return false;
     if (ambiguous || (comma != NULL) != (template->arity == 2))
         return fail_on(reader, arguments, "%s takes %s%s", template->name,
-                       template->arity == 1 ? "one activity" : "two activities, with a comma between",
+                       template->arity == 1 ? "one activity"
+                                            : "two activities, with a comma between",
                        comma ? "; declare a name that has a comma on an 'activity' line" : "");
     uint32_t *activities = constraint->activities;
-    if (!read_argument(reader, (Slice){arguments.at, comma ? comma : arguments.end}, &activities[0]))
+    if (!read_argument(reader, (Slice){arguments.at, comma ? comma : arguments.end},
+                       &activities[0]))
         return false;
     activities[1] = activities[0];
     return !comma || read_argument(reader, (Slice){comma + 1, arguments.end}, &activities[1]);
@@ -234,7 +237,8 @@ static bool check_expressible(Reader *reader, Slice field, const Constraint *con
     if (constraint->window || constraint_pairs_events(constraint))
         return fail_on(reader, field,
                        "%s is beyond a finite automaton; only `ltlfc check MODEL LOG` evaluates it",
-                       constraint->window ? "a time window" : "a condition that relates two events");
+                       constraint->window ? "a time window"
+                                          : "a condition that relates two events");
     if (*reader->world == WORLD_CLOSED)
         return fail_on(reader, field,
                        "a classifier sees activities and no attributes, so a model for training "

@@ -52,13 +52,15 @@ static bool ends_word(Slice rest, const WordEnd *end) {
 
 /* Taken as part of a word, any of these would quietly change what the condition means. */
 static bool check_bare_word(Parser *parser, Slice word) {
-    static const char *const MARKS[] = {" + ", " - ", " * ", " / ", " #", " //", "&&", " A.", " T."};
+    static const char *const MARKS[] = {" + ", " - ", " * ", " / ", " #",
+                                        " //", "&&",  " A.", " T."};
     for (size_t i = 0; i < COUNT_OF(MARKS); i++)
         if (slice_contains(word, MARKS[i]))
             return fail_on(parser, word,
                            "a condition is comparisons joined by 'and' and 'or', with no "
                            "arithmetic or comment; if this is one name or value, quote it");
-    return (*word.at != '\'' && *word.at != '"') || fail_on(parser, word, "this quote is not closed");
+    return (*word.at != '\'' && *word.at != '"') ||
+           fail_on(parser, word, "this quote is not closed");
 }
 
 static bool parse_word(Parser *parser, const WordEnd *end, const char **text) {
@@ -167,7 +169,8 @@ static bool parse_comparison(Parser *parser, Comparison *comparison) {
     if (take_keyword(parser, "in"))
         return parse_list(parser, comparison);
     if (!is)
-        return fail_on(parser, parser->rest, "expected is, is not, in, not in, =, !=, <, <=, > or >=");
+        return fail_on(parser, parser->rest,
+                       "expected is, is not, in, not in, =, !=, <, <=, > or >=");
     return parse_operand(parser, comparison);
 }
 

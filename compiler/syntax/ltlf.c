@@ -61,8 +61,12 @@ static bool resolve_formulas(Reader *reader) {
         else
             resolved[draft] = formula_copy(&spec->formulas, node, resolved);
     }
-    for (size_t i = 0; i < spec->rules.count; i++)
-        spec->rules.items[i].formula = resolved[spec->rules.items[i].formula];
+    for (size_t i = 0; i < spec->rules.count; i++) {
+        Rule *rule = &spec->rules.items[i];
+        rule->formula = resolved[rule->formula];
+        for (uint32_t j = 0; j < rule->activations.count; j++)
+            rule->activations.formulas[j] = resolved[rule->activations.formulas[j]];
+    }
     free(resolved);
     symbols_free(&symbols);
     return ok;

@@ -171,6 +171,6 @@ bool add_rule(Reader *reader, const Word *name, Span span, Phrase phrase) {
         return reject_past_limit(reader, span, "the spec is past the limit of %d rules", MAX_RULES);
     const char *title = name ? name->text : phrase.title;
     VEC_PUSH(reader->spec->rules, (Rule){title ? keep(reader, title) : NULL, phrase.formula,
-                                         line_at(reader, span.start)});
+                                         line_at(reader, span.start), phrase.activations});
     return true;
 }

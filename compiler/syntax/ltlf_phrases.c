@@ -189,8 +189,9 @@ bool read_template(Reader *reader, Span name, Span whole, Phrase first, const Ph
     if (kind.template->arity != (second ? 2 : 1))
         return reject(reader, whole, "%s takes %s", kind.template->name,
                       second ? "one argument" : "two arguments");
-    Formula formula =
-        declare_formula(&reader->draft, kind, first.formula, (second ? *second : first).formula);
-    return admit(reader, name, (Phrase){.formula = formula, .title = title_of(reader, whole)},
-                 result);
+    Formula a = first.formula, b = (second ? *second : first).formula;
+    Phrase phrase = {.formula = declare_formula(&reader->draft, kind, a, b),
+                     .title = title_of(reader, whole),
+                     .activations = declare_activations(kind, a, b)};
+    return admit(reader, name, phrase, result);
 }

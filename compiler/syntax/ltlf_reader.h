@@ -17,6 +17,7 @@ typedef struct {
     Formula formula;      /* in the draft */
     Operator unbracketed; /* the outermost binary operator if no brackets hide it, else OP_FALSE */
     const char *title;    /* its text, if it is just a template */
+    Activations activations; /* likewise */
 } Phrase;
 
 typedef struct {

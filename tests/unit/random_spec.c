@@ -60,7 +60,9 @@ Spec random_spec(Random *random, SpecShape shape) {
     for (uint32_t i = 0; i < shape.rules; i++) {
         uint32_t size = shape.size ? 1 + random_below(random, shape.size) : 0;
         Formula formula = random_formula(random, &spec, size, shape.future_only);
-        VEC_PUSH(spec.rules, (Rule){arena_format(&spec.arena, "r%u", i), formula, i + 1});
+        VEC_PUSH(
+            spec.rules,
+            (Rule){.name = arena_format(&spec.arena, "r%u", i), .formula = formula, .line = i + 1});
     }
     return spec;
 }

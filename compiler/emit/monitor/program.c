@@ -53,7 +53,7 @@ static void print_main(Text *out, const MonitorPlan *plan, const EmitOptions *op
     add_variables(&variables, vocabulary);
     add_spellings(&spellings, vocabulary);
     monitor_print_fill(&fill, plan, options);
-    const char *other = plan->spec->open_world
+    const char *other = vocabulary->variables.count > 0 && vocabulary->variables.items[0].open
                             ? arena_format(&arena, "%u", vocabulary->variables.items[0].size - 1)
                             : "UNSET";
     template_fill(

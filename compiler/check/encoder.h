@@ -1,0 +1,45 @@
+/* How a log's events become a spec's steps. */
+#ifndef CHECK_ENCODER_H
+#define CHECK_ENCODER_H
+
+#include "check/log.h"
+#include "logic/model.h"
+
+/* A variable and one of its values. */
+typedef struct {
+    uint32_t variable, value;
+} Setting;
+
+typedef VEC(Setting) Settings;
+
+typedef struct {
+    LogNeeds needs;
+    const Vocabulary *vocabulary;
+    uint32_t *idle; /* the step at which no atom holds */
+    size_t activity_count;
+    Settings *by_activity; /* [activity_count], for the activities that the spec names */
+    bool *activity_seen;   /* [activity_count] */
+    bool of_model;
+    EventTests tests;     /* of a model: what its Booleans say */
+    const Value **values; /* of other specs: each variable's, or NULL for a Boolean */
+    Arena arena;
+} Encoder;
+
+/* Fills in an empty spec with the model's rules. Borrows the model and the spec. */
+void encoder_for_model(Encoder *encoder, const Model *model, Spec *spec);
+/* A Boolean holds at an event whose activity has its name, or whose attribute of that name is
+ * true. A `oneof` variable takes the attribute of its name or, failing that, the activity; it gains
+ * a last value in `spec`, for whatever it does not list. */
+void encoder_for_spec(Encoder *encoder, Spec *spec);
+
+/* Writes a value for every variable. */
+void encode_event(Encoder *encoder, const Case *c, const Event *event, uint32_t *step);
+
+/* After reading: whether the log had nothing that could stand for this activity of the spec. */
+bool encoder_misses_activity(const Encoder *encoder, uint32_t activity);
+/* Warns of those, and of attributes that conditions read and no event has. */
+void encoder_warn_of_missing(const Encoder *encoder, const char *log_path, FILE *warnings);
+
+void encoder_free(Encoder *encoder);
+
+#endif

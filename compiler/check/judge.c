@@ -1,0 +1,302 @@
+/* A case is taken 64 events at a time, with a word for each atom that says where it holds. Most
+ * events concern none of a rule's atoms and leave it where it is, so a rule leaps from one that
+ * does to the next. */
+#include "check/judge.h"
+
+#include "check/pairing.h"
+
+#include <string.h>
+
+enum { BLOCK = 64 };
+
+typedef uint64_t Mask; /* bit i is about the block's event i */
+
+typedef struct {
+    uint8_t verdict;
+    bool rests; /* an idle step leaves it as it is */
+} StateFacts;
+
+typedef struct {
+    Dfa dfa;
+    StateFacts *facts;
+    VEC(Formula) atoms;
+    Activations activations;
+    bool holds_when_empty;
+    const Constraint *paired;  /* set if it is judged without an automaton */
+    const Window *since_start; /* set if only events in this window count */
+    uint32_t state;
+} Runner;
+
+typedef struct {
+    bool is_local; /* about one step only */
+    bool holds_when_empty;
+    uint32_t visited_by; /* a rule, plus one */
+} FormulaFacts;
+
+struct Judge {
+    const Spec *spec;
+    Encoder *encoder;
+    Runner *runners;
+    Outcome *outcomes;
+    FormulaFacts *formulas;
+    VEC(Formula) local; /* operands first */
+    uint32_t *steps;    /* [BLOCK][variables] */
+    Mask *columns;      /* [the vocabulary's width] */
+    Mask *masks;        /* by formula, for the local ones */
+    Pairing pairing;
+};
+
+static Mask apply(Operator op, Mask left, Mask right) {
+    switch (op) {
+    case OP_TRUE:
+        return ~(Mask)0;
+    case OP_NOT:
+        return ~left;
+    case OP_AND:
+        return left & right;
+    case OP_OR:
+        return left | right;
+    case OP_XOR:
+        return left ^ right;
+    case OP_IMPLIES:
+        return ~left | right;
+    case OP_IFF:
+        return ~(left ^ right);
+    default:
+        return 0;
+    }
+}
+
+static bool is_connective(Operator op) {
+    return op == OP_FALSE || op == OP_TRUE || op == OP_NOT || (op >= OP_AND && op <= OP_IFF);
+}
+
+/* These speak of all the steps of some kind, and so hold when there are none. */
+static bool is_universal(Operator op) {
+    return op == OP_WEAK_NEXT || op == OP_ALWAYS || op == OP_WEAK_YESTERDAY ||
+           op == OP_HISTORICALLY || op == OP_ALWAYS_WITHIN || op == OP_RELEASE ||
+           op == OP_WEAK_UNTIL;
+}
+
+static void study_formulas(Judge *judge) {
+    const FormulaPool *pool = &judge->spec->formulas;
+    for (Formula formula = 0; formula < pool->nodes.count; formula++) {
+        FormulaNode node = formula_node(pool, formula);
+        FormulaFacts left = judge->formulas[node.left], right = judge->formulas[node.right];
+        FormulaFacts *facts = &judge->formulas[formula];
+        int arity = operator_arity(node.op);
+        facts->is_local =
+            node.op == OP_ATOM || (is_connective(node.op) && (arity < 1 || left.is_local) &&
+                                   (arity < 2 || right.is_local));
+        facts->holds_when_empty = is_universal(node.op) ||
+                                  apply(node.op, left.holds_when_empty, right.holds_when_empty) & 1;
+        if (facts->is_local)
+            VEC_PUSH(judge->local, formula);
+    }
+}
+
+static void collect_atoms(Judge *judge, uint32_t rule) {
+    VEC(Formula) pending = {0};
+    VEC_PUSH(pending, judge->spec->rules.items[rule].formula);
+    while (pending.count > 0) {
+        Formula formula = pending.items[--pending.count];
+        if (judge->formulas[formula].visited_by == rule + 1)
+            continue;
+        judge->formulas[formula].visited_by = rule + 1;
+        FormulaNode node = formula_node(&judge->spec->formulas, formula);
+        if (node.op == OP_ATOM)
+            VEC_PUSH(judge->runners[rule].atoms, formula);
+        for (int i = 0; i < operator_arity(node.op); i++)
+            VEC_PUSH(pending, i == 0 ? node.left : node.right);
+    }
+    free(pending.items);
+}
+
+static Activations find_activations(const Judge *judge, const Rule *rule) {
+    const FormulaPool *pool = &judge->spec->formulas;
+    FormulaNode top = formula_node(pool, rule->formula), body = formula_node(pool, top.left);
+    Activations activations = rule->activations;
+    if (activations.count == 0 && top.op == OP_ALWAYS && body.op == OP_IMPLIES)
+        activations = (Activations){1, {body.left}};
+    for (uint32_t i = 0; i < activations.count; i++)
+        if (!judge->formulas[activations.formulas[i]].is_local)
+            return (Activations){0};
+    return activations;
+}
+
+static bool prepare_runner(Judge *judge, uint32_t number, const Constraint *constraint,
+                           Limits limits, Error *error) {
+    const Rule *rule = &judge->spec->rules.items[number];
+    Runner *runner = &judge->runners[number];
+    runner->activations = find_activations(judge, rule);
+    if (constraint && constraint_pairs_events(constraint)) {
+        runner->paired = constraint;
+        return true;
+    }
+    runner->since_start = constraint ? constraint->window : NULL;
+    runner->holds_when_empty = judge->formulas[rule->formula].holds_when_empty;
+    collect_atoms(judge, number);
+    const Dfa *dfa = &runner->dfa;
+    if (!translate_rules(judge->spec, rule, 1, limits, &runner->dfa, error))
+        return false;
+    runner->facts = allocate(dfa->state_count, sizeof *runner->facts);
+    for (uint32_t state = 0; state < dfa->state_count; state++)
+        runner->facts[state] = (StateFacts){dfa_verdict(dfa, state),
+                                            dfa_step(dfa, state, judge->encoder->idle) == state};
+    return true;
+}
+
+Judge *judge_create(const Spec *spec, const Model *model, Encoder *encoder, Limits limits,
+                    Error *error) {
+    Judge *judge = allocate(1, sizeof *judge);
+    *judge = (Judge){
+        .spec = spec,
+        .encoder = encoder,
+        .runners = allocate(spec->rules.count, sizeof(Runner)),
+        .outcomes = allocate(spec->rules.count, sizeof(Outcome)),
+        .formulas = allocate(spec->formulas.nodes.count, sizeof(FormulaFacts)),
+        .steps = allocate(BLOCK * spec->vocabulary.variables.count, sizeof(uint32_t)),
+        .columns = allocate(spec->vocabulary.width, sizeof(Mask)),
+        .masks = allocate(spec->formulas.nodes.count, sizeof(Mask)),
+    };
+    study_formulas(judge);
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < spec->rules.count; i++) {
+        bool ok =
+            prepare_runner(judge, i, model ? &model->constraints.items[i] : NULL, limits, error);
+        const Dfa *dfa = &judge->runners[i].dfa;
+        bytes += ((uint64_t)dfa->word_count + 2 * (uint64_t)dfa->state_count) * sizeof(uint32_t);
+        if (ok && bytes >> 20 >= limits.max_memory_mb)
+            ok = fail(error, STATUS_LIMIT,
+                      "the automata up to rule %s take too much memory; raise --max-memory",
+                      spec->rules.items[i].name);
+        if (!ok) {
+            judge_free(judge);
+            return NULL;
+        }
+    }
+    return judge;
+}
+
+bool judge_counts_activations(const Judge *judge, size_t rule) {
+    return judge->runners[rule].activations.count > 0;
+}
+
+static void encode_block(Judge *judge, const Case *c, uint32_t start, uint32_t count) {
+    const Vocabulary *vocabulary = &judge->spec->vocabulary;
+    const Variable *variables = vocabulary->variables.items;
+    memset(judge->columns, 0, vocabulary->width * sizeof(Mask));
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t *step = &judge->steps[i * vocabulary->variables.count];
+        encode_event(judge->encoder, c, &c->events[start + i], step);
+        for (size_t v = 0; v < vocabulary->variables.count; v++) {
+            if (variable_is_boolean(&variables[v]))
+                judge->columns[variables[v].column] |= (Mask)step[v] << i;
+            else
+                judge->columns[variables[v].column + step[v]] |= (Mask)1 << i;
+        }
+    }
+    Mask *masks = judge->masks, all = ~(Mask)0 >> (BLOCK - count);
+    for (size_t i = 0; i < judge->local.count; i++) {
+        Formula formula = judge->local.items[i];
+        FormulaNode node = formula_node(&judge->spec->formulas, formula);
+        if (node.op != OP_ATOM) {
+            masks[formula] = apply(node.op, masks[node.left], masks[node.right]) & all;
+            continue;
+        }
+        const Variable *variable = &variables[node.variable];
+        masks[formula] =
+            judge->columns[variable->column + (variable_is_boolean(variable) ? 0 : node.value)];
+    }
+}
+
+static void run_block(const Judge *judge, Runner *runner, Outcome *outcome, uint32_t start,
+                      uint32_t count) {
+    for (uint32_t i = 0; i < runner->activations.count; i++)
+        outcome->activations +=
+            (uint32_t)__builtin_popcountll(judge->masks[runner->activations.formulas[i]]);
+    if (outcome->verdict == VERDICT_SATISFIED || outcome->verdict == VERDICT_VIOLATED)
+        return;
+    Mask concerned = 0;
+    for (size_t i = 0; i < runner->atoms.count; i++)
+        concerned |= judge->masks[runner->atoms.items[i]];
+    size_t width = judge->spec->vocabulary.variables.count;
+    uint32_t state = runner->state, at = 0;
+    StateFacts facts = runner->facts[state];
+    while (at < count) {
+        if (facts.rests) {
+            if (concerned >> at == 0)
+                break;
+            at += (uint32_t)__builtin_ctzll(concerned >> at);
+        }
+        state = dfa_step(&runner->dfa, state, &judge->steps[at++ * width]);
+        facts = runner->facts[state];
+        if (facts.verdict == VERDICT_SATISFIED || facts.verdict == VERDICT_VIOLATED)
+            break;
+    }
+    runner->state = state;
+    outcome->verdict = facts.verdict;
+    if (facts.verdict == VERDICT_VIOLATED)
+        outcome->lost_at = at > 0 ? start + at : 1;
+}
+
+static Verdict for_good(Verdict verdict) {
+    return verdict <= VERDICT_SATISFIED_SO_FAR ? VERDICT_SATISFIED : VERDICT_VIOLATED;
+}
+
+/* Once an event is past the window no later one can count, which settles every template that
+ * takes such a window. */
+static void close_window(const Window *window, const Case *c, Outcome *outcome) {
+    uint32_t past = first_event_after(c, c->events[0].time + window->most);
+    if (past == c->length)
+        return;
+    outcome->verdict = for_good(outcome->verdict);
+    if (outcome->verdict == VERDICT_VIOLATED && outcome->lost_at == 0)
+        outcome->lost_at = past + 1;
+}
+
+const Outcome *judge_case(Judge *judge, const Case *c, bool open) {
+    size_t rules = judge->spec->rules.count;
+    Runner *runners = judge->runners;
+    Outcome *outcomes = judge->outcomes;
+    for (size_t i = 0; i < rules; i++) {
+        runners[i].state = 0;
+        outcomes[i] = (Outcome){.verdict = runners[i].holds_when_empty ? VERDICT_SATISFIED_SO_FAR
+                                                                       : VERDICT_VIOLATED_SO_FAR};
+    }
+    for (uint32_t start = 0; start < c->length; start += BLOCK) {
+        uint32_t count = c->length - start < BLOCK ? c->length - start : BLOCK;
+        encode_block(judge, c, start, count);
+        for (size_t i = 0; i < rules; i++)
+            if (!runners[i].paired)
+                run_block(judge, &runners[i], &outcomes[i], start, count);
+    }
+    for (size_t i = 0; i < rules; i++) {
+        if (runners[i].paired)
+            outcomes[i] = pairing_judge(&judge->pairing, runners[i].paired, c);
+        else if (runners[i].since_start && c->in_order && c->length > 0)
+            close_window(runners[i].since_start, c, &outcomes[i]);
+        if (!open)
+            outcomes[i].verdict = for_good(outcomes[i].verdict);
+    }
+    return outcomes;
+}
+
+void judge_free(Judge *judge) {
+    if (!judge)
+        return;
+    for (size_t i = 0; i < judge->spec->rules.count; i++) {
+        dfa_free(&judge->runners[i].dfa);
+        free(judge->runners[i].facts);
+        free(judge->runners[i].atoms.items);
+    }
+    free(judge->runners);
+    free(judge->outcomes);
+    free(judge->formulas);
+    free(judge->local.items);
+    free(judge->steps);
+    free(judge->columns);
+    free(judge->masks);
+    pairing_free(&judge->pairing);
+    free(judge);
+}
