@@ -55,6 +55,20 @@ static void describe_classifiers(Description *description) {
            c_array(&description->arrays, "ltlfc_classifier", "classifiers", classifiers));
 }
 
+/* A stream's name heads its column in a data file, so no `oneof` may have this one. */
+static const char *booleans_name(Description *description) {
+    const Vocabulary *vocabulary = description->vocabulary;
+    Names taken = {0};
+    for (size_t i = 0; i < vocabulary->variables.count; i++)
+        if (!variable_is_boolean(&vocabulary->variables.items[i]))
+            names_intern(&taken, vocabulary->variables.items[i].name);
+    const char *name = "image";
+    for (size_t n = 2; names_find(&taken, name) != NAME_ABSENT; n++)
+        name = arena_format(&description->arena, "image_%zu", n);
+    names_free(&taken);
+    return name;
+}
+
 /* The stream of a `oneof` variable, or of all the Booleans if this is the first of them. */
 static void describe_stream(Description *description, uint32_t index, uint32_t stream,
                             Text *streams) {
@@ -73,7 +87,7 @@ static void describe_stream(Description *description, uint32_t index, uint32_t s
     Text *arrays = &description->arrays;
     Arena *arena = &description->arena;
     text_add(streams, "{.name = ");
-    c_add_string(streams, boolean ? "image" : variable->name);
+    c_add_string(streams, boolean ? booleans_name(description) : variable->name);
     text_format(streams, ", .classifier = %u, .variables = %s, ", variable->classifier,
                 c_number_array(arrays, "uint32_t", arena_format(arena, "variables_%u", stream),
                                variables.items, variables.count));
@@ -100,6 +114,20 @@ static void describe_streams(Description *description) {
            c_array(&description->arrays, "ltlfc_stream", "streams", streams));
 }
 
+static void describe_maps(Description *description, const Grounding *grounding) {
+    static const char *const POLARITIES[] = {"LTLFC_KEPT", "LTLFC_NEGATED", "LTLFC_FREE"};
+    size_t count, symbols = grounding->symbol_count;
+    Renaming *maps = grounding_maps(grounding, MAX_GROUNDING_MAPS, &count);
+    Text items = {0};
+    for (size_t i = 0; i < count * symbols; i++)
+        text_format(&items, "{%u, %s},%c", maps[i].symbol, POLARITIES[maps[i].polarity],
+                    (i + 1) % symbols % 4 ? ' ' : '\n');
+    c_line(&description->fields, 0, ".map_count = %zu,", count);
+    c_line(&description->fields, 0, ".maps = %s,",
+           c_array(&description->arrays, "ltlfc_renaming", "maps", items));
+    free(maps);
+}
+
 static void describe_grounding(Description *description, const Spec *spec, const Dfa *dfa,
                                FILE *notes) {
     if (dfa->word_count == 0) {
@@ -109,7 +137,20 @@ static void describe_grounding(Description *description, const Spec *spec, const
                                       : "only the length of a trace decides its label");
         return;
     }
-    (void)description;
+    Grounding grounding;
+    find_grounding(dfa, GROUNDING_BUDGET, &grounding);
+    if (grounding.answer == GROUNDABLE_NO) {
+        Text reason = {0};
+        print_grounding(&reason, &grounding);
+        if (notes)
+            fprintf(notes,
+                    "%s: warning: the spec is not groundable: %s\n"
+                    "  Labels of sequences cannot fix these symbols; label a few images too.\n",
+                    spec->path, text_string(&reason));
+        text_free(&reason);
+        describe_maps(description, &grounding);
+    }
+    grounding_free(&grounding);
 }
 
 /* A string literal for each line. */
