@@ -4,7 +4,8 @@
 LINT := $(BUILD)/lint
 OUR_C := $(call files,compiler runtime tests examples,*.[ch]) $(call files,examples,*.cpp)
 TIDIED := $(patsubst %.c,$(LINT)/%.tidy,$(filter %.c,$(OUR_C)))
-OUR_PYTHON_SOURCE := $(filter-out tests/conftest.py tests/cli/% tests/shared/% tests/python/%,\
+OUR_PYTHON_SOURCE := $(filter-out tests/conftest.py tests/cli/% tests/shared/% tests/python/% \
+    tests/peers/% tests/install/%,\
     $(call files,examples scripts tests,*.py))
 LINT_TOOLS := $(LINT)/venv/bin
 # Examples and test drivers include generated headers: `lint-headers` puts those in $(LINT)/include.

@@ -14,3 +14,8 @@ need-spot:
 need-torch:
 	@command -v $(TORCH_PYTHON) >/dev/null || \
 	    scripts/install-peer.sh $(PEERS)/torch pytorch-cpu numpy safetensors pip setuptools
+
+.PHONY: test-spot
+
+test-spot: $(LTLFC) need-spot
+	SPOT_BIN=$(SPOT_BIN) $(TEST_ENVIRONMENT) $(PYTEST) $(PYTEST_FLAGS) tests/peers
