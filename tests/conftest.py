@@ -75,3 +75,9 @@ def built(ltlfc, tmp_path_factory):
         return programs[arguments]
 
     return build
+
+
+@pytest.fixture(scope="session")
+def make():
+    """make, in the project's root, free of the make that runs the tests."""
+    return Program("env", "-u", "MAKEFLAGS", "make", "--no-print-directory", "-C", ROOT)

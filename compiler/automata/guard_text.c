@@ -7,7 +7,9 @@ static void print_negated_atom(Text *out, const Vocabulary *vocabulary, uint32_t
     Text atom = {0}, bare = {0};
     print_atom(&atom, vocabulary, variable, value);
     print_name(&bare, vocabulary->variables.items[variable].values[value]);
-    text_format(out, atom.length > bare.length ? "!(%s)" : "!%s", text_string(&atom));
+    if (atom.length > bare.length)
+        print_name(out, vocabulary->variables.items[variable].name);
+    text_format(out, "%s%s", atom.length > bare.length ? " != " : "!", text_string(&bare));
     text_free(&atom);
     text_free(&bare);
 }

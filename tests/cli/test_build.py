@@ -1,0 +1,70 @@
+"""How build and emit treat the C compiler, the command line and their output files."""
+
+import os
+import re
+
+import pytest
+
+RESPONSE = ("-f", "G(a -> F b)", "--exclusive")
+
+
+@pytest.mark.parametrize("target", ["trainer", "monitor", "python"])
+def test_a_missing_compiler_is_named_and_leaves_nothing(ltlfc, tmp_path, target):
+    env = {"CC": "/nonexistent", "TMPDIR": str(tmp_path)}
+    result = ltlfc("build", *RESPONSE, "--target", target, "-o", tmp_path / "x", env=env, status=4)
+    assert "/nonexistent" in result.stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_failed_build_keeps_the_old_program(ltlfc, tmp_path):
+    (tmp_path / "old").write_text("old")
+    env = {"CFLAGS": "--no-such-flag"}
+    ltlfc("build", *RESPONSE, "--target", "monitor", "-o", tmp_path / "old", env=env, status=4)
+    assert (tmp_path / "old").read_text() == "old"
+
+
+def test_cc_and_cflags_arrive_as_words_with_no_shell(ltlfc, tmp_path):
+    wrapper = tmp_path / "my cc"
+    wrapper.write_text(f'#!/bin/sh\nprintf "%s\\n" "$@" >> {tmp_path}/words\nexec cc "$@"\n')
+    wrapper.chmod(0o755)
+    env = {"CC": f"'{wrapper}'", "CFLAGS": "-O0 '-DNOTE=a b' -DRUN=$(false);x"}
+    ltlfc("build", *RESPONSE, "--target", "monitor", "-o", "a $b", env=env, cwd=tmp_path)
+    words = (tmp_path / "words").read_text().splitlines()
+    assert {"-O0", "-DNOTE=a b", "-DRUN=$(false);x"} <= set(words)
+    assert os.access(tmp_path / "a $b", os.X_OK)
+
+
+def test_the_output_may_not_be_the_spec(ltlfc, tmp_path):
+    spec = tmp_path / "door.ltlf"
+    spec.write_text("F a")
+    assert "overwrite the spec" in ltlfc("build", spec, "-o", spec, status=2).stderr
+    assert spec.read_text() == "F a"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("build", "-f", "a"), "-o PATH"),
+        (("emit", "-f", "a", "-o", "x"), "--target"),
+        (("emit", "-f", "a", "-o", "x", "--target", "monitor", "--name", "a-b"), "try a_b"),
+        (("emit", "-f", "a", "-o", "x", "--target", "layer", "--net", "lenet"), "--net is for"),
+        (("biuld",), "did you mean build?"),
+        (("stats", "-f", "a", "--jsno"), "did you mean --json?"),
+        (("stats", "missing.ltlf"), "cannot read missing.ltlf"),
+    ],
+)
+def test_bad_usage(ltlfc, tmp_path, arguments, message):
+    assert message in ltlfc(*arguments, status=2, cwd=tmp_path).stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_every_command_has_help_with_examples(ltlfc, built, root):
+    manual = (root / "packaging/ltlfc.1").read_text().replace("\\-", "-")
+    for program in ltlfc, built(*RESPONSE):
+        assert re.fullmatch(r"ltlfc \d+\.\d+\.\d+\n", program("--version").stdout)
+        listing = program("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
+        commands = [line.split()[0] for line in listing.splitlines()]
+        assert len(commands) >= 5
+        for command in commands:
+            assert f" {command} " in program(command, "--help").stdout.split("Examples:")[1]
+            assert f"\n.B {command}" in manual
