@@ -45,3 +45,8 @@ deb: $(LTLFC)
 	$(call fill,-e "s|@ARCHITECTURE@|$$(dpkg --print-architecture)|" packaging/control) \
 	    > $(DEB_ROOT)/DEBIAN/control
 	dpkg-deb --root-owner-group -Zgzip --build $(DEB_ROOT) $(BUILD)
+
+# Builds the project twice more, so it is not part of `make test`.
+.PHONY: test-install
+test-install:
+	$(PYTEST) tests/install

@@ -4,4 +4,7 @@ def test_make_mnist_checks_and_keeps_the_files(make, shared, tmp_path):
     assert sorted(p.name for p in (tmp_path / "mnist").iterdir()) == sorted(
         p.name for p in source.iterdir()
     )
-    assert f"--images {tmp_path}/mnist" in make("-n", "demo", f"MNIST_DOWNLOAD={tmp_path}/mnist").stdout
+    assert (
+        f"--images {tmp_path}/mnist"
+        in make("-n", "demo", f"MNIST_DOWNLOAD={tmp_path}/mnist").stdout
+    )
