@@ -52,6 +52,7 @@ fuzz() {
     need libclang-rt-dev sh -c 'ls "$(clang -print-runtime-dir)"/libclang_rt.fuzzer* >/dev/null 2>&1'
 }
 
+ci() { need python3-pytest-xdist sh -c 'pytest --help | grep -q numprocesses'; }
 download() { need curl has curl; }
 fashion() { need dataset-fashion-mnist test -d /usr/share/datasets/fashion-mnist; }
 
