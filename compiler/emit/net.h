@@ -4,7 +4,7 @@
 
 #include "emit/target.h"
 
-/* Adds net.c, which defines `const ltlfc_net trainer_net` for options->net, with kernels
+/* Adds net.c, which defines `const ltlfc_net trainer_net` for options->net, and any kernels
  * specialised to its layers. Fails if that is neither a net's name nor a layer list. */
 bool emit_net(const EmitOptions *options, Bundle *bundle, Error *error);
 

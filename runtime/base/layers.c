@@ -179,3 +179,14 @@ void layers_describe(Text *out, const Layers *layers) {
         layer_describe(out, &layers->items[i]);
     }
 }
+
+const char *layers_name(const Layers *layers) {
+    const char *name = NULL;
+    Text list = {0};
+    layers_describe(&list, layers);
+    for (size_t i = 0; i < COUNT_OF(NAMED_NETS); i++)
+        if (strcmp(text_string(&list), NAMED_NETS[i].list) == 0)
+            name = NAMED_NETS[i].name;
+    text_free(&list);
+    return name;
+}

@@ -28,6 +28,9 @@ typedef struct {
 
 bool layers_parse(const char *description, Layers *layers, Error *error);
 
+/* The name of the net with just these layers, or NULL. */
+const char *layers_name(const Layers *layers);
+
 /* Append the standard spelling, which layers_parse reads back. */
 void layer_describe(Text *out, const Layer *layer);
 void layers_describe(Text *out, const Layers *layers);

@@ -10,7 +10,8 @@ typedef struct ltlfc_kernels ltlfc_kernels;
 
 struct ltlfc_net {
     const char *description; /* a net's name or a layer list, as --net takes it */
-    /* One for each convolution, in order; or NULL, for kernels that take any shape. */
+    /* One for each convolution, in order. With NULL the runtime uses its own, which are specialised
+     * to the named nets and take any other shape more slowly. */
     const ltlfc_kernels *const *convolutions;
 };
 

@@ -19,7 +19,7 @@ void augment_image(const uint8_t *source, Shape shape, Augmentation limits, Rand
     Warp warp = {{cosine, shear * cosine - sine, 0}, {sine, shear * sine + cosine, 0}};
     warp.x[2] = middle_x + shift_x - warp.x[0] * middle_x - warp.x[1] * middle_y;
     warp.y[2] = middle_y + shift_y - warp.y[0] * middle_x - warp.y[1] * middle_y;
-    warp_plainly(source, shape, &warp, target);
+    best_backend()->warp_image(source, shape, &warp, target);
 }
 
 static float clamp(float value, float most) {

@@ -9,7 +9,7 @@
 
 #include "base/layers.h"
 #include "ltlfc_net.h"
-#include "nn/image.h"
+#include "nn/augment.h"
 
 enum { MAX_LANES = 8 };
 
@@ -33,23 +33,41 @@ typedef struct ltlfc_kernels {
                            const float *grad_output, float *grad_input);
 } Kernels;
 
+/* One step of Adam or RMSProp: after the moments have taken in the gradient, each parameter falls
+ * by rate * first / (sqrt(second + inner_epsilon) + outer_epsilon). */
+typedef struct {
+    float *parameters;
+    const float *gradient;
+    float *first, *second; /* the gradient stands in for a `first` of NULL */
+    float first_decay, second_decay, rate, inner_epsilon, outer_epsilon;
+} Descent;
+
 typedef struct {
     size_t lanes;
     const Kernels *layers[LAYER_DENSE + 1]; /* by LayerKind, for any shape */
 
-    /* Takes an image for every lane. */
+    /* Takes an image for every lane, then as many again to fetch into the cache. */
     void (*load_images)(const uint8_t *const *images, Shape shape, PixelScale pixels, float *group);
+    /* As warp_plainly. */
+    void (*warp_image)(const uint8_t *source, Shape shape, const Warp *warp, uint8_t *target);
     /* Takes grad_output back through any ReLU, in place, and adds to any grad_biases. */
     void (*bias_gradient)(const Geometry *g, const float *output, float *grad_output,
                           float *grad_biases);
     /* Adds each vector's lanes to one of `sums`, and clears the vector. */
     void (*collect_lanes)(float *vectors, size_t count, float *sums);
+
+    void (*descend)(Descent descent, size_t count);
+    /* As gradient_collect. */
+    void (*collect)(float *total, float *part, size_t count);
 } Backend;
 
 /* Runs anywhere. */
 extern const Backend PORTABLE_BACKEND;
 /* The one that generated kernels go with. On x86-64 it needs AVX2 and FMA. */
 extern const Backend FAST_BACKEND;
+
+/* The fast backend's kernels for each convolution of a named net, or NULL. */
+const Kernels *const *prebuilt_convolutions(const Layers *layers);
 
 /* The best that this processor can run. */
 const Backend *best_backend(void);

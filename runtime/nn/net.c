@@ -92,8 +92,10 @@ static bool lay_out_parameters(Net *net, Error *error) {
     return true;
 }
 
-static void choose_kernels(Net *net, const ltlfc_net *design) {
-    const Kernels *const *special = net->backend == &FAST_BACKEND ? design->convolutions : NULL;
+static void choose_kernels(Net *net, const Layers *layers, const ltlfc_net *design) {
+    const Kernels *const *special = NULL;
+    if (net->backend == &FAST_BACKEND)
+        special = design->convolutions ? design->convolutions : prebuilt_convolutions(layers);
     for (; net->vector_stage_count < net->stage_count; net->vector_stage_count++) {
         Stage *stage = &net->stages[net->vector_stage_count];
         const Layer *layer = &stage->geometry.layer;
@@ -138,7 +140,7 @@ Net *net_new_on(const Backend *backend, const ltlfc_net *design, Shape input, ui
         net_free(net);
         return NULL;
     }
-    choose_kernels(net, design);
+    choose_kernels(net, &layers, design);
     return net;
 }
 

@@ -1,18 +1,10 @@
 #include "nn/optimiser.h"
 
 #include "base/memory.h"
+#include "nn/backend.h"
 
 #include <math.h>
 #include <string.h>
-
-/* The moments of a parameter that has stopped learning decay for ever. They are cut off here,
- * before they become subnormal numbers, which are slow. */
-#define NEGLIGIBLE_MOMENT 1e-30f
-
-static float decayed(float moment, float decay, float news) {
-    float next = decay * moment + (1 - decay) * news;
-    return fabsf(next) < NEGLIGIBLE_MOMENT ? 0 : next;
-}
 
 bool adam_init(Adam *adam, size_t count, Error *error) {
     float *moments = allocate_large(count, 2 * sizeof(float), "the optimiser's state", error);
@@ -27,13 +19,17 @@ void adam_reset(Adam *adam) {
 
 void adam_step(Adam *adam, float *parameters, const float *gradient, float rate) {
     double steps = (double)++adam->steps;
-    float step = (float)(rate / (1 - pow(adam->beta1, steps)));
-    float unbias = (float)(1 / sqrt(1 - pow(adam->beta2, steps)));
-    for (size_t i = 0; i < adam->count; i++) {
-        adam->first[i] = decayed(adam->first[i], adam->beta1, gradient[i]);
-        adam->second[i] = decayed(adam->second[i], adam->beta2, gradient[i] * gradient[i]);
-        parameters[i] -= step * adam->first[i] / (sqrtf(adam->second[i]) * unbias + adam->epsilon);
-    }
+    /* The moments start at zero; the corrections for that fold into the rate and epsilon. */
+    double first_bias = 1 - pow(adam->beta1, steps), root_bias = sqrt(1 - pow(adam->beta2, steps));
+    best_backend()->descend((Descent){.parameters = parameters,
+                                      .gradient = gradient,
+                                      .first = adam->first,
+                                      .second = adam->second,
+                                      .first_decay = adam->beta1,
+                                      .second_decay = adam->beta2,
+                                      .rate = (float)(rate * root_bias / first_bias),
+                                      .outer_epsilon = (float)(adam->epsilon * root_bias)},
+                            adam->count);
 }
 
 void adam_free(Adam *adam) {
@@ -50,10 +46,13 @@ bool rmsprop_init(RmsProp *rmsprop, size_t count, float initial_second, Error *e
 }
 
 void rmsprop_step(RmsProp *rmsprop, float *parameters, const float *gradient, float rate) {
-    for (size_t i = 0; i < rmsprop->count; i++) {
-        rmsprop->second[i] = decayed(rmsprop->second[i], rmsprop->decay, gradient[i] * gradient[i]);
-        parameters[i] -= rate * gradient[i] / sqrtf(rmsprop->second[i] + rmsprop->epsilon);
-    }
+    best_backend()->descend((Descent){.parameters = parameters,
+                                      .gradient = gradient,
+                                      .second = rmsprop->second,
+                                      .second_decay = rmsprop->decay,
+                                      .rate = rate,
+                                      .inner_epsilon = rmsprop->epsilon},
+                            rmsprop->count);
 }
 
 void rmsprop_free(RmsProp *rmsprop) {
@@ -62,8 +61,5 @@ void rmsprop_free(RmsProp *rmsprop) {
 }
 
 void gradient_collect(float *total, float *part, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        total[i] += part[i];
-        part[i] = 0;
-    }
+    best_backend()->collect(total, part, count);
 }

@@ -130,11 +130,14 @@ static const float *group_input(const NetWorkspace *w, size_t stage, Span group)
     return stage ? group_output(w, stage - 1, group) : w->pixels;
 }
 
-/* Spare lanes repeat the last image. */
-static void load_group(NetWorkspace *w, Span group) {
-    const uint8_t *images[MAX_LANES];
-    for (size_t lane = 0; lane < w->net->backend->lanes; lane++)
-        images[lane] = w->images[group.first + smaller(lane, group.count - 1)];
+/* Spare lanes repeat the last image. The group that starts at `upcoming` is fetched meanwhile. */
+static void load_group(NetWorkspace *w, Span group, size_t upcoming) {
+    const uint8_t *images[2 * MAX_LANES];
+    size_t lanes = w->net->backend->lanes;
+    for (size_t lane = 0; lane < lanes; lane++) {
+        images[lane] = w->images[smaller(group.first + lane, w->count - 1)];
+        images[lanes + lane] = w->images[smaller(upcoming + lane, w->count - 1)];
+    }
     w->net->backend->load_images(images, w->net->input, w->scale, w->pixels);
 }
 
@@ -166,7 +169,7 @@ static void drop_border(const Stage *stage, size_t lanes, float *values) {
 /* Writes the group's features as rows. */
 static void forward_group(NetWorkspace *w, Span group, float *rows) {
     const Net *net = w->net;
-    load_group(w, group);
+    load_group(w, group, group.first + group.count);
     for (size_t i = 0; i < net->vector_stage_count; i++) {
         const Stage *stage = &net->stages[i];
         stage->kernels->forward(&stage->geometry, w->parameters + stage->parameters,
@@ -202,7 +205,7 @@ static void backward_group(NetWorkspace *w, Span group, const float *grad_rows) 
             net->backend->bias_gradient(g, group_output(w, i, group), grad,
                                         learns ? grad_biases : NULL);
         if (i == 0)
-            load_group(w, group);
+            load_group(w, group, group.first - smaller(group.first, lanes));
         const float *input = add_border(w, stage, group_input(w, i, group));
         if (learns)
             stage->kernels->weight_gradient(g, input, grad, grad_weights);

@@ -11,34 +11,51 @@
 #if defined(__x86_64__) && !defined(VECTOR_PORTABLE)
 #define LANES 8
 #define VECTOR_FUNCTION static __attribute__((target("avx2,fma")))
-#define EVERY_LANE(x) x, x, x, x, x, x, x, x
+#define EACH_LANE(F) F(0), F(1), F(2), F(3), F(4), F(5), F(6), F(7)
 #else
 #define LANES 4
 #define VECTOR_FUNCTION static
-#define EVERY_LANE(x) x, x, x, x
+#define EACH_LANE(F) F(0), F(1), F(2), F(3)
 #endif
 
 /* Always inlined, so that constant arguments shape its code. */
 #define VECTOR_INLINE VECTOR_FUNCTION inline __attribute__((always_inline))
 
-/* Before a loop whose count is a small constant once inlined, or one that must stay a loop. */
+/* A loop whose count is a small constant once inlined, and one that must stay a loop. */
 #ifdef __clang__
-#define UNROLLED _Pragma("clang loop unroll(full)")
-#define ROLLED _Pragma("clang loop unroll(disable)")
+#define FOR_UNROLLED(...) _Pragma("clang loop unroll(full)") for (__VA_ARGS__)
+#define FOR_ROLLED(...) _Pragma("clang loop unroll(disable)") for (__VA_ARGS__)
 #else
-#define UNROLLED _Pragma("GCC unroll 16")
-#define ROLLED _Pragma("GCC unroll 1")
+#define FOR_UNROLLED(...) _Pragma("GCC unroll 16") for (__VA_ARGS__)
+#define FOR_ROLLED(...) _Pragma("GCC unroll 1") for (__VA_ARGS__)
 #endif
 
 typedef float Vector __attribute__((vector_size(4 * LANES), may_alias));
 typedef int32_t Integers __attribute__((vector_size(4 * LANES), may_alias));
 typedef uint32_t Words __attribute__((vector_size(4 * LANES), may_alias));
-/* The same, at any address. */
+/* These may lie at any address. */
 typedef float LooseVector __attribute__((vector_size(4 * LANES), may_alias, aligned(1)));
-typedef int32_t LooseIntegers __attribute__((vector_size(4 * LANES), may_alias, aligned(1)));
+typedef uint8_t LooseBytes __attribute__((vector_size(LANES), may_alias, aligned(1)));
 
 VECTOR_INLINE Vector splat(float x) {
-    return (Vector){EVERY_LANE(x)};
+    return x - (Vector){0};
+}
+
+/* sum + a * b, in place and from registers. Left to themselves, compilers load operands twice or
+ * move sums about until they spill, which costs a full tile a third of its speed. */
+VECTOR_INLINE Vector accumulate(Vector sum, Vector a, Vector b) {
+#if LANES == 8
+    __asm__ volatile("vfmadd231ps %2, %1, %0" : "+x"(sum) : "x"(a), "x"(b));
+    return sum;
+#else
+    return sum + a * b;
+#endif
+}
+
+/* Keeps the compiler from tracking many addresses that derive from this one offset. */
+VECTOR_INLINE size_t unforeseen(size_t offset) {
+    __asm__("" : "+r"(offset));
+    return offset;
 }
 
 /* A mask is the result of a comparison. */
@@ -53,6 +70,23 @@ VECTOR_INLINE Vector larger(Vector a, Vector b) {
 #else
     Integers mask = a > b;
     return (Vector)((mask & (Integers)a) | (~mask & (Integers)b));
+#endif
+}
+
+VECTOR_INLINE Vector lesser(Vector a, Vector b) {
+#if LANES == 8
+    return __builtin_ia32_minps256(a, b);
+#else
+    return -larger(-a, -b);
+#endif
+}
+
+VECTOR_INLINE Vector square_root(Vector v) {
+#if LANES == 8
+    return __builtin_ia32_sqrtps256(v);
+#else
+    return (Vector){__builtin_sqrtf(v[0]), __builtin_sqrtf(v[1]), __builtin_sqrtf(v[2]),
+                    __builtin_sqrtf(v[3])};
 #endif
 }
 
@@ -71,34 +105,39 @@ VECTOR_INLINE Vector to_floats(Integers v) {
     return __builtin_convertvector(v, Vector);
 }
 
-#if defined(__clang__)
+/* Rounds towards zero. */
+VECTOR_INLINE Integers to_integers(Vector v) {
+    return __builtin_convertvector(v, Integers);
+}
+
+#ifdef __clang__
 #define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
 #else
 #define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (Integers){__VA_ARGS__})
 #endif
 
-/* Two vectors' first or second quarters and halves, woven together within each four lanes. */
+/* a[p], b[p], a[q], b[q], within each four lanes. */
 #if LANES == 8
-#define WEAVE(a, b, p, q, r, s) \
-    SHUFFLE(a, b, p, 8 + (q), r, 8 + (s), 4 + (p), 12 + (q), 4 + (r), 12 + (s))
+#define WEAVE(a, b, p, q) \
+    SHUFFLE(a, b, p, 8 + (p), q, 8 + (q), 4 + (p), 12 + (p), 4 + (q), 12 + (q))
 #else
-#define WEAVE(a, b, p, q, r, s) SHUFFLE(a, b, p, 4 + (q), r, 4 + (s))
+#define WEAVE(a, b, p, q) SHUFFLE(a, b, p, 4 + (p), q, 4 + (q))
 #endif
 
 /* Exchanges vector i's lane j with vector j's lane i. */
 VECTOR_INLINE void transpose(Vector rows[LANES]) {
-    UNROLLED for (int i = 0; i < LANES; i += 4) {
-        Vector a = WEAVE(rows[i], rows[i + 2], 0, 0, 1, 1);
-        Vector b = WEAVE(rows[i + 1], rows[i + 3], 0, 0, 1, 1);
-        Vector c = WEAVE(rows[i], rows[i + 2], 2, 2, 3, 3);
-        Vector d = WEAVE(rows[i + 1], rows[i + 3], 2, 2, 3, 3);
-        rows[i] = WEAVE(a, b, 0, 0, 1, 1);
-        rows[i + 1] = WEAVE(a, b, 2, 2, 3, 3);
-        rows[i + 2] = WEAVE(c, d, 0, 0, 1, 1);
-        rows[i + 3] = WEAVE(c, d, 2, 2, 3, 3);
+    FOR_UNROLLED(int i = 0; i < LANES; i += 4) {
+        Vector a = WEAVE(rows[i], rows[i + 2], 0, 1);
+        Vector b = WEAVE(rows[i + 1], rows[i + 3], 0, 1);
+        Vector c = WEAVE(rows[i], rows[i + 2], 2, 3);
+        Vector d = WEAVE(rows[i + 1], rows[i + 3], 2, 3);
+        rows[i] = WEAVE(a, b, 0, 1);
+        rows[i + 1] = WEAVE(a, b, 2, 3);
+        rows[i + 2] = WEAVE(c, d, 0, 1);
+        rows[i + 3] = WEAVE(c, d, 2, 3);
     }
 #if LANES == 8
-    UNROLLED for (int i = 0; i < 4; i++) {
+    FOR_UNROLLED(int i = 0; i < 4; i++) {
         Vector low = SHUFFLE(rows[i], rows[i + 4], 0, 1, 2, 3, 8, 9, 10, 11);
         rows[i + 4] = SHUFFLE(rows[i], rows[i + 4], 4, 5, 6, 7, 12, 13, 14, 15);
         rows[i] = low;

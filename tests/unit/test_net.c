@@ -23,10 +23,11 @@ static void check_net(const char *description, Shape input, uint32_t outputs, si
     }
 }
 
-static void the_thin_named_nets_agree_with_plain_loops(void **state) {
+static void the_named_nets_agree_with_plain_loops(void **state) {
     (void)state;
     check_net("paper", (Shape){1, 28, 28}, 2, 9, 9);
     check_net("small", (Shape){3, 15, 18}, 10, 3, 64);
+    check_net("lenet", (Shape){1, 16, 16}, 2, 1, 1);
 }
 
 static void convolutions_agree_with_plain_loops(void **state) {
@@ -140,7 +141,7 @@ static void bad_nets_are_refused_with_the_cause(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_thin_named_nets_agree_with_plain_loops),
+        cmocka_unit_test(the_named_nets_agree_with_plain_loops),
         cmocka_unit_test(convolutions_agree_with_plain_loops),
         cmocka_unit_test(pools_agree_with_plain_loops),
         cmocka_unit_test(dense_layers_agree_with_plain_loops),
