@@ -1,0 +1,195 @@
+#include "bench/bench.h"
+
+#include "base/json.h"
+#include "base/memory.h"
+#include "base/random.h"
+#include "bench/crisp.h"
+#include "bench/race.h"
+#include "soft/interpreter.h"
+
+#include <math.h>
+
+enum { BATCH = 64, STEPS = 50, LAST_ACCEPTING_VERDICT = 1 };
+static const double RACE_SECONDS = 0.2;
+/* Of the larger of two figures, or for a gradient, of its largest entry. */
+static const double TOLERANCE = 1e-3;
+
+typedef struct {
+    const Job *job;
+    const BenchMonitor *generated;
+    CrispInterpreter *interpreter;
+    char *events;
+    void *monitor;
+} Monitors;
+
+static bool agrees_with_interpreter(const Monitors *both, uint32_t verdict) {
+    if (!both->job->by_rule)
+        return verdict == crisp_verdict(both->interpreter, 0);
+    bool accepted = true;
+    for (size_t rule = 0; rule < both->job->automaton_count; rule++) {
+        uint32_t expected = crisp_verdict(both->interpreter, rule);
+        if (both->generated->rule_verdict(both->monitor, rule) != expected)
+            return false;
+        accepted &= expected <= LAST_ACCEPTING_VERDICT;
+    }
+    return accepted == (verdict <= LAST_ACCEPTING_VERDICT);
+}
+
+static bool monitors_agree_on(const Monitors *both, size_t start, size_t count) {
+    const BenchMonitor *generated = both->generated;
+    const char *events = both->events + start * generated->event_bytes;
+    crisp_run(both->interpreter, start, count);
+    return agrees_with_interpreter(both, generated->step(both->monitor, events, count)) &&
+           agrees_with_interpreter(both, generated->run(both->monitor, events, count));
+}
+
+static bool monitors_agree(const Monitors *both) {
+    const Job *job = both->job;
+    for (const JobCheck *check = job->checks; check < job->checks + job->check_count; check++) {
+        const char *events = both->events + check->start * both->generated->event_bytes;
+        uint32_t verdict = both->generated->run(both->monitor, events, check->length);
+        if ((verdict <= LAST_ACCEPTING_VERDICT) != check->holds ||
+            !monitors_agree_on(both, check->start, check->length))
+            return false;
+    }
+    return monitors_agree_on(both, 0, job->event_count);
+}
+
+static void lap_run(void *context) {
+    const Monitors *both = context;
+    both->generated->run(both->monitor, both->events, both->job->event_count);
+}
+
+static void lap_step(void *context) {
+    const Monitors *both = context;
+    both->generated->step(both->monitor, both->events, both->job->event_count);
+}
+
+static void lap_crisp(void *context) {
+    const Monitors *both = context;
+    crisp_run(both->interpreter, 0, both->job->event_count);
+}
+
+static json_t *bench_monitor(const Job *job, const BenchMonitor *generated) {
+    Monitors both = {job, generated, crisp_create(job),
+                     allocate(job->event_count, generated->event_bytes),
+                     allocate(1, generated->monitor_bytes)};
+    for (size_t i = 0; i < job->event_count; i++)
+        generated->fill(both.events + i * generated->event_bytes,
+                        job->events + i * job->variable_count);
+    bool agree = monitors_agree(&both);
+    Runner runners[] = {{lap_run, &both, 0}, {lap_crisp, &both, 0}, {lap_step, &both, 0}};
+    race(runners, COUNT_OF(runners), RACE_SECONDS);
+    double scale = 1e9 / job->event_count;
+    json_t *result =
+        json_pack("{sf sf sf sb ss si}", "generated_ns", runners[0].seconds * scale,
+                  "interpreted_ns", runners[1].seconds * scale, "step_ns",
+                  runners[2].seconds * scale, "agree", agree, "interpreter",
+                  crisp_method(both.interpreter), "state_bytes", (int)generated->monitor_bytes);
+    crisp_free(both.interpreter);
+    free(both.events);
+    free(both.monitor);
+    return result;
+}
+
+/* What a classifier that is still learning might say of an event. */
+static void perceive(const ltlfc_automaton *automaton, const uint32_t *event, Random *random,
+                     float *probs) {
+    for (uint32_t v = 0; v < automaton->variable_count; v++) {
+        ltlfc_variable variable = automaton->variables[v];
+        float doubt = (float)(0.01 + 0.2 * random_uniform(random));
+        if (variable.boolean)
+            probs[variable.column] = event[v] ? 1 - doubt : doubt;
+        else
+            for (uint32_t value = 0; value < variable.size; value++)
+                probs[variable.column + value] =
+                    doubt / (float)variable.size + (value == event[v] ? 1 - doubt : 0);
+    }
+}
+
+typedef struct {
+    float *probs;
+    int32_t lengths[BATCH];
+    float grad_log_probs[2 * BATCH];
+} Batch;
+
+typedef struct {
+    ltlfc_engine engine;
+    const Batch *batch;
+    void *workspace;
+    float *grad_probs;
+    float log_probs[2 * BATCH];
+} Layer;
+
+static void lap_layer(void *context) {
+    Layer *layer = context;
+    const Batch *batch = layer->batch;
+    layer->engine.forward(layer->engine.self, batch->probs, batch->lengths, BATCH, STEPS,
+                          layer->log_probs, layer->workspace);
+    layer->engine.backward(layer->engine.self, batch->probs, batch->lengths, BATCH, STEPS,
+                           batch->grad_log_probs, layer->grad_probs, layer->workspace);
+}
+
+static bool layers_agree(const Layer *a, const Layer *b, size_t gradients) {
+    for (size_t i = 0; i < COUNT_OF(a->log_probs); i++)
+        if (a->log_probs[i] != b->log_probs[i] &&
+            !(fabsf(a->log_probs[i] - b->log_probs[i]) <= TOLERANCE))
+            return false;
+    float largest = 1e-3f; /* the gradient of a certain outcome is only rounding */
+    for (size_t i = 0; i < gradients; i++)
+        largest = fmaxf(largest, fabsf(b->grad_probs[i]));
+    for (size_t i = 0; i < gradients; i++)
+        if (!(fabsf(a->grad_probs[i] - b->grad_probs[i]) <= TOLERANCE * largest))
+            return false;
+    return true;
+}
+
+static json_t *bench_layer(const Job *job, const ltlfc_automaton *automaton,
+                           const ltlfc_engine *generated, Error *error) {
+    size_t count = (size_t)BATCH * STEPS * automaton->width;
+    Batch batch = {.probs = allocate(count, sizeof(float))};
+    Random random = random_seeded(1, 0);
+    for (size_t i = 0; i < BATCH; i++) {
+        batch.lengths[i] = STEPS;
+        batch.grad_log_probs[2 * i + i % 2] = -1;
+        for (size_t step = 0; step < STEPS; step++)
+            perceive(automaton, job->events + step * job->variable_count, &random,
+                     batch.probs + (i * STEPS + step) * automaton->width);
+    }
+    Layer layers[] = {{.engine = *generated}, {.engine = soft_interpreter(automaton)}};
+    bool ok = true;
+    for (Layer *layer = layers; layer < layers + COUNT_OF(layers); layer++) {
+        size_t bytes = layer->engine.workspace_bytes(layer->engine.self, BATCH, STEPS);
+        layer->batch = &batch;
+        layer->grad_probs = allocate(count, sizeof(float));
+        layer->workspace = allocate_large(bytes + 1, 1, "the layer's workspace", error);
+        ok &= layer->workspace != NULL;
+    }
+    json_t *result = NULL;
+    if (ok) {
+        Runner runners[] = {{lap_layer, &layers[0], 0}, {lap_layer, &layers[1], 0}};
+        race(runners, COUNT_OF(runners), RACE_SECONDS);
+        double scale = 1e9 / (BATCH * STEPS);
+        result = json_pack("{sf sf sb}", "generated_ns", runners[0].seconds * scale,
+                           "interpreted_ns", runners[1].seconds * scale, "agree",
+                           layers_agree(&layers[0], &layers[1], count));
+    }
+    for (size_t i = 0; i < COUNT_OF(layers); i++) {
+        free(layers[i].grad_probs);
+        free(layers[i].workspace);
+    }
+    free(batch.probs);
+    return result;
+}
+
+int bench_main(const BenchMonitor *monitor, const ltlfc_automaton *automaton,
+               const ltlfc_engine *layer, int argc, char **argv) {
+    Error error = {0};
+    Job job;
+    bool ok = job_read(argc > 1 ? argv[1] : "-", &job, &error);
+    json_t *soft = ok && layer ? bench_layer(&job, automaton, layer, &error) : json_null();
+    if (ok && soft)
+        json_print(json_pack("{so so}", "monitor", bench_monitor(&job, monitor), "layer", soft));
+    job_free(&job);
+    return error_finish("ltlfc bench", ok && soft ? STATUS_OK : error.status, &error);
+}
