@@ -13,6 +13,8 @@
 
 enum { LTLFC_MAX_ARITY = 8, LTLFC_MAX_LAYERS = 8 };
 
+#define LTLFC_NO_TABLE UINT32_MAX
+
 /* A domain is a matrix with a row for each constant, then one for each term. */
 typedef struct {
     const char *name;
@@ -50,7 +52,7 @@ typedef struct {
     const ltlfc_fact *facts;        /* sorted by their constants */
     const uint32_t *fact_constants; /* [fact_count][arity] */
     uint32_t fact_table;            /* where training finds the facts' atoms */
-    uint32_t shown_table;           /* the atoms to report */
+    uint32_t shown_table;           /* the atoms to report, or LTLFC_NO_TABLE */
 } ltlfc_symbol;
 
 /* An argument of a table's symbol: rows of its domain. At each cell it is the row `first`, plus

@@ -1,0 +1,76 @@
+#include "theory/matrix.h"
+
+enum { TILE_ROWS = 6, TILE_VECTORS = 2, DOT_ROWS = 2, DOT_COLUMNS = 5 };
+
+/* The tile's sizes are constants, so that its sums stay in registers. */
+#define EACH(i, count) _Pragma("GCC unroll 8") for (size_t i = 0; (i) < (count); (i)++)
+
+INLINE void multiply_tile(const Product *p, size_t row, size_t column, size_t rows,
+                          size_t vectors) {
+    const size_t down = p->a_transposed ? 1 : p->a_stride;
+    const size_t across = p->a_transposed ? p->a_stride : 1;
+    const float *a = p->a + row * down, *b = p->b + column;
+    lanes sums[TILE_ROWS][TILE_VECTORS];
+    EACH(r, rows) EACH(v, vectors) sums[r][v] = splat(0);
+    for (size_t i = 0; i < p->inner; i++, a += across, b += p->b_stride)
+        EACH(r, rows) EACH(v, vectors) sums[r][v] += a[r * down] * load(b + v * LANES);
+    float *c = p->c + row * p->c_stride + column;
+    EACH(r, rows) EACH(v, vectors) {
+        float *to = c + r * p->c_stride + v * LANES;
+        store(to, p->add ? load(to) + p->scale * sums[r][v] : p->scale * sums[r][v]);
+    }
+}
+
+INLINE void multiply_rows(const Product *p, size_t row, size_t rows) {
+    size_t column = 0;
+    for (; column + TILE_VECTORS * LANES <= p->columns; column += TILE_VECTORS * LANES)
+        multiply_tile(p, row, column, rows, TILE_VECTORS);
+    if (column < p->columns)
+        multiply_tile(p, row, column, rows, 1);
+}
+
+INLINE void multiply(const Product *product) {
+    const Product p = *product; /* which no store can then change */
+    size_t row = 0;
+    /* Two tiles of four rows keep the multipliers busier than one of six and one of two. */
+    for (; p.rows - row >= TILE_ROWS && p.rows - row != 8; row += TILE_ROWS)
+        multiply_rows(&p, row, TILE_ROWS);
+    for (; p.rows - row >= 4; row += 4)
+        multiply_rows(&p, row, 4);
+    for (; row < p.rows; row++)
+        multiply_rows(&p, row, 1);
+}
+
+DISPATCHED(matrix_multiply, multiply, const Product *)
+
+INLINE void add_dot_tile(const Product *p, size_t row, size_t column, size_t rows, size_t columns) {
+    const float *a = p->a + row * p->a_stride, *b = p->b + column * p->b_stride;
+    lanes sums[DOT_ROWS][DOT_COLUMNS];
+    EACH(r, rows) EACH(c, columns) sums[r][c] = splat(0);
+    for (size_t i = 0; i < p->inner; i += LANES)
+        EACH(c, columns) EACH(r, rows) {
+            sums[r][c] += load(a + r * p->a_stride + i) * load(b + c * p->b_stride + i);
+        }
+    EACH(r, rows) EACH(c, columns) {
+        p->c[(row + r) * p->c_stride + column + c] += p->scale * sum_lanes(sums[r][c]);
+    }
+}
+
+INLINE void add_dot_rows(const Product *p, size_t row, size_t rows) {
+    size_t column = 0;
+    for (; column + DOT_COLUMNS <= p->columns; column += DOT_COLUMNS)
+        add_dot_tile(p, row, column, rows, DOT_COLUMNS);
+    for (; column < p->columns; column++)
+        add_dot_tile(p, row, column, rows, 1);
+}
+
+INLINE void add_dots(const Product *product) {
+    const Product p = *product;
+    size_t row = 0;
+    for (; row + DOT_ROWS <= p.rows; row += DOT_ROWS)
+        add_dot_rows(&p, row, DOT_ROWS);
+    if (row < p.rows)
+        add_dot_rows(&p, row, 1);
+}
+
+DISPATCHED(matrix_add_dots, add_dots, const Product *)

@@ -1,0 +1,167 @@
+/* The completed knowledge base as one HTML page: the rules' truths, heat maps and the training. */
+#include "base/html.h"
+#include "theory/sheet.h"
+#include "theory/spelling.h"
+
+#include <string.h>
+
+enum { MOST_ROWS = 200, MOST_COLUMNS = 200, MOST_WITH_NUMBERS = 30, ROWS_IN_A_STRIP = 25 };
+
+static const char STYLE[] =
+    ".maps{display:flex;flex-wrap:wrap;gap:1.5rem 2.5rem;align-items:flex-start}\n"
+    ".maps figure{max-width:100%;overflow-x:auto}\n"
+    ".strips{display:flex;flex-wrap:wrap;gap:1rem;align-items:flex-start}\n"
+    ".map{border-collapse:separate;border-spacing:2px;font-size:13px}\n"
+    ".map th,.map td{border:0;padding:.15rem .45rem;text-align:center;white-space:nowrap}\n"
+    ".map td,.key{background:hsl(216 70% calc(97% - var(--t)*.6%));border-radius:3px;"
+    "font-variant-numeric:tabular-nums}\n"
+    ".map th:first-child{text-align:right}.map tr:first-child th:first-child{color:var(--muted)}\n"
+    ".key{padding:.15rem .45rem;font-size:13px}.dark{color:#fff}\n"
+    ".given,.missed{font-weight:700;box-shadow:inset 0 0 0 2px #e08a00}\n"
+    ".missed{box-shadow:inset 0 0 0 3px var(--bad);text-decoration:line-through}\n"
+    ".dense{border-spacing:0;font-size:0}.dense td{padding:0;min-width:5px;height:5px;"
+    "border-radius:0}\n"
+    ".dense th{display:none}.dense .given{box-shadow:inset 0 0 0 1px #e08a00}\n"
+    ".bar{width:8rem;height:.6rem;background:var(--rule);border-radius:3px}\n"
+    ".bar div{height:100%;background:var(--accent);border-radius:3px}\n"
+    "svg text{font-size:12px;fill:var(--muted)}\n";
+
+static void add_element(Text *page, const char *tag, const char *text) {
+    text_format(page, "<%s>", tag);
+    html_add_text(page, text);
+    text_format(page, "</%s>", tag);
+}
+
+static void add_verdict(Text *page, const Verdict *verdict) {
+    text_add(page, "<tr>");
+    add_element(page, "td", strcmp(verdict->name, verdict->text) != 0 ? verdict->name : "");
+    text_add(page, "<td>");
+    add_element(page, "code", verdict->text);
+    text_format(page,
+                "</td><td class=\"number\">%.3f</td>"
+                "<td><div class=\"bar\"><div style=\"width:%.0f%%\"></div></div></td><td>",
+                (double)verdict->truth, 100 * (double)verdict->truth);
+    if (!verdict->query)
+        spell_interval(page, verdict->low, verdict->high);
+    text_add(page, "</td></tr>\n");
+}
+
+static void add_verdicts(Text *page, const Results *results, bool queries) {
+    size_t count = 0;
+    for (size_t i = 0; i < results->verdicts.count; i++) {
+        if (results->verdicts.items[i].query != queries)
+            continue;
+        if (count++ == 0)
+            text_format(page,
+                        "<h2>%s</h2>\n<div class=\"scroll\"><table>\n<tr><th>Name</th>"
+                        "<th>Formula</th><th class=\"number\">Truth</th><th></th><th>%s</th></tr>\n",
+                        queries ? "Queries" : "Rules", queries ? "" : "Wanted");
+        add_verdict(page, &results->verdicts.items[i]);
+    }
+    text_add(page, count ? "</table></div>\n" : "");
+}
+
+static void add_cell(Text *page, const Sheet *sheet, size_t row, size_t column, bool dense) {
+    const Atom *atom = &sheet->atoms[row * sheet->column_count + column];
+    const char *origin = !atom->fact ? "inferred" : atom->fitted ? "given" : "missed";
+    text_format(page, "<td class=\"%s%s\" style=\"--t:%.0f\" title=\"", origin,
+                atom->truth > 0.7f ? " dark" : "", 100 * (double)atom->truth);
+    html_add_text(page, sheet->rows[row]);
+    text_add(page, *sheet->rows[row] ? ", " : "");
+    html_add_text(page, sheet->columns[column]);
+    text_format(page, ": %.3f%s", (double)atom->truth, atom->fact ? ", given as " : "");
+    if (atom->fact)
+        spell_interval(page, atom->fact->low, atom->fact->high);
+    text_format(page, dense ? "\"></td>" : "\">%.2f</td>", (double)atom->truth);
+}
+
+static void add_strip(Text *page, const Sheet *sheet, size_t first, size_t end, bool dense) {
+    text_format(page, "<table class=\"map%s\">\n<tr>", dense ? " dense" : "");
+    add_element(page, "th", sheet->title);
+    for (size_t column = 0; column < sheet->column_count; column++)
+        add_element(page, "th", sheet->columns[column]);
+    for (size_t row = first; row < end && row < sheet->row_count; row++) {
+        text_add(page, "</tr>\n<tr>");
+        add_element(page, "th", sheet->rows[row]);
+        for (size_t column = 0; column < sheet->column_count; column++)
+            add_cell(page, sheet, row, column, dense);
+    }
+    text_add(page, "</tr>\n</table>\n");
+}
+
+/* A wide sheet is drawn as small squares, and a tall, narrow one in strips side by side. */
+static void add_heat_map(Text *page, const Sheet *sheet) {
+    bool dense = sheet->column_count > MOST_WITH_NUMBERS;
+    size_t strip = sheet->column_count <= 4 ? ROWS_IN_A_STRIP : MOST_ROWS;
+    text_add(page, "<figure>");
+    if (dense)
+        add_element(page, "h3", sheet->title);
+    text_add(page, "<div class=\"strips\">\n");
+    for (size_t first = 0; first == 0 || first < sheet->row_count; first += strip)
+        add_strip(page, sheet, first, first + strip, dense);
+    text_add(page, "</div>");
+    if (sheet->note)
+        add_element(page, "figcaption", sheet->note);
+    text_add(page, "</figure>\n");
+}
+
+static void add_heat_maps(Text *page, const Results *results) {
+    text_add(page,
+             "<h2>The completed knowledge base</h2>\n<p class=\"muted\">"
+             "<span class=\"key\" style=\"--t:0\">false</span> "
+             "<span class=\"key dark\" style=\"--t:100\">true</span> &nbsp; "
+             "<span class=\"key given\" style=\"--t:0\">given</span> "
+             "<span class=\"key missed\" style=\"--t:0\">given, but not fitted</span> &nbsp; "
+             "Atoms without a frame are inferred. A relation's last argument runs across.</p>\n"
+             "<div class=\"maps\">\n");
+    Sheets sheets = sheets_make(results, MOST_ROWS, MOST_COLUMNS);
+    for (size_t i = 0; i < sheets.sheets.count; i++)
+        add_heat_map(page, &sheets.sheets.items[i]);
+    sheets_free(&sheets);
+    text_add(page, "</div>\n");
+}
+
+static void add_curve(Text *page, const History *history) {
+    enum { LEFT = 36, TOP = 10, WIDTH = 560, HEIGHT = 160 };
+    text_add(page, "<h2>Satisfaction during training</h2>\n<svg width=\"610\" height=\"195\" "
+                   "viewBox=\"0 0 610 195\" role=\"img\" aria-label=\"satisfaction by step\">\n");
+    for (int half = 0; half <= 2; half++) {
+        int y = TOP + HEIGHT - half * HEIGHT / 2;
+        text_format(page,
+                    "<path d=\"M%d %dh%d\" stroke=\"var(--rule)\"/>"
+                    "<text x=\"%d\" y=\"%d\" text-anchor=\"end\">%g</text>\n",
+                    LEFT, y, WIDTH, LEFT - 6, y + 4, half / 2.0);
+    }
+    text_format(page,
+                "<text x=\"%d\" y=\"190\">0</text><text x=\"%d\" y=\"190\" text-anchor=\"end\">%u "
+                "steps</text>\n<polyline fill=\"none\" stroke=\"var(--accent)\" stroke-width=\"2\" "
+                "points=\"",
+                LEFT, LEFT + WIDTH, history->steps);
+    for (size_t i = 0; i < history->samples.count; i++) {
+        const Sample *sample = &history->samples.items[i];
+        text_format(page, "%.1f,%.1f ", LEFT + WIDTH * (double)sample->step / history->steps,
+                    TOP + HEIGHT * (1 - (double)sample->satisfaction));
+    }
+    text_add(page, "\"/>\n</svg>\n");
+}
+
+void results_add_report(Text *page, const Results *results) {
+    const History *history = results->history;
+    html_begin(page, results->theory->name, STYLE);
+    text_add(page, "<div class=\"cards\">\n");
+    html_add_card(page, "satisfaction", "%.3f", (double)results->satisfaction);
+    html_add_card(page, "facts fitted", "%zu of %zu", results->fitted_count, results->fact_count);
+    if (history->steps > 0) {
+        html_add_card(page, "steps", "%u", history->steps);
+        html_add_card(page, "seconds", "%.2f", history->seconds);
+    }
+    text_add(page, "</div>\n<p class=\"muted\">");
+    add_element(page, "code", results->theory->logic);
+    text_add(page, "</p>\n");
+    add_verdicts(page, results, false);
+    add_verdicts(page, results, true);
+    add_heat_maps(page, results);
+    if (history->steps > 0)
+        add_curve(page, history);
+    html_end(page);
+}
