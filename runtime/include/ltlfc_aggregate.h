@@ -6,8 +6,10 @@
 #ifndef LTLFC_AGGREGATE_H
 #define LTLFC_AGGREGATE_H
 
-#include <math.h>
 #include <stdint.h>
+
+/* Not from <math.h>, whose macros could collide with the names of a theory. */
+double pow(double, double); /* NOLINT(readability-redundant-declaration): only in the runtime */
 
 typedef struct {
     float truth;     /* the result */

@@ -78,10 +78,11 @@ typedef struct ltlfc_atoms ltlfc_atoms;
 
 typedef struct {
     const char *name, *text;
+    bool query;
     float low, high;
     ltlfc_aggregate (*forward)(const ltlfc_atoms *truth);
-    /* Adds `weight` times the gradient of the rule's truth. `all` is what forward returned. A query
-     * has none. */
+    /* Adds `weight` times the gradient of the rule's truth. `all` is what forward returned. NULL if
+     * no gradient can flow. */
     void (*backward)(const ltlfc_atoms *truth, ltlfc_atoms *gradient, ltlfc_aggregate all,
                      float weight);
 } ltlfc_rule;

@@ -101,8 +101,8 @@ static void make_goals(Grounding *grounding) {
                                    .gradient = table->result_gradients + cell});
         }
     }
-    for (const ltlfc_rule *rule = theory->rules, *end = rule + theory->rule_count; rule < end; rule++)
-        if (rule->backward)
+    for (const ltlfc_rule *rule = theory->rules; rule < theory->rules + theory->rule_count; rule++)
+        if (!rule->query)
             VEC_PUSH(goals, (Goal){rule->low, rule->high, .rule = rule});
     grounding->goals = goals.items;
     grounding->goal_count = goals.count;
@@ -204,7 +204,7 @@ void grounding_backward(Grounding *grounding, float penalty) {
         float weight = grounding->slopes[g] * (float)((truth > goal->high) - (truth < goal->low));
         if (!goal->rule)
             *goal->gradient += weight;
-        else if (weight != 0)
+        else if (weight != 0 && goal->rule->backward)
             goal->rule->backward(grounding->truth, grounding->gradient, goal->result, weight);
     }
     for (size_t t = grounding->table_count; t-- > 0;)

@@ -89,7 +89,7 @@ bool results_init(Results *results, Grounding *grounding, const History *history
         const ltlfc_rule *rule = &theory->rules[r];
         VEC_PUSH(results->verdicts,
                  (Verdict){rule->name, rule->text, rule->forward(grounding->truth).truth, rule->low,
-                           rule->high, !rule->backward});
+                           rule->high, rule->query});
     }
     return true;
 }

@@ -103,7 +103,7 @@ void spell_theory(Text *out, const ltlfc_theory *theory) {
     }
     for (uint32_t r = 0; r < theory->rule_count; r++) {
         const ltlfc_rule *rule = &theory->rules[r];
-        if (rule->backward) {
+        if (!rule->query) {
             add_rule_head(out, rule->name, rule->low, rule->high);
         } else {
             text_add(out, "query ");
