@@ -76,7 +76,7 @@ static void add_verdicts(Text *out, const Results *results, bool queries) {
             continue;
         add_padded(out, strcmp(verdict->name, verdict->text) != 0 ? verdict->name : "", margin);
         text_format(out, "  %.2f   ", (double)verdict->truth);
-        if (verdict->low < 1) {
+        if (!queries && verdict->low < 1) {
             spell_interval(out, verdict->low, verdict->high);
             text_add(out, ": ");
         }
