@@ -36,6 +36,9 @@ tests() {
     need cppcheck has cppcheck
     need graphviz has dot
     need gcc-arm-none-eabi has arm-none-eabi-gcc
+    need gcc-aarch64-linux-gnu has aarch64-linux-gnu-gcc
+    need libc6-dev-arm64-cross test -f /usr/aarch64-linux-gnu/include/stdio.h
+    need qemu-user has qemu-aarch64
     need git has git
     need curl has curl
 }

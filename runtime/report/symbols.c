@@ -19,7 +19,7 @@ static void add_base64(Text *page, const Text *bytes) {
 
 static void add_image(Text *page, const Dataset *data, uint32_t image, float probability) {
     Text png = {0};
-    image_add_png(&png, data->shape, data->images.items[image]);
+    image_encode(&png, IMAGE_PNG, data->shape, data->images.items[image]);
     text_format(page, "<img alt=\"test image\" title=\"%.3f\" src=\"data:image/png;base64,",
                 probability);
     add_base64(page, &png);

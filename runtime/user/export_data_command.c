@@ -8,8 +8,11 @@
 #include <errno.h>
 #include <string.h>
 
+static const char *const FORMATS[] = {[IMAGE_PNG] = "png", [IMAGE_PGM] = "pgm", NULL};
+
 typedef struct {
     const ltlfc_spec *spec;
+    int format;                /* an ImageFormat */
     const char *folder, *name; /* the table is name.csv, and its images are in name/ */
     const Dataset *data;
     const ImageLabel **labels; /* by classifier and image; NULL where the table shows none */
@@ -53,17 +56,17 @@ static void choose_labels(Export *job, const ImageLabels *truth, uint64_t most) 
 /* Not through file_write, which would wait for the disk thousands of times. The table, which names
  * the images, appears only after them. */
 static bool write_image(const Export *job, uint32_t image, const char *relative, Error *error) {
-    Text path = {0}, png = {0};
+    Text path = {0}, file = {0};
     text_format(&path, "%s/%s", job->folder, relative);
-    image_add_png(&png, job->data->shape, job->data->images.items[image]);
+    image_encode(&file, (ImageFormat)job->format, job->data->shape, job->data->images.items[image]);
     FILE *stream = fopen(path.bytes, "wb");
-    bool ok = stream && fwrite(text_string(&png), 1, png.length, stream) == png.length;
+    bool ok = stream && fwrite(text_string(&file), 1, file.length, stream) == file.length;
     if (stream && fclose(stream) != 0)
         ok = false;
     if (!ok)
         error_set(error, STATUS_SYSTEM, "cannot write %s: %s", path.bytes, strerror(errno));
     text_free(&path);
-    text_free(&png);
+    text_free(&file);
     return ok;
 }
 
@@ -83,7 +86,8 @@ static bool add_step(Export *job, const uint32_t *frames, Error *error) {
     const ltlfc_spec *spec = job->spec;
     for (uint32_t s = 0; s < spec->stream_count; s++) {
         char relative[32];
-        snprintf(relative, sizeof relative, "%s/%06u.png", job->name, frames[s]);
+        snprintf(relative, sizeof relative, "%s/%06u.%s", job->name, frames[s],
+                 FORMATS[job->format]);
         if (!job->written[frames[s]] && !write_image(job, frames[s], relative, error))
             return false;
         job->written[frames[s]] = true;
@@ -103,8 +107,10 @@ static bool add_step(Export *job, const uint32_t *frames, Error *error) {
     return true;
 }
 
-static bool export_table(Export job, const ImageLabels *truth, uint64_t most_labels, Error *error) {
-    const Dataset *data = job.data;
+static bool export_table(Export job, const char *name, const Dataset *data,
+                         const ImageLabels *truth, uint64_t most_labels, Error *error) {
+    job.name = name;
+    job.data = data;
     const char *base = arena_format(&job.arena, "%s/%s", job.folder, job.name);
     const char *path = arena_format(&job.arena, "%s.csv", base);
     job.written = arena_allocate(&job.arena, data->images.count, sizeof *job.written);
@@ -127,9 +133,8 @@ static bool export_table(Export job, const ImageLabels *truth, uint64_t most_lab
     return ok;
 }
 
-static bool export_sets(const ltlfc_spec *spec, const DrawOptions *draw, uint64_t seed,
-                        const char *folder, Error *error) {
-    if (!folder)
+static bool export_sets(Export job, const DrawOptions *draw, uint64_t seed, Error *error) {
+    if (!job.folder)
         return fail(error, STATUS_INPUT, "say where to write: --out DIR");
     if (!draw->images)
         fputs("the images are synthetic: built-in drawn shapes (--images DIR takes real ones)\n",
@@ -137,11 +142,9 @@ static bool export_sets(const ltlfc_spec *spec, const DrawOptions *draw, uint64_
     Dataset train = {0};
     ImageLabels truth = {0};
     TestSet test = {0};
-    bool ok = draw_sets(spec, draw, seed, &train, &truth, &test, error) &&
-              export_table((Export){spec, folder, "train", .data = &train}, &truth, draw->labelled,
-                           error) &&
-              export_table((Export){spec, folder, "test", .data = &test.data}, &test.truth,
-                           UINT64_MAX, error);
+    bool ok = draw_sets(job.spec, draw, seed, &train, &truth, &test, error) &&
+              export_table(job, "train", &train, &truth, draw->labelled, error) &&
+              export_table(job, "test", &test.data, &test.truth, UINT64_MAX, error);
     dataset_free(&train);
     free(truth.items);
     test_set_free(&test);
@@ -150,23 +153,23 @@ static bool export_sets(const ltlfc_spec *spec, const DrawOptions *draw, uint64_
 
 Status export_data_command(const void *context, int argc, char **argv, Error *error) {
     DrawOptions draw = {0};
-    const char *folder = NULL;
+    Export job = {.spec = context};
     uint64_t seed = 1;
     const Option options[] = {
-        {"out", "DIR", "the folder to write into", 'o', .text = &folder},
+        {"out", "DIR", "the folder to write into", 'o', .text = &job.folder},
+        {"format", NULL, "of the image files (default: png)", .choice = &job.format,
+         .choices = FORMATS},
         {"seed", "N", "decides the drawing (default 1)", .count = &seed, .most = INT64_MAX},
         {0},
     };
     CommandLine line = {
         .usage = "TRAINER export-data --out DIR [options]",
-        .summary =
-            "Writes drawn sequences in the form that --data reads: train.csv, test.csv and\n"
-            "PNG files. Test images get their symbols; training images only with --labelled.",
+        .summary = "Writes drawn sequences in the form that --data reads: train.csv, test.csv and\n"
+                   "images. Test images get their symbols; training images only with --labelled.",
         .examples = "./trainer export-data --images mnist --sequences 500 --out frames\n"
                     "./trainer train --data frames/train.csv --test frames/test.csv\n",
         .tables = {options, draw_option_table(&draw)},
     };
-    bool ok =
-        options_parse(&line, argc, argv, error) && export_sets(context, &draw, seed, folder, error);
+    bool ok = options_parse(&line, argc, argv, error) && export_sets(job, &draw, seed, error);
     return ok ? STATUS_OK : error->status;
 }

@@ -85,7 +85,13 @@ static void add_bytes(void *out, void *bytes, int length) {
     text_add_bytes(out, bytes, (size_t)length);
 }
 
-void image_add_png(Text *out, Shape shape, const uint8_t *pixels) {
+void image_encode(Text *out, ImageFormat format, Shape shape, const uint8_t *pixels) {
+    if (format == IMAGE_PGM) {
+        text_format(out, "P%d\n%u %u\n255\n", shape.channels == 1 ? 5 : 6, shape.width,
+                    shape.height);
+        text_add_bytes(out, pixels, shape_size(shape));
+        return;
+    }
     stbi_write_png_to_func(add_bytes, out, (int)shape.width, (int)shape.height, (int)shape.channels,
                            pixels, 0);
 }

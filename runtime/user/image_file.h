@@ -1,4 +1,4 @@
-/* Image files, through stb: PNG, JPEG, BMP and binary PGM or PPM in, and PNG out. */
+/* Image files, through stb: PNG, JPEG, BMP and binary PGM or PPM in, and PNG or PGM out. */
 #ifndef USER_IMAGE_FILE_H
 #define USER_IMAGE_FILE_H
 
@@ -11,6 +11,8 @@ enum { MAX_FILE_SIDE = 8192 }; /* in pixels */
  * channel gives its luminance. */
 bool image_read(const char *path, Shape shape, uint8_t *pixels, Error *error);
 
-void image_add_png(Text *out, Shape shape, const uint8_t *pixels);
+typedef enum { IMAGE_PNG, IMAGE_PGM } ImageFormat;
+
+void image_encode(Text *out, ImageFormat format, Shape shape, const uint8_t *pixels);
 
 #endif
