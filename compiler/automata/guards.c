@@ -7,6 +7,8 @@
 /* Checking that other cubes cover one takes exponential time at worst: stop after this many
  * splits, or past this many cubes, and keep it. */
 enum { COVER_BUDGET = 2000, MOST_CUBES_TO_PRUNE = 64 };
+/* Many paths may widen into one cube, but each costs time: with more than this, refuse at once. */
+enum { PATHS_PER_CUBE = 16, MOST_PATHS = 500000 };
 
 typedef struct {
     Diagram node;
@@ -234,7 +236,7 @@ typedef struct {
     Cubes *cubes_to; /* by target, for the state in hand */
     VEC(uint32_t) targets;
     VEC(Frame) path;
-    size_t cubes_left, paths_left;
+    size_t cubes_left;
     Edges *edges;
 } Builder;
 
@@ -251,8 +253,6 @@ static bool is_known(const Search *search, const Cubes *known, Cube cube) {
 }
 
 static bool add_path(Builder *builder, uint32_t target) {
-    if (builder->paths_left-- == 0)
-        return false;
     Search *search = &builder->search;
     Cubes *known = &builder->cubes_to[target];
     Cube cube = widen_path(search, builder->path.items, builder->path.count, &search->scratch);
@@ -324,17 +324,34 @@ static void finish_state(Builder *builder, uint32_t state) {
     arena_free(&builder->search.scratch);
 }
 
+static double count_paths(const Dfa *dfa) {
+    double *below = allocate(dfa->word_count, sizeof *below), total = 0;
+    for (Diagram node = 0; node < diagram_end(dfa); node = diagram_after(dfa, node)) {
+        for (uint32_t value = 0; value < diagram_arity(dfa, node); value++) {
+            Diagram child = diagram_child(dfa, node, value);
+            if (!repeats_a_sibling(dfa, node, value))
+                below[diagram_offset(node)] +=
+                    diagram_is_leaf(child) ? 1 : below[diagram_offset(child)];
+        }
+    }
+    for (uint32_t state = 0; state < dfa->state_count; state++) {
+        Diagram root = dfa->transitions[state];
+        total += diagram_is_leaf(root) ? 1 : below[diagram_offset(root)];
+    }
+    free(below);
+    return total;
+}
+
 bool dfa_edges(const Dfa *dfa, size_t max_cubes, Edges *edges, Error *error) {
-    enum { PATHS_PER_CUBE = 16 };
     *edges = (Edges){0};
     Builder builder = {
         .search = search_begin(dfa),
         .cubes_to = allocate(dfa->state_count, sizeof(Cubes)),
         .cubes_left = max_cubes,
-        .paths_left = max_cubes < SIZE_MAX / PATHS_PER_CUBE ? PATHS_PER_CUBE * max_cubes : SIZE_MAX,
         .edges = edges,
     };
-    bool ok = true;
+    double paths = count_paths(dfa);
+    bool ok = paths <= MOST_PATHS && paths <= PATHS_PER_CUBE * (double)max_cubes;
     for (uint32_t state = 0; ok && state < dfa->state_count; state++) {
         ok = add_paths(&builder, dfa->transitions[state]);
         finish_state(&builder, state);
