@@ -81,6 +81,23 @@ void print_atom(Text *out, const Vocabulary *vocabulary, uint32_t variable, uint
     print_symbol(out, vocabulary, variable, value, " = ");
 }
 
+void print_declarations(Text *out, const Vocabulary *vocabulary, const char *separator) {
+    for (size_t i = 0; i < vocabulary->variables.count; i++) {
+        const Variable *variable = &vocabulary->variables.items[i];
+        bool starts = i == 0 || variable[-1].classifier != variable->classifier;
+        bool ends =
+            i + 1 == vocabulary->variables.count || variable[1].classifier != variable->classifier;
+        text_add(out, starts && i > 0 ? separator : "");
+        text_add(out, !starts ? ", " : variable_is_boolean(variable) ? "bool " : "oneof ");
+        print_name(out, variable->name);
+        for (uint32_t value = 0; ends && variable->values && value < variable->size; value++) {
+            text_add(out, value ? ", " : " { ");
+            print_value(out, variable->values[value]);
+            text_add(out, value + 1 == variable->size ? " }" : "");
+        }
+    }
+}
+
 /* What is still to be written: fixed text, or else a formula. */
 typedef struct {
     const char *text;

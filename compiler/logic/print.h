@@ -14,6 +14,9 @@ void print_name(Text *out, const char *name);
 void print_value(Text *out, const char *name);
 /* "open", "x = one", or a value's bare name where that is unambiguous. */
 void print_atom(Text *out, const Vocabulary *vocabulary, uint32_t variable, uint32_t value);
+/* A `bool` or `oneof` line for each run of variables that share a classifier, with `separator`
+ * between the lines. */
+void print_declarations(Text *out, const Vocabulary *vocabulary, const char *separator);
 /* With brackets wherever two different binary operators meet. Cut short at MAX_PRINTED_BYTES. */
 void print_formula(Text *out, const Spec *spec, Formula formula);
 /* Ends in "..." once it has written `max_bytes`. */

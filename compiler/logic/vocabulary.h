@@ -28,6 +28,15 @@ static inline bool variable_is_boolean(const Variable *variable) {
     return variable->values == NULL;
 }
 
+/* The values from this one on have columns: a Boolean has one, for true. */
+static inline uint32_t first_symbol(const Variable *variable) {
+    return variable_is_boolean(variable);
+}
+
+static inline uint32_t symbol_column(const Variable *variable, uint32_t value) {
+    return variable->column + value - first_symbol(variable);
+}
+
 /* These return the new variable's index. */
 uint32_t vocabulary_add_boolean(Vocabulary *vocabulary, const char *name);
 uint32_t vocabulary_add_oneof(Vocabulary *vocabulary, const char *name, const char *const *values,

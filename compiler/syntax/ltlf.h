@@ -16,6 +16,9 @@ enum {
     MAX_BOUND = 100000,   /* the n of X[n] */
 };
 
+/* The one variable of a spec read with --exclusive. */
+#define EXCLUSIVE_VARIABLE "symbol"
+
 /* How to read a plain X. Unless told, it is strong, and refused beside X[!]. */
 typedef enum { NEXT_STRONG, NEXT_WEAK, NEXT_UNSTATED } NextReading;
 

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-static const char EXCLUSIVE_VARIABLE[] = "symbol";
-
 static const char *keep(Reader *reader, const char *text) {
     return arena_copy(&reader->spec->arena, text, strlen(text));
 }

@@ -121,8 +121,17 @@ static bool refuse_unknown(const OptionList *options, const char *word, Error *e
     return fail(error, STATUS_INPUT, "unknown option %s; --help lists the options", word);
 }
 
+static bool add_operand(CommandLine *line, const char *word, bool from_option, Error *error) {
+    if (line->operand_count == line->max_operands)
+        return fail(error, STATUS_INPUT, "unexpected '%s'; usage: %s", word, line->usage);
+    line->from_option[line->operand_count] = from_option;
+    line->operands[line->operand_count++] = word;
+    return true;
+}
+
 /* Takes the option at argv[*at], and its value from the next word if need be. */
-static bool take_option(const OptionList *options, int argc, char **argv, int *at, Error *error) {
+static bool take_option(CommandLine *line, const OptionList *options, int argc, char **argv,
+                        int *at, Error *error) {
     const char *value = NULL;
     const Option *option = find(options, argv[*at], &value);
     if (!option)
@@ -135,7 +144,8 @@ static bool take_option(const OptionList *options, int argc, char **argv, int *a
     }
     if (!value && ++*at == argc)
         return fail(error, STATUS_INPUT, "--%s needs a value", option->name);
-    return store(option, value ? value : argv[*at], error);
+    value = value ? value : argv[*at];
+    return option->operand ? add_operand(line, value, true, error) : store(option, value, error);
 }
 
 static bool take_words(CommandLine *line, const OptionList *options, int argc, char **argv,
@@ -144,16 +154,15 @@ static bool take_words(CommandLine *line, const OptionList *options, int argc, c
     for (int at = 1; at < argc; at++) {
         const char *word = argv[at];
         if (only_operands || word[0] != '-' || word[1] == '\0') {
-            if (line->operand_count == line->max_operands)
-                return fail(error, STATUS_INPUT, "unexpected '%s'; usage: %s", word, line->usage);
-            line->operands[line->operand_count++] = word;
+            if (!add_operand(line, word, false, error))
+                return false;
         } else if (strcmp(word, "--") == 0) {
             only_operands = true;
         } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
             print_help(line, options);
             error->status = STATUS_OK;
             return false;
-        } else if (!take_option(options, argc, argv, &at, error)) {
+        } else if (!take_option(line, options, argc, argv, &at, error)) {
             return false;
         }
     }

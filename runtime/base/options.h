@@ -20,7 +20,8 @@ typedef struct {
     double *real; /* finite and not negative */
     int *choice;  /* an index into choices, which ends with NULL */
     const char *const *choices;
-    bool *given; /* optional: set when the option appears */
+    bool *given;  /* optional: set when the option appears */
+    bool operand; /* in place of a target: the value joins the operands, in order */
 } Option;
 
 enum { MAX_OPERANDS = 4, MAX_OPTION_TABLES = 6 };
@@ -33,6 +34,7 @@ typedef struct {
     size_t max_operands;
     /* Filled in by options_parse: */
     const char *operands[MAX_OPERANDS];
+    bool from_option[MAX_OPERANDS];
     size_t operand_count;
 } CommandLine;
 

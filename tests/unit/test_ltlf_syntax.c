@@ -1,5 +1,7 @@
+#include "logic/evaluate.h"
 #include "logic/print.h"
 #include "parsing.h"
+#include "random_spec.h"
 #include "testing.h"
 
 #include <string.h>
@@ -96,6 +98,78 @@ static void templates_are_formulas(void **state) {
     ASSERT_READINGS(NEXT_UNSTATED, READINGS);
 }
 
+static void assert_declares(const char *text, bool exclusive, const char *declarations) {
+    Spec spec = spec_with_options(text, (LtlfOptions){.exclusive = exclusive});
+    Text printed = {0};
+    print_declarations(&printed, &spec.vocabulary, "; ");
+    assert_string_equal(text_string(&printed), declarations);
+    text_free(&printed);
+    spec_free(&spec);
+}
+
+static void undeclared_atoms_are_sorted_naturally(void **state) {
+    (void)state;
+    assert_declares("c10 & c2 & \"c2\" & b U c1", false, "bool b, c1, c2, c10");
+    assert_declares("c10 U c2 & symbol = c3", true, "oneof symbol { c2, c3, c10 }");
+    assert_declares("G true", true, "");
+    assert_declares("bool z oneof y, x { b, 1..2 } bool a z", false,
+                    "bool z; oneof y, x { b, 1, 2 }; bool a");
+}
+
+static void rules_have_names_and_lines(void **state) {
+    (void)state;
+    Spec spec = spec_from(
+        "# title\r\nrule rule_3: a\r\n\r\nrule Response[a, b]\rrule G(a ->\nb) rule \"my rule\": b rule a");
+    static const char *const NAMES[] = {"rule_3", "Response[a, b]", "rule_3_2", "my rule",
+                                        "rule_5"};
+    static const uint32_t LINES[] = {2, 4, 5, 6, 6};
+    assert_int_equal(spec.rules.count, COUNT_OF(NAMES));
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+        assert_string_equal(spec.rules.items[i].name, NAMES[i]);
+        assert_int_equal(spec.rules.items[i].line, LINES[i]);
+    }
+    spec_free(&spec);
+}
+
+static void traces_take_names_as_people_write_them(void **state) {
+    (void)state;
+    Spec spec = spec_from("bool p, \"a;b\" oneof x, y { 0, \"ER Triage\" } true");
+    Trace trace = trace_from(&spec, " x = ER Triage , y=0,p ; 'a;b',x=0,y=\"ER Triage\",p=false");
+    Text printed = {0};
+    print_trace(&printed, &spec.vocabulary, &trace);
+    assert_string_equal(text_string(&printed), "p,x=\"ER Triage\",y=0;\"a;b\",x=0,y=\"ER Triage\"");
+    text_free(&printed);
+    free(trace.values);
+    spec_free(&spec);
+}
+
+static void what_is_printed_means_the_same(void **state) {
+    (void)state;
+    Random random = random_seeded(1, 0);
+    for (int round = 0; round < 500; round++) {
+        Spec spec = random_spec(&random, random_shape(&random));
+        Text text = {0}, steps = {0};
+        print_declarations(&text, &spec.vocabulary, "\n");
+        text_add(&text, "\n");
+        print_formula(&text, &spec, spec.rules.items[0].formula);
+        Spec again = spec_from(text.bytes);
+        for (size_t length = 1; length <= 8; length++) {
+            Trace trace = random_trace(&random, &spec.vocabulary, length);
+            text_clear(&steps);
+            print_trace(&steps, &spec.vocabulary, &trace);
+            Trace reread = trace_from(&again, steps.bytes);
+            assert_int_equal(spec_holds(&again, &reread),
+                             formula_holds(&spec, spec.rules.items[0].formula, &trace));
+            free(trace.values);
+            free(reread.values);
+        }
+        text_free(&text);
+        text_free(&steps);
+        spec_free(&again);
+        spec_free(&spec);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(operators_bind_as_documented),
@@ -103,6 +177,10 @@ int main(void) {
         cmocka_unit_test(next_is_read_as_told),
         cmocka_unit_test(declarations_give_names_their_meaning),
         cmocka_unit_test(templates_are_formulas),
+        cmocka_unit_test(undeclared_atoms_are_sorted_naturally),
+        cmocka_unit_test(rules_have_names_and_lines),
+        cmocka_unit_test(traces_take_names_as_people_write_them),
+        cmocka_unit_test(what_is_printed_means_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

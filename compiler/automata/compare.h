@@ -1,0 +1,16 @@
+/* Whether two sets of rules accept the same traces. */
+#ifndef AUTOMATA_COMPARE_H
+#define AUTOMATA_COMPARE_H
+
+#include "automata/translate.h"
+
+typedef struct {
+    Trace trace;   /* a shortest on which they differ; empty if they agree */
+    uint32_t rule; /* one that the trace breaks: all on the other side hold */
+} Difference;
+
+/* Compares the spec's first `split` rules with the rest. The caller frees the trace even on
+ * failure. */
+bool compare_rules(Spec *spec, size_t split, Limits limits, Difference *difference, Error *error);
+
+#endif

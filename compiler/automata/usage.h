@@ -1,0 +1,15 @@
+/* Which symbols automata make use of. A symbol here is a column of the vocabulary. */
+#ifndef AUTOMATA_USAGE_H
+#define AUTOMATA_USAGE_H
+
+#include "automata/dfa.h"
+
+/* Sets `tested` for the variables that the automaton looks at, and `distinct` for the values that
+ * it tells from their variable's last. */
+void mark_used(const Dfa *dfa, bool *tested, bool *distinct);
+
+/* Sets `dead` for the symbols that occur in no trace that a minimal automaton accepts. It must
+ * accept some. */
+void mark_dead(const Dfa *dfa, bool *dead);
+
+#endif

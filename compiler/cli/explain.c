@@ -1,0 +1,158 @@
+/* ltlfc explain: what a spec says, for its author. */
+#include "cli/explain.h"
+
+#include "cli/commands.h"
+#include "cli/input.h"
+#include "logic/print.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MAX_EFFORT = 10000, LEAST_PRINTED_BYTES = 400 };
+
+/* A Declare model is trained without the "other" activity, so it is grounded without it too. */
+typedef struct {
+    Spec spec;
+    Dfa dfa;
+} ClosedModel;
+
+const char *gap_reason(const Findings *findings, const char *key) {
+    for (size_t i = 0; i < findings->gaps.count; i++)
+        if (strcmp(findings->gaps.items[i].key, key) == 0)
+            return findings->gaps.items[i].reason;
+    return NULL;
+}
+
+static void add_gap(Findings *findings, const char *key, const char *reason) {
+    VEC_PUSH(findings->gaps,
+             (Gap){key, arena_copy(&findings->arena, reason, strcspn(reason, "\n"))});
+}
+
+static void print_rules(Findings *findings) {
+    const Spec *spec = findings->spec;
+    findings->formulas = arena_allocate(&findings->arena, spec->rules.count, sizeof(char *));
+    Text text = {0};
+    for (size_t i = 0; i < spec->rules.count; i++) {
+        text_clear(&text);
+        print_formula_within(&text, spec, spec->rules.items[i].formula,
+                             LEAST_PRINTED_BYTES +
+                                 (MAX_PRINTED_BYTES + 4 * strlen(spec->text)) / spec->rules.count);
+        findings->formulas[i] = arena_copy(&findings->arena, text.bytes, text.length);
+    }
+    text_free(&text);
+}
+
+/* Translation's message is right about what to raise only if the user's own limits stopped it. */
+static const char *why_no_product(Findings *findings, Limits asked, const Error *failure) {
+    Limits used = findings->explanation.limits;
+    if (used.max_states == asked.max_states || used.max_memory_mb == asked.max_memory_mb)
+        return failure->message;
+    return arena_format(&findings->arena,
+                        "the rules' product passes %" PRIu64 " states or %" PRIu64
+                        " MB; raise --effort",
+                        used.max_states, used.max_memory_mb);
+}
+
+static void note_gaps(Findings *findings, Limits limits) {
+    static const char TOO_LONG[] = "the search ran out of steps; raise --effort";
+    const Explanation *explanation = &findings->explanation;
+    if (explanation->satisfiable == ANSWER_UNKNOWN)
+        add_gap(findings, "satisfiable", TOO_LONG);
+    if (!explanation->has_product)
+        add_gap(findings, "states", why_no_product(findings, limits, &explanation->no_product));
+    if (!explanation->has_product && explanation->satisfiable != ANSWER_NO)
+        add_gap(findings, "irrelevant",
+                "only the product shows whether rules together make a symbol idle");
+    if (!explanation->conflict_is_minimal)
+        add_gap(findings, "conflict", "some of these rules may not be needed; raise --effort");
+    if (explanation->undecided_symbols)
+        add_gap(findings, "dead",
+                arena_format(&findings->arena, "for %zu symbol%s %s",
+                             explanation->undecided_symbols, plural(explanation->undecided_symbols),
+                             TOO_LONG));
+    if (explanation->undecided_rules)
+        add_gap(findings, "implied",
+                arena_format(&findings->arena, "for %zu rule%s %s", explanation->undecided_rules,
+                             plural(explanation->undecided_rules), TOO_LONG));
+}
+
+/* NULL, with the reason noted, if there is no automaton to ground. */
+static const Dfa *trained_automaton(Findings *findings, const Input *input, ClosedModel *closed) {
+    if (!findings->explanation.has_product) {
+        add_gap(findings, "groundable", "it needs the rules' product");
+        return NULL;
+    }
+    if (input->language != LANGUAGE_DECL)
+        return &findings->explanation.product;
+    Source quiet = input->source;
+    quiet.warnings = NULL;
+    Error error;
+    if (parse_decl(&quiet, WORLD_CLOSED, &closed->spec, &error) &&
+        translate_spec(&closed->spec, input->limits, &closed->dfa, &error))
+        return &closed->dfa;
+    add_gap(findings, "groundable", error.message);
+    return NULL;
+}
+
+static void ground(Findings *findings, const Input *input, uint64_t effort, ClosedModel *closed) {
+    const Dfa *dfa = trained_automaton(findings, input, closed);
+    findings->grounding.answer = GROUNDABLE_UNKNOWN;
+    if (!dfa)
+        return;
+    find_grounding(dfa, GROUNDING_BUDGET * effort, &findings->grounding);
+    if (!findings->grounding.complete)
+        add_gap(findings, findings->grounding.answer == GROUNDABLE_UNKNOWN ? "groundable" : "maps",
+                "the search for maps ran out of steps; raise --effort");
+}
+
+static bool explain(Input *input, uint64_t effort, bool json, Error *error) {
+    Findings findings = {.spec = &input->spec};
+    ClosedModel closed = {0};
+    bool ok =
+        explain_spec(&input->spec, input->limits, (uint32_t)effort, &findings.explanation, error);
+    if (ok) {
+        print_rules(&findings);
+        note_gaps(&findings, input->limits);
+        ground(&findings, input, effort, &closed);
+        (json ? print_findings_as_json : print_findings)(&findings);
+    }
+    if (ok && findings.explanation.satisfiable == ANSWER_UNKNOWN)
+        ok = fail(error, STATUS_LIMIT, "cannot tell whether the spec is satisfiable: %s",
+                  gap_reason(&findings, "states"));
+    grounding_free(&findings.grounding);
+    explanation_free(&findings.explanation);
+    free(findings.gaps.items);
+    arena_free(&findings.arena);
+    dfa_free(&closed.dfa);
+    spec_free(&closed.spec);
+    return ok;
+}
+
+Status run_explain(const void *context, int argc, char **argv, Error *error) {
+    (void)context;
+    bool json = false;
+    uint64_t effort = 1;
+    const Option options[] = {
+        {"effort", "N", "work N times as long before answering 'unknown' (default: 1)",
+         .count = &effort, .least = 1, .most = MAX_EFFORT},
+        {"json", NULL, "print one JSON object", .flag = &json},
+        {0},
+    };
+    Input input;
+    input_init(&input);
+    CommandLine line = {
+        .usage = "ltlfc explain SPEC [options]",
+        .summary =
+            "Prints the spec as it was understood, whether it is satisfiable or valid, shortest\n"
+            "accepted and rejected traces, symbols that do not matter or can never occur, rules\n"
+            "that conflict or follow from others, and whether labels can ground its symbols.",
+        .examples = "ltlfc explain -f 'G(request -> F grant)'\n"
+                    "ltlfc explain -f 'Not Co-Existence[a, b]' --exclusive\n"
+                    "ltlfc explain model.decl --json\n",
+        .tables = {options, input.options},
+        .max_operands = 1,
+    };
+    bool ok = input_load(&input, &line, argc, argv, error) && explain(&input, effort, json, error);
+    input_free(&input);
+    return ok ? STATUS_OK : error->status;
+}

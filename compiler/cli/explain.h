@@ -1,0 +1,28 @@
+/* What `ltlfc explain` found, and its two ways of saying so. */
+#ifndef CLI_EXPLAIN_H
+#define CLI_EXPLAIN_H
+
+#include "automata/explain.h"
+#include "automata/grounding.h"
+
+/* A question left open: its key in the JSON, and why. */
+typedef struct {
+    const char *key, *reason;
+} Gap;
+
+typedef struct {
+    const Spec *spec;
+    Explanation explanation;
+    Grounding grounding;
+    const char **formulas; /* of each rule, as understood */
+    VEC(Gap) gaps;
+    Arena arena;
+} Findings;
+
+/* NULL if the question is settled. */
+const char *gap_reason(const Findings *findings, const char *key);
+
+void print_findings(const Findings *findings);
+void print_findings_as_json(const Findings *findings);
+
+#endif
