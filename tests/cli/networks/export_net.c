@@ -1,0 +1,52 @@
+/* Usage: export_net NET CHANNELS HEIGHT WIDTH exclusive|boolean < IMAGE
+ * Exports a net with random parameters as eye.h and eye.c, and prints its own probabilities. */
+#include "base/file.h"
+#include "base/memory.h"
+#include "nn/activation.h"
+#include "nn/export.h"
+
+static const char *const SYMBOLS[] = {"plain", "a \"*/ ?\?/\\", "caf\xc3\xa9"};
+enum { SYMBOL_COUNT = COUNT_OF(SYMBOLS) };
+
+static bool print_probabilities(const ExportedClassifier *model, Error *error) {
+    Text image = {0};
+    NetWorkspace *workspace = net_workspace_new(model->net, 1, error);
+    bool ok = workspace && file_read("-", 1 << 20, &image, error);
+    if (ok) {
+        float probs[SYMBOL_COUNT];
+        const uint8_t *bytes = (const uint8_t *)image.bytes;
+        net_forward(workspace, model->parameters, &bytes, 1, model->pixels, probs);
+        (model->classifier->exclusive ? softmax_forward : sigmoid_forward)(probs, 1, SYMBOL_COUNT,
+                                                                           probs);
+        printf("%.9g %.9g %.9g\n", probs[0], probs[1], probs[2]);
+    }
+    net_workspace_free(workspace);
+    text_free(&image);
+    return ok;
+}
+
+int main(int argc, char **argv) {
+    Error error;
+    if (argc != 6)
+        return STATUS_INPUT;
+    Shape shape = {strtoul(argv[2], NULL, 10), strtoul(argv[3], NULL, 10),
+                   strtoul(argv[4], NULL, 10)};
+    Net *net = net_new(&(ltlfc_net){argv[1], NULL}, shape, SYMBOL_COUNT, &error);
+    if (!net)
+        return error_finish(argv[0], error.status, &error);
+    float *parameters = allocate(net_parameter_count(net), sizeof *parameters);
+    net_initialise(net, parameters, &(Random){1});
+    ltlfc_classifier classifier = {argv[5][0] == 'e', SYMBOL_COUNT, SYMBOLS};
+    /* So steep a scale spreads the logits out. */
+    ExportedClassifier model = {"eye", net, parameters, {120, 0.25f}, &classifier};
+    Text header = {0}, source = {0};
+    bool ok = export_classifier(&model, &header, &source, &error) &&
+              file_write("eye.h", header.bytes, header.length, &error) &&
+              file_write("eye.c", source.bytes, source.length, &error) &&
+              print_probabilities(&model, &error);
+    text_free(&header);
+    text_free(&source);
+    free(parameters);
+    net_free(net);
+    return error_finish(argv[0], ok ? STATUS_OK : error.status, &error);
+}
