@@ -98,22 +98,26 @@ static bool is_kept(Collector *collector) {
 }
 
 static bool read_activity(Collector *collector, Event *event, Error *error) {
+    const char *name = "";
     text_clear(&collector->activity);
     for (size_t i = 0; i < collector->activity_keys.count; i++) {
         uint32_t key = collector->activity_keys.items[i];
-        if (!collector->texts.items[key])
+        name = collector->texts.items[key];
+        if (!name)
             return fail(error, STATUS_INPUT,
                         "%s:%zu: this event has no '%s', which names its activity",
                         collector->options->path, event->line, collector->keys.list.items[key]);
-        if (i > 0)
-            text_add_char(&collector->activity, '+');
-        text_add(&collector->activity, collector->texts.items[key]);
+        if (collector->activity_keys.count > 1) {
+            text_add(&collector->activity, i ? "+" : "");
+            text_add(&collector->activity, name);
+            name = collector->activity.bytes;
+        }
     }
     Names *activities = &collector->needs->activities;
     size_t known = activities->list.count;
-    event->activity = names_intern(activities, text_string(&collector->activity));
+    event->activity = names_intern(activities, name);
     if (event->activity == known)
-        collector->activity_bytes += collector->activity.length + BYTES_PER_NAME;
+        collector->activity_bytes += strlen(name) + BYTES_PER_NAME;
     return true;
 }
 

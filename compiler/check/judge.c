@@ -1,29 +1,31 @@
 /* A case is taken 64 events at a time, with a word for each atom that says where it holds. Most
  * events concern none of a rule's atoms and leave it where it is, so a rule leaps from one that
- * does to the next. */
+ * does to the next. Most cases repeat an earlier one, so recent results are remembered. */
 #include "check/judge.h"
 
 #include "check/pairing.h"
 
 #include <string.h>
 
-enum { BLOCK = 64 };
+enum { BLOCK = 64, MAX_VARIANTS = 1024, MAX_VARIANT_BYTES = 8 << 20 };
 
 typedef uint64_t Mask; /* bit i is about the block's event i */
 
 typedef struct {
     uint8_t verdict;
     bool rests; /* an idle step leaves it as it is */
+    /* For a rule of two atoms at most, by which of them hold: the next state plus one, once a
+     * walk of the diagram has found it. */
+    uint32_t next[4];
 } StateFacts;
 
 typedef struct {
     Dfa dfa;
     StateFacts *facts;
-    VEC(Formula) atoms;
+    VEC(Formula) atoms; /* two at least */
     Activations activations;
     bool holds_when_empty;
-    const Constraint *paired;  /* set if it is judged without an automaton */
-    const Window *since_start; /* set if only events in this window count */
+    bool is_paired; /* judged without an automaton */
     uint32_t state;
 } Runner;
 
@@ -33,8 +35,16 @@ typedef struct {
     uint32_t visited_by; /* a rule, plus one */
 } FormulaFacts;
 
+/* What the automata made of a case of one block. */
+typedef struct {
+    uint32_t length; /* 0 while unused */
+    uint32_t *steps;
+    Outcome *outcomes;
+} Variant;
+
 struct Judge {
     const Spec *spec;
+    const Model *model;
     Encoder *encoder;
     Runner *runners;
     Outcome *outcomes;
@@ -43,6 +53,9 @@ struct Judge {
     uint32_t *steps;    /* [BLOCK][variables] */
     Mask *columns;      /* [the vocabulary's width] */
     Mask *masks;        /* by formula, for the local ones */
+    Variant *variants; /* by a hash of the steps */
+    size_t variant_count;
+    VEC(uint32_t) direct; /* the rules that look at the events themselves */
     Pairing pairing;
 };
 
@@ -96,6 +109,7 @@ static void study_formulas(Judge *judge) {
 }
 
 static void collect_atoms(Judge *judge, uint32_t rule) {
+    Formula nowhere = (Formula)judge->spec->formulas.nodes.count; /* its mask stays 0 */
     VEC(Formula) pending = {0};
     VEC_PUSH(pending, judge->spec->rules.items[rule].formula);
     while (pending.count > 0) {
@@ -110,6 +124,8 @@ static void collect_atoms(Judge *judge, uint32_t rule) {
             VEC_PUSH(pending, i == 0 ? node.left : node.right);
     }
     free(pending.items);
+    while (judge->runners[rule].atoms.count < 2)
+        VEC_PUSH(judge->runners[rule].atoms, nowhere);
 }
 
 static Activations find_activations(const Judge *judge, const Rule *rule) {
@@ -124,16 +140,16 @@ static Activations find_activations(const Judge *judge, const Rule *rule) {
     return activations;
 }
 
-static bool prepare_runner(Judge *judge, uint32_t number, const Constraint *constraint,
-                           Limits limits, Error *error) {
+static bool prepare_runner(Judge *judge, uint32_t number, Limits limits, Error *error) {
+    const Constraint *constraint = judge->model ? &judge->model->constraints.items[number] : NULL;
     const Rule *rule = &judge->spec->rules.items[number];
     Runner *runner = &judge->runners[number];
     runner->activations = find_activations(judge, rule);
-    if (constraint && constraint_pairs_events(constraint)) {
-        runner->paired = constraint;
+    runner->is_paired = constraint && constraint_pairs_events(constraint);
+    if (runner->is_paired || (constraint && constraint->window))
+        VEC_PUSH(judge->direct, number);
+    if (runner->is_paired)
         return true;
-    }
-    runner->since_start = constraint ? constraint->window : NULL;
     runner->holds_when_empty = judge->formulas[rule->formula].holds_when_empty;
     collect_atoms(judge, number);
     const Dfa *dfa = &runner->dfa;
@@ -141,9 +157,13 @@ static bool prepare_runner(Judge *judge, uint32_t number, const Constraint *cons
         return false;
     runner->facts = allocate(dfa->state_count, sizeof *runner->facts);
     for (uint32_t state = 0; state < dfa->state_count; state++)
-        runner->facts[state] = (StateFacts){dfa_verdict(dfa, state),
+        runner->facts[state] = (StateFacts){.verdict = dfa_verdict(dfa, state), .rests = 
                                             dfa_step(dfa, state, judge->encoder->idle) == state};
     return true;
+}
+
+static size_t steps_bytes(const Judge *judge, uint32_t count) {
+    return count * judge->spec->vocabulary.variables.count * sizeof *judge->steps;
 }
 
 Judge *judge_create(const Spec *spec, const Model *model, Encoder *encoder, Limits limits,
@@ -151,21 +171,27 @@ Judge *judge_create(const Spec *spec, const Model *model, Encoder *encoder, Limi
     Judge *judge = allocate(1, sizeof *judge);
     *judge = (Judge){
         .spec = spec,
+        .model = model,
         .encoder = encoder,
         .runners = allocate(spec->rules.count, sizeof(Runner)),
         .outcomes = allocate(spec->rules.count, sizeof(Outcome)),
         .formulas = allocate(spec->formulas.nodes.count, sizeof(FormulaFacts)),
         .steps = allocate(BLOCK * spec->vocabulary.variables.count, sizeof(uint32_t)),
         .columns = allocate(spec->vocabulary.width, sizeof(Mask)),
-        .masks = allocate(spec->formulas.nodes.count, sizeof(Mask)),
+        .masks = allocate(spec->formulas.nodes.count + 1, sizeof(Mask)),
     };
+    size_t variant_bytes = spec->rules.count * sizeof(Outcome) + steps_bytes(judge, BLOCK);
+    judge->variant_count = MAX_VARIANTS;
+    while (judge->variant_count > 1 && judge->variant_count * variant_bytes > MAX_VARIANT_BYTES)
+        judge->variant_count /= 2;
+    judge->variants = allocate(judge->variant_count, sizeof(Variant));
     study_formulas(judge);
     uint64_t bytes = 0;
     for (uint32_t i = 0; i < spec->rules.count; i++) {
         bool ok =
-            prepare_runner(judge, i, model ? &model->constraints.items[i] : NULL, limits, error);
+            prepare_runner(judge, i, limits, error);
         const Dfa *dfa = &judge->runners[i].dfa;
-        bytes += ((uint64_t)dfa->word_count + 2 * (uint64_t)dfa->state_count) * sizeof(uint32_t);
+        bytes += dfa->word_count * sizeof(Diagram) + dfa->state_count * (sizeof(Diagram) + sizeof(StateFacts));
         if (ok && bytes >> 20 >= limits.max_memory_mb)
             ok = fail(error, STATUS_LIMIT,
                       "the automata up to rule %s take too much memory; raise --max-memory",
@@ -183,61 +209,110 @@ bool judge_counts_activations(const Judge *judge, size_t rule) {
 }
 
 static void encode_block(Judge *judge, const Case *c, uint32_t start, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        encode_event(judge->encoder, c, &c->events[start + i],
+                     &judge->steps[i * judge->spec->vocabulary.variables.count]);
+}
+
+static void find_masks(Judge *judge, uint32_t count) {
     const Vocabulary *vocabulary = &judge->spec->vocabulary;
     const Variable *variables = vocabulary->variables.items;
+    const uint32_t *value = judge->steps;
     memset(judge->columns, 0, vocabulary->width * sizeof(Mask));
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t *step = &judge->steps[i * vocabulary->variables.count];
-        encode_event(judge->encoder, c, &c->events[start + i], step);
-        for (size_t v = 0; v < vocabulary->variables.count; v++) {
-            if (variable_is_boolean(&variables[v]))
-                judge->columns[variables[v].column] |= (Mask)step[v] << i;
-            else
-                judge->columns[variables[v].column + step[v]] |= (Mask)1 << i;
-        }
-    }
+    for (uint32_t i = 0; i < count; i++)
+        for (size_t v = 0; v < vocabulary->variables.count; v++, value++)
+            if (*value >= first_symbol(&variables[v]))
+                judge->columns[symbol_column(&variables[v], *value)] |= (Mask)1 << i;
     Mask *masks = judge->masks, all = ~(Mask)0 >> (BLOCK - count);
     for (size_t i = 0; i < judge->local.count; i++) {
         Formula formula = judge->local.items[i];
         FormulaNode node = formula_node(&judge->spec->formulas, formula);
-        if (node.op != OP_ATOM) {
-            masks[formula] = apply(node.op, masks[node.left], masks[node.right]) & all;
-            continue;
-        }
-        const Variable *variable = &variables[node.variable];
-        masks[formula] =
-            judge->columns[variable->column + (variable_is_boolean(variable) ? 0 : node.value)];
+        masks[formula] = node.op == OP_ATOM
+                             ? judge->columns[symbol_column(&variables[node.variable], node.value)]
+                             : apply(node.op, masks[node.left], masks[node.right]) & all;
     }
 }
 
-static void run_block(const Judge *judge, Runner *runner, Outcome *outcome, uint32_t start,
+static void run_rule(const Judge *judge, Runner *runner, Outcome *outcome, uint32_t start,
                       uint32_t count) {
     for (uint32_t i = 0; i < runner->activations.count; i++)
         outcome->activations +=
             (uint32_t)__builtin_popcountll(judge->masks[runner->activations.formulas[i]]);
     if (outcome->verdict == VERDICT_SATISFIED || outcome->verdict == VERDICT_VIOLATED)
         return;
-    Mask concerned = 0;
-    for (size_t i = 0; i < runner->atoms.count; i++)
-        concerned |= judge->masks[runner->atoms.items[i]];
+    const Formula *atoms = runner->atoms.items;
+    Mask first = judge->masks[atoms[0]], second = judge->masks[atoms[1]];
+    Mask concerned = first | second;
+    for (size_t i = 2; i < runner->atoms.count; i++)
+        concerned |= judge->masks[atoms[i]];
     size_t width = judge->spec->vocabulary.variables.count;
     uint32_t state = runner->state, at = 0;
-    StateFacts facts = runner->facts[state];
+    StateFacts *facts = &runner->facts[state];
     while (at < count) {
-        if (facts.rests) {
+        if (facts->rests) {
             if (concerned >> at == 0)
                 break;
             at += (uint32_t)__builtin_ctzll(concerned >> at);
         }
-        state = dfa_step(&runner->dfa, state, &judge->steps[at++ * width]);
-        facts = runner->facts[state];
-        if (facts.verdict == VERDICT_SATISFIED || facts.verdict == VERDICT_VIOLATED)
+        uint32_t *next = &facts->next[(first >> at & 1) | (second >> at & 1) << 1];
+        if (*next == 0 || runner->atoms.count > 2)
+            *next = dfa_step(&runner->dfa, state, &judge->steps[at * width]) + 1;
+        state = *next - 1;
+        facts = &runner->facts[state];
+        at++;
+        if (facts->verdict == VERDICT_SATISFIED || facts->verdict == VERDICT_VIOLATED)
             break;
     }
     runner->state = state;
-    outcome->verdict = facts.verdict;
-    if (facts.verdict == VERDICT_VIOLATED)
+    outcome->verdict = facts->verdict;
+    if (facts->verdict == VERDICT_VIOLATED)
         outcome->lost_at = at > 0 ? start + at : 1;
+}
+
+static void restart(Judge *judge) {
+    for (size_t i = 0; i < judge->spec->rules.count; i++) {
+        judge->runners[i].state = 0;
+        judge->outcomes[i] =
+            (Outcome){.verdict = judge->runners[i].holds_when_empty ? VERDICT_SATISFIED_SO_FAR
+                                                                    : VERDICT_VIOLATED_SO_FAR};
+    }
+}
+
+static void run_block(Judge *judge, uint32_t start, uint32_t count) {
+    find_masks(judge, count);
+    for (size_t i = 0; i < judge->spec->rules.count; i++)
+        if (!judge->runners[i].is_paired)
+            run_rule(judge, &judge->runners[i], &judge->outcomes[i], start, count);
+}
+
+static void run_case(Judge *judge, const Case *c) {
+    restart(judge);
+    for (uint32_t start = 0; start < c->length; start += BLOCK) {
+        uint32_t count = c->length - start < BLOCK ? c->length - start : BLOCK;
+        encode_block(judge, c, start, count);
+        run_block(judge, start, count);
+    }
+}
+
+static void run_short_case(Judge *judge, const Case *c) {
+    encode_block(judge, c, 0, c->length);
+    size_t bytes = steps_bytes(judge, c->length);
+    size_t outcome_bytes = judge->spec->rules.count * sizeof(Outcome);
+    uint64_t hash = 0;
+    for (size_t i = 0; i < bytes / sizeof *judge->steps; i++)
+        hash = (hash + judge->steps[i] + 1) * 0x9e3779b97f4a7c15u;
+    Variant *variant = &judge->variants[(hash >> 32) & (judge->variant_count - 1)];
+    if (variant->length == c->length && memcmp(variant->steps, judge->steps, bytes) == 0) {
+        memcpy(judge->outcomes, variant->outcomes, outcome_bytes);
+        return;
+    }
+    restart(judge);
+    run_block(judge, 0, c->length);
+    if (variant->length == 0)
+        *variant = (Variant){0, allocate(steps_bytes(judge, BLOCK), 1), allocate(outcome_bytes, 1)};
+    variant->length = c->length;
+    memcpy(variant->steps, judge->steps, bytes);
+    memcpy(variant->outcomes, judge->outcomes, outcome_bytes);
 }
 
 static Verdict for_good(Verdict verdict) {
@@ -256,29 +331,18 @@ static void close_window(const Window *window, const Case *c, Outcome *outcome) 
 }
 
 const Outcome *judge_case(Judge *judge, const Case *c, bool open) {
-    size_t rules = judge->spec->rules.count;
-    Runner *runners = judge->runners;
     Outcome *outcomes = judge->outcomes;
-    for (size_t i = 0; i < rules; i++) {
-        runners[i].state = 0;
-        outcomes[i] = (Outcome){.verdict = runners[i].holds_when_empty ? VERDICT_SATISFIED_SO_FAR
-                                                                       : VERDICT_VIOLATED_SO_FAR};
+    (c->length > 0 && c->length <= BLOCK ? run_short_case : run_case)(judge, c);
+    for (size_t i = 0; i < judge->direct.count; i++) {
+        uint32_t rule = judge->direct.items[i];
+        const Constraint *constraint = &judge->model->constraints.items[rule];
+        if (judge->runners[rule].is_paired)
+            outcomes[rule] = pairing_judge(&judge->pairing, constraint, c);
+        else if (c->in_order && c->length > 0)
+            close_window(constraint->window, c, &outcomes[rule]);
     }
-    for (uint32_t start = 0; start < c->length; start += BLOCK) {
-        uint32_t count = c->length - start < BLOCK ? c->length - start : BLOCK;
-        encode_block(judge, c, start, count);
-        for (size_t i = 0; i < rules; i++)
-            if (!runners[i].paired)
-                run_block(judge, &runners[i], &outcomes[i], start, count);
-    }
-    for (size_t i = 0; i < rules; i++) {
-        if (runners[i].paired)
-            outcomes[i] = pairing_judge(&judge->pairing, runners[i].paired, c);
-        else if (runners[i].since_start && c->in_order && c->length > 0)
-            close_window(runners[i].since_start, c, &outcomes[i]);
-        if (!open)
-            outcomes[i].verdict = for_good(outcomes[i].verdict);
-    }
+    for (size_t rule = 0, count = open ? 0 : judge->spec->rules.count; rule < count; rule++)
+        outcomes[rule].verdict = for_good(outcomes[rule].verdict);
     return outcomes;
 }
 
@@ -290,6 +354,11 @@ void judge_free(Judge *judge) {
         free(judge->runners[i].facts);
         free(judge->runners[i].atoms.items);
     }
+    for (size_t i = 0; i < judge->variant_count; i++) {
+        free(judge->variants[i].steps);
+        free(judge->variants[i].outcomes);
+    }
+    free(judge->variants);
     free(judge->runners);
     free(judge->outcomes);
     free(judge->formulas);
@@ -297,6 +366,7 @@ void judge_free(Judge *judge) {
     free(judge->steps);
     free(judge->columns);
     free(judge->masks);
+    free(judge->direct.items);
     pairing_free(&judge->pairing);
     free(judge);
 }

@@ -13,7 +13,7 @@ static bool take(const char **at, char wanted) {
 
 static bool take_word(const char **at, const char *word) {
     const char *start = *at + (**at == ' ');
-    if (!isalpha((unsigned char)*start) || strncasecmp(start, word, strlen(word)) != 0)
+    if (*start < 'A' || strncasecmp(start, word, strlen(word)) != 0)
         return false;
     *at = start + strlen(word);
     return true;

@@ -1,7 +1,6 @@
 /* XES, streamed through zlib and expat: only the case being read is held. */
 #include "check/collector.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <expat.h>
 #include <string.h>
@@ -13,10 +12,15 @@ enum { BLOCK_BYTES = 1 << 18, MAX_TAG_BYTES = 16 << 20, MAX_XML_DEPTH = 1000 };
 /* The element whose children are being read. What an attribute holds is metadata. */
 typedef enum { IN_FILE, IN_LOG, IN_TRACE_GLOBALS, IN_EVENT_GLOBALS, IN_TRACE, IN_EVENT } Place;
 
+typedef struct {
+    uint32_t key;
+    size_t offset; /* of its text */
+} Attribute;
+
 /* The wanted attributes of one element. */
 typedef struct {
-    VEC(uint32_t) keys;
-    Text texts; /* one for each key, ending in a NUL */
+    VEC(Attribute) list;
+    Text texts; /* each ends in a NUL */
 } Attributes;
 
 typedef struct {
@@ -61,29 +65,26 @@ static const char *property(const char **properties, const char *name) {
 }
 
 static void attributes_clear(Attributes *attributes) {
-    attributes->keys.count = 0;
+    attributes->list.count = 0;
     text_clear(&attributes->texts);
 }
 
 static void attributes_free(Attributes *attributes) {
-    free(attributes->keys.items);
+    free(attributes->list.items);
     text_free(&attributes->texts);
 }
 
-/* The last text of this key, or else `otherwise`. */
-static const char *attributes_find(const Attributes *attributes, uint32_t key,
-                                   const char *otherwise) {
-    const char *text = attributes->texts.bytes;
-    for (size_t i = 0; i < attributes->keys.count; i++, text += strlen(text) + 1)
-        if (attributes->keys.items[i] == key)
-            otherwise = text;
-    return otherwise;
+static const char *attributes_find(const Attributes *attributes, uint32_t key) {
+    for (size_t i = 0; i < attributes->list.count; i++)
+        if (attributes->list.items[i].key == key)
+            return attributes->texts.bytes + attributes->list.items[i].offset;
+    return NULL;
 }
 
 static void attributes_apply(const Attributes *attributes, Collector *collector) {
-    const char *text = attributes->texts.bytes;
-    for (size_t i = 0; i < attributes->keys.count; i++, text += strlen(text) + 1)
-        collector_set(collector, attributes->keys.items[i], text);
+    for (size_t i = 0; i < attributes->list.count; i++)
+        collector_set(collector, attributes->list.items[i].key,
+                      attributes->texts.bytes + attributes->list.items[i].offset);
 }
 
 /* A trace's attributes belong to each of its events, with "case:" before the key. */
@@ -95,18 +96,16 @@ static const char *key_of_trace(Xes *xes, const char *key) {
 }
 
 static void keep_attribute(Xes *xes, Attributes *attributes, uint32_t key, const char *value) {
-    for (size_t i = 0; i < attributes->keys.count; i++) {
-        if (attributes->keys.items[i] == key) {
-            refuse(xes, STATUS_INPUT, "'%s' is given twice", xes->collector->keys.list.items[key]);
-            return;
-        }
+    if (attributes_find(attributes, key)) {
+        refuse(xes, STATUS_INPUT, "'%s' is given twice", xes->collector->keys.list.items[key]);
+        return;
     }
-    while (isspace((unsigned char)*value))
+    while (*value == ' ')
         value++;
     size_t length = strlen(value);
-    while (length > 0 && isspace((unsigned char)value[length - 1]))
+    while (length > 0 && value[length - 1] == ' ')
         length--;
-    VEC_PUSH(attributes->keys, key);
+    VEC_PUSH(attributes->list, (Attribute){key, attributes->texts.length});
     text_add_bytes(&attributes->texts, value, length);
     text_add_char(&attributes->texts, '\0');
 }
@@ -211,8 +210,8 @@ static void end_event(Xes *xes) {
 
 static void end_trace(Xes *xes) {
     Collector *collector = xes->collector;
-    const char *name = attributes_find(&xes->defaults, xes->case_key, NULL);
-    name = attributes_find(&xes->trace, xes->case_key, name);
+    const char *name = attributes_find(&xes->trace, xes->case_key);
+    name = name ? name : attributes_find(&xes->defaults, xes->case_key);
     if (!name && collector->options->case_column) {
         refuse(xes, STATUS_INPUT, "this trace has no '%s'", collector->options->case_column);
         return;

@@ -1,0 +1,12 @@
+# `ltlfc check` beside the cost of only reading the log. Without this file a synthetic log stands in.
+BPIC_LOG ?= $(SHARED)/data/declare/logs/bpic2012.xes.gz
+
+.PHONY: bench-check
+
+bench: bench-check
+
+$(BUILD)/tests/bench/parse_xes: $(BUILD)/tests/bench/parse_xes.o
+	@$(LINK) $^ $(call package_libs,expat zlib) -o $@
+
+bench-check: $(LTLFC) $(BUILD)/tests/bench/parse_xes
+	@$(PYTHON) tests/bench/check_log.py $^ $(BPIC_LOG)
