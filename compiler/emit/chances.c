@@ -183,11 +183,10 @@ static void push_to(Chances *chances, Diagram diagram, Wire weight, Wire chance,
     *sum = circuit_add(chances->circuit, *sum, circuit_multiply(chances->circuit, weight, chance));
 }
 
-void chances_push(Chances *chances, const Wire *q, Wire *next) {
+void chances_push(Chances *chances, const Wire *q, Wire *weights, Wire *next) {
     const Dfa *dfa = chances->dfa;
     Choice *choices = chances->choices;
-    for (size_t i = 0; i < chances->nodes.count; i++)
-        chances->wires[diagram_offset(chances->nodes.items[i])] = WIRE_ZERO;
+    chances->wires = weights;
     for (uint32_t state = 0; state < dfa->state_count; state++)
         next[state] = WIRE_ZERO;
     for (uint32_t state = 0; state < dfa->state_count && has_room(chances); state++) {

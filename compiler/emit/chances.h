@@ -19,7 +19,8 @@ void chances_end(Chances *chances);
 void chances_of_guards(Chances *chances, uint32_t target, Wire *guards);
 
 /* The weights of the states one step after `q`, pushed down the diagrams. This knows no edges, and
- * takes gates only in proportion to the diagrams' size. */
-void chances_push(Chances *chances, const Wire *q, Wire *next);
+ * takes gates only in proportion to the diagrams' size. `weights` starts as zeros, and gets what
+ * reaches each node, by its offset. */
+void chances_push(Chances *chances, const Wire *q, Wire *weights, Wire *next);
 
 #endif

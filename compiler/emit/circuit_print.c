@@ -13,6 +13,7 @@ typedef struct {
     const char *text; /* NULL until the wire has been spelled */
     Binding binding;
     uint32_t uses;
+    bool defined;
 } Spelling;
 
 typedef struct {
@@ -121,21 +122,28 @@ static void spell_gate(Printer *printer, Wire wire) {
     }
 }
 
-/* How much of `code` goes on a line with `room` columns: up to a sign or a comma, if need be. */
-static size_t line_length(const char *code, size_t room) {
-    size_t length = strlen(code), last_break = 0;
-    if (length <= room)
-        return length;
-    for (size_t i = 1; i < length && (i <= room || !last_break); i++)
-        if (code[i] == ' ' && strchr("+-,", code[i - 1]))
+/* How much of `text` goes on a line that is `used` up to some column. If not all, it breaks at a
+ * blank after one of `marks`. */
+static size_t line_length(const char *text, int used, const char *marks) {
+    size_t last_break = 0, i = 1;
+    for (; text[i] && (used + i <= LINE_WIDTH || !last_break); i++)
+        if (text[i] == ' ' && strchr(marks, text[i - 1]))
             last_break = i;
-    return last_break ? last_break : length;
+    return last_break && used + i > LINE_WIDTH ? last_break : i;
 }
 
+/* From the column `padding` further on. Comments are mostly formulas, and break as those do. */
 static void print_comment(Printer *printer, int padding, const char *comment) {
-    text_format(printer->out, "%*s/* ", padding, "");
-    c_add_comment_text(printer->out, comment);
-    text_add(printer->out, " */\n");
+    Text safe = {0};
+    c_add_comment_text(&safe, comment);
+    text_add(&safe, " */");
+    const char *opening = "/*";
+    for (const char *at = safe.bytes; *at; opening = " *") {
+        size_t length = line_length(at, padding + 3, "|");
+        text_format(printer->out, "%*s%s %.*s\n", padding, "", opening, (int)length, at);
+        at += length + (at[length] == ' ');
+    }
+    text_free(&safe);
 }
 
 /* A comment goes beside the code if it fits, else above. */
@@ -150,7 +158,7 @@ static void print_code(Printer *printer, const char *code, const char *comment) 
     if (comment)
         print_comment(printer, margin, comment);
     for (int indent = margin; *code; indent = margin + 4) {
-        size_t length = line_length(code, indent < LINE_WIDTH ? (size_t)(LINE_WIDTH - indent) : 0);
+        size_t length = line_length(code, indent, "+-,");
         text_format(printer->out, "%*s%.*s\n", indent, "", (int)length, code);
         code += length + (code[length] == ' ');
     }
@@ -164,6 +172,7 @@ static void define(Printer *printer, Wire wire, const char *name, const char *co
         comment);
     printer->wires[wire].text = name;
     printer->wires[wire].binding = BINDS_NAME;
+    printer->wires[wire].defined = true;
 }
 
 /* Spells `root` and all below it, depth first, defining the constants that they need. */
@@ -195,11 +204,12 @@ static void spell(Printer *printer, Wire root, bool will_be_named) {
 
 static void print_statement(Printer *printer, const Statement *statement, bool first) {
     Wire value = statement->value;
-    if (statement->kind == STATEMENT_HEADING) {
-        text_add(printer->out, first ? "" : "\n");
+    if (statement->kind == STATEMENT_HEADING || statement->kind == STATEMENT_COMMENT) {
+        text_add(printer->out, statement->kind == STATEMENT_HEADING && !first ? "\n" : "");
         print_comment(printer, 4 * printer->depth, statement->comment);
     } else if (statement->kind == STATEMENT_DEFINE) {
-        if (printer->wires[value].uses && printer->gates[value].kind != GATE_CONSTANT) {
+        if (printer->wires[value].uses && !printer->wires[value].defined &&
+            printer->gates[value].kind != GATE_CONSTANT) {
             spell(printer, value, true);
             define(printer, value, statement->target, statement->comment);
         }

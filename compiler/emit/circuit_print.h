@@ -10,6 +10,7 @@ typedef enum {
     STATEMENT_ACCUMULATE, /* target += value; left out if the value is zero */
     STATEMENT_DEFINE,     /* const TYPE target = value; later statements use that name */
     STATEMENT_HEADING,    /* the comment alone, after a blank line */
+    STATEMENT_COMMENT,    /* the comment alone */
 } StatementKind;
 
 typedef struct {
@@ -26,7 +27,8 @@ typedef enum {
 
 /* Prints the statements in order, indented by `depth` levels. A value that is needed twice goes
  * into a constant, named `prefix` and a number, just before its first use. No statement may change
- * an input that a later one depends on. A definition that nothing uses is left out. */
+ * an input that a later one depends on. A definition is left out if nothing uses it, or if its
+ * value has a name already. */
 void circuit_print(Text *out, int depth, const Circuit *circuit, Dialect dialect,
                    const char *prefix, const Statement *statements, size_t count);
 

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-enum { MAX_FUZZY_CUBES = 200000 };
-
 static Wire *new_wires(LayerPlan *plan, size_t count) {
     return arena_allocate(&plan->circuit.arena, count, sizeof(Wire));
 }
@@ -21,6 +19,7 @@ static void start_circuit(LayerPlan *plan) {
     size_t states = plan->dfa->state_count, width = plan->dfa->vocabulary->width;
     circuit_free(&plan->circuit);
     circuit_init(&plan->circuit);
+    plan->guards = plan->flows = plan->weights = NULL;
     Wire *stepping = new_wires(plan, 2 * states + width), *judging = new_wires(plan, states + 2);
     name_inputs(plan, stepping, "q", states);
     name_inputs(plan, stepping + states, "p", width);
@@ -97,10 +96,10 @@ static void step_by_edges(LayerPlan *plan, size_t max_gates) {
     }
 }
 
-static void step_by_diagrams(LayerPlan *plan) {
-    Chances *chances =
-        chances_begin(&plan->circuit, plan->dfa, probabilities(plan), MAX_LAYER_GATES);
-    chances_push(chances, plan->step.inputs, plan->step.outputs);
+static void step_by_diagrams(LayerPlan *plan, size_t max_gates) {
+    Chances *chances = chances_begin(&plan->circuit, plan->dfa, probabilities(plan), max_gates);
+    plan->weights = new_wires(plan, plan->dfa->word_count);
+    chances_push(chances, plan->step.inputs, plan->weights, plan->step.outputs);
     chances_end(chances);
 }
 
@@ -124,31 +123,19 @@ static const Wire *differentiate(LayerPlan *plan, const Routine *routine, Routin
     return gradients;
 }
 
-/* Adds all but the step. False if the circuit outgrows `max_gates`. */
-static bool finish_circuit(LayerPlan *plan, size_t max_gates) {
+/* Builds the whole circuit afresh. False if it outgrows `max_gates`. */
+static bool lower(LayerPlan *plan, bool by_edges, size_t max_gates) {
+    start_circuit(plan);
+    if (by_edges)
+        step_by_edges(plan, max_gates);
+    else
+        step_by_diagrams(plan, max_gates);
     if (plan->circuit.gates.count > max_gates)
         return false;
     plan->gradients = differentiate(plan, &plan->step, &plan->step_gradient);
     add_judge(plan);
     differentiate(plan, &plan->judge, &plan->judge_gradient);
     return plan->circuit.gates.count <= max_gates;
-}
-
-/* Sets *short_enough to whether the circuit has at most `max_gates` gates, edge by edge. */
-static bool lower_exact(LayerPlan *plan, bool few_edges, size_t max_gates, bool *short_enough) {
-    Error too_long;
-    *short_enough = few_edges && plan->dfa->word_count <= 16 * max_gates &&
-                    dfa_edges(plan->dfa, max_gates, &plan->edges, &too_long);
-    if (*short_enough) {
-        start_circuit(plan);
-        step_by_edges(plan, max_gates);
-        *short_enough = finish_circuit(plan, max_gates);
-    }
-    if (*short_enough)
-        return true;
-    start_circuit(plan);
-    step_by_diagrams(plan);
-    return finish_circuit(plan, MAX_LAYER_GATES);
 }
 
 static bool too_large(const Dfa *dfa, Error *error) {
@@ -158,33 +145,47 @@ static bool too_large(const Dfa *dfa, Error *error) {
                 dfa->state_count, MAX_LAYER_GATES);
 }
 
+/* Edge by edge reads best, but over several variables it can cost far more. */
+static bool plan_exact(LayerPlan *plan, bool few_edges, size_t max_gates, Error *error) {
+    if (!lower(plan, false, MAX_LAYER_GATES))
+        return too_large(plan->dfa, error);
+    size_t gates = plan->circuit.gates.count;
+    Error too_long;
+    if (!few_edges || gates > max_gates ||
+        !dfa_edges(plan->dfa, max_gates, &plan->edges, &too_long))
+        return true;
+    size_t worthwhile =
+        plan->dfa->vocabulary->variables.count == 1 ? max_gates : gates + gates / 8 + 24;
+    return lower(plan, true, worthwhile) || lower(plan, false, MAX_LAYER_GATES);
+}
+
+static bool plan_fuzzy(LayerPlan *plan, Error *error) {
+    if (dfa_edges(plan->dfa, MAX_FUZZY_CUBES, &plan->edges, error))
+        return lower(plan, true, MAX_LAYER_GATES) || too_large(plan->dfa, error);
+    error_prefix(error, "the %s semantics reads each guard as a formula, but ",
+                 SEMANTICS_NAMES[plan->semantics]);
+    return false;
+}
+
 bool layer_plan(const Dfa *dfa, const EmitOptions *options, LayerPlan *plan, Error *error) {
     *plan = (LayerPlan){.dfa = dfa, .semantics = layer_semantics(options)};
-    if (dfa->state_count > MAX_LAYER_GATES / 4 || dfa->word_count > 2 * MAX_LAYER_GATES)
+    if (dfa->state_count > MAX_LAYER_GATES / 4)
         return too_large(dfa, error);
     size_t max_edges = options->style == STYLE_UNROLLED ? MAX_UNROLLED_EDGES : UNROLLED_EDGES;
     size_t max_gates = UNROLLED_GATES_PER_EDGE * max_edges;
-    bool few_edges = dfa_count_edges(dfa, max_edges + 1) <= max_edges, short_enough;
-    if (plan->semantics == SEMANTICS_EXACT) {
-        if (!lower_exact(plan, few_edges, max_gates, &short_enough))
-            return too_large(dfa, error);
-    } else {
-        if (!dfa_edges(dfa, MAX_FUZZY_CUBES, &plan->edges, error)) {
-            error_prefix(error, "the %s semantics reads each guard as a formula, but ",
-                         SEMANTICS_NAMES[plan->semantics]);
-            return false;
-        }
-        start_circuit(plan);
-        step_by_edges(plan, MAX_LAYER_GATES);
-        if (!finish_circuit(plan, MAX_LAYER_GATES))
-            return too_large(dfa, error);
-        short_enough = plan->circuit.gates.count <= max_gates;
-    }
-    plan->unrolled = options->style != STYLE_TABLE && few_edges && short_enough;
-    if (options->notes && options->style != STYLE_TABLE && !plan->unrolled)
+    bool few_edges = dfa_count_edges(dfa, max_edges + 1) <= max_edges;
+    if (plan->semantics == SEMANTICS_EXACT ? !plan_exact(plan, few_edges, max_gates, error)
+                                           : !plan_fuzzy(plan, error))
+        return false;
+    bool short_guards = plan->edges.list.count > 0 && plan->circuit.gates.count <= max_gates;
+    plan->unrolled = options->style != STYLE_TABLE && few_edges && short_guards;
+    if (options->notes && options->style != STYLE_TABLE && !few_edges)
         fprintf(options->notes,
-                "note: the layer uses tables, because unrolled it would have more than %zu %s\n",
-                few_edges ? max_gates : max_edges, few_edges ? "operations" : "edges");
+                "note: the layer uses tables: the automaton has more than %zu edges\n", max_edges);
+    else if (options->notes && options->style != STYLE_TABLE && !short_guards)
+        fprintf(options->notes,
+                "note: the layer uses tables: its guards come to more than %zu operations\n",
+                max_gates);
     return true;
 }
 

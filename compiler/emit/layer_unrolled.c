@@ -6,11 +6,16 @@
 
 enum { LONGEST_EXAMPLE = 50 };
 
+/* A value of the step that deserves a name. */
+typedef struct {
+    const char *name, *comment;
+} Label;
+
 typedef struct {
     const LayerPlan *plan;
     VEC(Statement) statements;
     const char **formulas; /* of each edge's guard */
-    const char **guards;   /* for the first edge with each computed guard, that guard's name */
+    Label *labels;         /* of each wire; most have none */
     Arena arena;
 } Writer;
 
@@ -39,39 +44,45 @@ static const char *finish_body(Writer *writer) {
     return keep(writer, body);
 }
 
-static void name_guards(Writer *writer) {
+/* Comments on the guards of the edges, or on the weights at the diagrams' nodes. */
+static void choose_labels(Writer *writer) {
     const LayerPlan *plan = writer->plan;
-    size_t count = plan->edges.list.count, named = 0;
-    bool *seen = arena_allocate(&writer->arena, plan->circuit.gates.count, sizeof *seen);
-    writer->formulas = arena_allocate(&writer->arena, count, sizeof(char *));
-    writer->guards = arena_allocate(&writer->arena, count, sizeof(char *));
-    for (size_t i = 0; i < count; i++) {
+    const Dfa *dfa = plan->dfa;
+    size_t wire_count = plan->circuit.gates.count, named = 0;
+    writer->formulas = arena_allocate(&writer->arena, plan->edges.list.count, sizeof(char *));
+    writer->labels = arena_allocate(&writer->arena, wire_count, sizeof(Label));
+    for (size_t i = 0; i < plan->edges.list.count; i++) {
         Text formula = {0};
-        print_guard(&formula, plan->dfa->vocabulary, &plan->edges.list.items[i]);
+        print_guard(&formula, dfa->vocabulary, &plan->edges.list.items[i]);
         writer->formulas[i] = keep(writer, formula);
-        if (!seen[plan->guards[i]] && gate_arity(&plan->circuit.gates.items[plan->guards[i]]))
-            writer->guards[i] = arena_format(&writer->arena, "g%zu", named++);
-        seen[plan->guards[i]] = true;
+        if (plan->guards)
+            writer->labels[plan->guards[i]].comment = writer->formulas[i];
     }
+    for (Diagram node = 0; plan->weights && node < diagram_end(dfa);
+         node = diagram_after(dfa, node))
+        writer->labels[plan->weights[diagram_offset(node)]].comment =
+            arena_format(&writer->arena, "tests %s",
+                         dfa->vocabulary->variables.items[diagram_variable(dfa, node)].name);
+    for (size_t wire = 0; wire < wire_count; wire++)
+        if (writer->labels[wire].comment && gate_arity(&plan->circuit.gates.items[wire]))
+            writer->labels[wire].name =
+                arena_format(&writer->arena, "%c%zu", plan->guards ? 'g' : 'w', named++);
 }
 
-/* Each guard comes after those that are part of it. */
-static void define_guards(Writer *writer, bool gradients) {
-    const LayerPlan *plan = writer->plan;
-    size_t wire_count = plan->circuit.gates.count;
-    size_t *edge_after = allocate(wire_count, sizeof *edge_after);
-    for (size_t i = 0; i < plan->edges.list.count; i++)
-        if (writer->guards[i])
-            edge_after[plan->guards[i]] = i + 1;
-    for (size_t n = 0; n < wire_count; n++) {
-        Wire wire = (Wire)(gradients ? wire_count - 1 - n : n);
-        if (!edge_after[wire])
-            continue;
-        const char *name = writer->guards[edge_after[wire] - 1];
-        add(writer, STATEMENT_DEFINE, gradients ? arena_format(&writer->arena, "d_%s", name) : name,
-            gradients ? plan->gradients[wire] : wire, writer->formulas[edge_after[wire] - 1]);
-    }
-    free(edge_after);
+/* In the order of their wires, each value follows those that it is made of. */
+static void define_labelled(Writer *writer) {
+    for (Wire wire = 0; wire < writer->plan->circuit.gates.count; wire++)
+        if (writer->labels[wire].name)
+            add(writer, STATEMENT_DEFINE, writer->labels[wire].name, wire,
+                writer->labels[wire].comment);
+}
+
+static void define_their_gradients(Writer *writer) {
+    for (size_t wire = writer->plan->circuit.gates.count; wire-- > 0;)
+        if (writer->labels[wire].name)
+            add(writer, STATEMENT_DEFINE,
+                arena_format(&writer->arena, "d_%s", writer->labels[wire].name),
+                writer->plan->gradients[wire], NULL);
 }
 
 static const char *describe_state(Writer *writer, const ShortestTraces *tree, uint32_t state) {
@@ -92,15 +103,23 @@ static const char *describe_state(Writer *writer, const ShortestTraces *tree, ui
 static void add_step(Writer *writer) {
     const LayerPlan *plan = writer->plan;
     ShortestTraces *tree = shortest_traces(plan->dfa);
-    define_guards(writer, false);
+    if (plan->weights)
+        add(writer, STATEMENT_HEADING, NULL, WIRE_ZERO,
+            "The edges share the tests in their guards. This is the weight that reaches each test.");
+    define_labelled(writer);
     for (uint32_t state = 0; state < plan->dfa->state_count; state++) {
         add(writer, STATEMENT_HEADING, NULL, WIRE_ZERO, describe_state(writer, tree, state));
         for (size_t i = 0; i < plan->edges.list.count; i++) {
             uint32_t from = plan->edges.list.items[i].from;
-            if (plan->edges.list.items[i].to == state)
+            if (plan->edges.list.items[i].to != state)
+                continue;
+            const char *edge =
+                arena_format(&writer->arena, "%u -> %u: %s", from, state, writer->formulas[i]);
+            if (plan->flows)
                 add(writer, STATEMENT_DEFINE, arena_format(&writer->arena, "e%u_%u", from, state),
-                    plan->flows[i],
-                    arena_format(&writer->arena, "%u -> %u: %s", from, state, writer->formulas[i]));
+                    plan->flows[i], edge);
+            else
+                add(writer, STATEMENT_COMMENT, NULL, WIRE_ZERO, edge);
         }
         add(writer, STATEMENT_ASSIGN, element(writer, "next", state), plan->step.outputs[state],
             NULL);
@@ -113,9 +132,9 @@ static void add_step_gradient(Writer *writer) {
     const Vocabulary *vocabulary = plan->dfa->vocabulary;
     uint32_t states = plan->dfa->state_count;
     const Wire *d_q = plan->step_gradient.outputs, *d_p = d_q + states;
-    add(writer, STATEMENT_HEADING, NULL, WIRE_ZERO, "Back to the guards and the symbols");
-    define_guards(writer, false);
-    define_guards(writer, true);
+    define_labelled(writer);
+    define_their_gradients(writer);
+    add(writer, STATEMENT_HEADING, NULL, WIRE_ZERO, "Back to each symbol");
     for (uint32_t i = 0; i < vocabulary->variables.count; i++) {
         const Variable *variable = &vocabulary->variables.items[i];
         bool boolean = variable_is_boolean(variable);
@@ -142,7 +161,7 @@ static void add_outputs(Writer *writer, StatementKind kind, const char *array,
 
 void layer_print_unrolled(Text *out, const LayerPlan *plan) {
     Writer writer = {.plan = plan};
-    name_guards(&writer);
+    choose_labels(&writer);
     add_step(&writer);
     const char *step = finish_body(&writer);
     add_step_gradient(&writer);

@@ -106,7 +106,7 @@ static void write_runs(Recorder *recorder, Tape *tape) {
         tape->words.items[count_at]++;
         const Wire *operands = recorder->operands.items + it->first_operand;
         for (uint32_t j = 0; j < it->arity; j++)
-            VEC_PUSH(tape->words, recorder->wires[operands[j]].slot);
+            VEC_PUSH(tape->words, LTLFC_SLOT * recorder->wires[operands[j]].slot);
         recorder->wires[it->result].slot = tape->slot_count++;
     }
 }
@@ -130,7 +130,7 @@ Tape tape_record(const Circuit *circuit, const Routine *routine) {
     write_runs(&recorder, &tape);
     tape.length = (uint32_t)tape.words.count;
     for (size_t i = 0; i < routine->output_count; i++)
-        VEC_PUSH(tape.words, recorder.wires[routine->outputs[i]].slot);
+        VEC_PUSH(tape.words, LTLFC_SLOT * recorder.wires[routine->outputs[i]].slot);
 
     free(recorder.wires);
     free(recorder.instructions.items);

@@ -12,6 +12,9 @@ typedef enum {
     LTLFC_CHOICE      /* a <= b ? c : d */
 } ltlfc_operation;
 
+/* A tape refers to slot n as n * LTLFC_SLOT, which an addressing mode can scale to a vector. */
+#define LTLFC_SLOT 4
+
 /* Straight-line code over numbered slots: 0 and 1 hold those numbers, the inputs follow, and each
  * instruction fills the next. Instructions come in runs: an operation, the operands that each
  * takes, how many instructions there are, and then their operands. After `length` such words

@@ -11,17 +11,22 @@
 
 #define CAN_RESCALE
 
+INLINE const Wide *wide_at(const Wide *slots, uint32_t address) {
+    return (const Wide *)(const void *)((const char *)slots +
+                                        address * (sizeof(Wide) / LTLFC_SLOT));
+}
+
 /* Terms of one factor or two; `sign` applies to all but the first. */
-INLINE Wide wide_sum(const Wide *slots, const uint32_t *operands, uint32_t arity, uint32_t factors,
+INLINE Wide wide_sum(const Wide *slots, const uint32_t *operands, size_t arity, size_t factors,
                      float sign) {
     int_lanes top = splat_int(2 * EXPONENT_OF_ZERO);
-    for (uint32_t i = 0; i < arity; i += factors) {
-        const Wide *a = &slots[operands[i]], *b = &slots[operands[i + factors - 1]];
+    for (size_t i = 0; i < arity; i += factors) {
+        const Wide *a = wide_at(slots, operands[i]), *b = wide_at(slots, operands[i + factors - 1]);
         top += positive_part((factors == 2 ? a->exponent + b->exponent : a->exponent) - top);
     }
     lanes sum = splat(0.0f);
-    for (uint32_t i = 0; i < arity; i += factors) {
-        const Wide *a = &slots[operands[i]], *b = &slots[operands[i + factors - 1]];
+    for (size_t i = 0; i < arity; i += factors) {
+        const Wide *a = wide_at(slots, operands[i]), *b = wide_at(slots, operands[i + factors - 1]);
         const lanes term = factors == 2 ? a->mantissa * b->mantissa : a->mantissa;
         const int_lanes exponent = factors == 2 ? a->exponent + b->exponent : a->exponent;
         sum += (i ? sign * term : term) * power_of_two(exponent - top);
@@ -79,9 +84,9 @@ INLINE void wide_routine(const WidePlay *play, bool native) {
     wide_instructions(play->tape, slots, slot);
     const uint32_t *outputs = play->tape->words + play->tape->length;
     for (size_t i = 0; i < play->out_count; i++)
-        wide_assign(&play->out[i], play->only ? *play->only : all, &slots[*outputs++]);
+        wide_assign(&play->out[i], play->only ? *play->only : all, wide_at(slots, *outputs++));
     for (size_t i = 0; play->d_p && i < width; i++)
-        play->d_p[i] = narrow(slots[*outputs++]);
+        play->d_p[i] = narrow(*wide_at(slots, *outputs++));
 }
 
 DISPATCHED(play_wide, wide_routine, WidePlay)

@@ -5,39 +5,57 @@
 #include "ltlfc_circuit.h"
 #include "soft/lanes.h"
 
-INLINE lanes sum_of(const lanes *slots, const uint32_t *operands, uint32_t arity) {
-    lanes sum = slots[operands[0]] + slots[operands[1]];
-    for (uint32_t i = 2; i < arity; i++)
-        sum += slots[operands[i]];
-    return sum;
+INLINE lanes fetch(const lanes *slots, uint32_t address) {
+    return *(const lanes *)(const void *)((const char *)slots +
+                                          address * (sizeof(lanes) / LTLFC_SLOT));
 }
 
-INLINE lanes dot_of(const lanes *slots, const uint32_t *operands, uint32_t arity) {
-    lanes sum = slots[operands[0]] * slots[operands[1]];
-    for (uint32_t i = 2; i < arity; i += 2)
-        sum += slots[operands[i]] * slots[operands[i + 1]];
-    return sum;
+INLINE lanes term_at(const lanes *slots, const uint32_t *at, size_t factors) {
+    return factors == 2 ? fetch(slots, at[0]) * fetch(slots, at[1]) : fetch(slots, at[0]);
+}
+
+/* A run of sums. With constant sizes, the tests and the inner loop compile away. */
+INLINE void fill_sums(const lanes *slots, const uint32_t *at, size_t terms, size_t factors,
+                      lanes *out, const lanes *last) {
+    do {
+        const uint32_t *const end = at + terms * factors;
+        lanes sum = term_at(slots, at, factors);
+        at += factors;
+        if (terms % 2 == 0) {
+            sum += term_at(slots, at, factors);
+            at += factors;
+        }
+        for (; at < end; at += 2 * factors)
+            sum = sum + term_at(slots, at, factors) + term_at(slots, at + factors, factors);
+        *out = sum;
+    } while (++out < last);
 }
 
 /* Fills the slots from `out` on, and returns the list of the outputs. */
 INLINE const uint32_t *play(const ltlfc_tape *tape, const lanes *slots, lanes *out) {
     const uint32_t *at = tape->words, *const end = at + tape->length;
     while (at < end) {
-        const uint32_t operation = at[0], arity = at[1];
-        const lanes *const last = out + at[2];
+        const size_t operation = at[0], arity = at[1], count = at[2];
         at += 3;
-        if (operation == LTLFC_DOT)
-            for (; out < last; at += arity)
-                *out++ = dot_of(slots, at, arity);
+        if (operation == LTLFC_DOT && arity == 2)
+            fill_sums(slots, at, 1, 2, out, out + count);
+        else if (operation == LTLFC_DOT && arity == 4)
+            fill_sums(slots, at, 2, 2, out, out + count);
+        else if (operation == LTLFC_DOT)
+            fill_sums(slots, at, arity / 2, 2, out, out + count);
+        else if (operation == LTLFC_SUM && arity == 2)
+            fill_sums(slots, at, 2, 1, out, out + count);
         else if (operation == LTLFC_SUM)
-            for (; out < last; at += arity)
-                *out++ = sum_of(slots, at, arity);
+            fill_sums(slots, at, arity, 1, out, out + count);
         else if (operation == LTLFC_DIFFERENCE)
-            for (; out < last; at += 2)
-                *out++ = slots[at[0]] - slots[at[1]];
+            for (size_t i = 0; i < count; i++)
+                out[i] = fetch(slots, at[2 * i]) - fetch(slots, at[2 * i + 1]);
         else
-            for (; out < last; at += 4)
-                *out++ = if_at_most(slots[at[0]], slots[at[1]], slots[at[2]], slots[at[3]]);
+            for (size_t i = 0; i < count; i++)
+                out[i] = if_at_most(fetch(slots, at[4 * i]), fetch(slots, at[4 * i + 1]),
+                                    fetch(slots, at[4 * i + 2]), fetch(slots, at[4 * i + 3]));
+        at += arity * count;
+        out += count;
     }
     return end;
 }
@@ -57,7 +75,7 @@ INLINE lanes *put_states(const ltlfc_circuit *circuit, lanes *slots, const lanes
 
 INLINE const uint32_t *take(const lanes *slots, const uint32_t *outputs, lanes *out, size_t count) {
     for (size_t i = 0; i < count; i++)
-        out[i] = slots[outputs[i]];
+        out[i] = fetch(slots, outputs[i]);
     return outputs + count;
 }
 
@@ -84,7 +102,7 @@ INLINE void judge_gradient(const ltlfc_circuit *circuit, lanes *slots, const lan
     lanes *unused = put(put_states(circuit, slots, q), d_outcome, 2);
     const uint32_t *outputs = play(&circuit->judge_gradient, slots, unused);
     for (size_t i = 0; i < circuit->state_count; i++)
-        d[i] += slots[outputs[i]];
+        d[i] += fetch(slots, outputs[i]);
 }
 
 #define RUN(routine, ...) routine(circuit, space->slots, __VA_ARGS__)

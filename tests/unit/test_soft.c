@@ -26,7 +26,7 @@ static Interpreted *interpret(Spec spec, Semantics semantics) {
     assert_ok(translate_spec(&it->spec, DEFAULT_LIMITS, &it->dfa, &error), error);
     EmitOptions options = {.semantics = semantics, .style = STYLE_DEFAULT};
     assert_ok(layer_plan(&it->dfa, &options, &plan, &error), error);
-    it->by_edges = plan.unrolled;
+    it->by_edges = plan.guards != NULL;
     ltlfc_circuit *circuit = &it->circuit;
     *circuit = (ltlfc_circuit){.exact = semantics == SEMANTICS_EXACT,
                                .width = spec.vocabulary.width,
