@@ -6,7 +6,7 @@ static void print_negated_atom(Text *out, const Vocabulary *vocabulary, uint32_t
                                uint32_t value) {
     Text atom = {0}, bare = {0};
     print_atom(&atom, vocabulary, variable, value);
-    print_name(&bare, vocabulary->variables.items[variable].values[value]);
+    print_value(&bare, vocabulary->variables.items[variable].values[value]);
     if (atom.length > bare.length)
         print_name(out, vocabulary->variables.items[variable].name);
     text_format(out, "%s%s", atom.length > bare.length ? " != " : "!", text_string(&bare));

@@ -34,7 +34,9 @@ static void add_label(Text *page, int x, int y, const char *guard) {
     text_format(&shown, "%.*s%s", (int)length, guard, guard[length] ? "\u2026" : "");
     text_format(page, "<text class=\"label\" x=\"%d\" y=\"%d\" text-anchor=\"middle\">", x, y);
     html_add_text(page, text_string(&shown));
-    text_add(page, "</text>\n");
+    text_add(page, "<title>");
+    html_add_text(page, guard);
+    text_add(page, "</title></text>\n");
     text_free(&shown);
 }
 

@@ -54,9 +54,9 @@ static void add_settings(Text *page, const Training *training) {
     char *printed = json_dumps(recipe, JSON_REAL_PRECISION(6));
     text_add(page, "<h2>Settings</h2>\n<p>Net: <code>");
     html_add_text(page, net_description(training->model.nets[0]));
-    text_format(page, "</code>. Semantics: %s.</p>\n<pre>", training->spec->semantics);
+    text_format(page, "</code>. Semantics: %s.</p>\n<p><code>", training->spec->semantics);
     html_add_text(page, printed);
-    text_add(page, "</pre>\n");
+    text_add(page, "</code></p>\n");
     free(printed);
     json_decref(recipe);
 }
