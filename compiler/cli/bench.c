@@ -19,7 +19,8 @@ static const double EVALUATOR_SECONDS = 0.05;
 
 typedef struct {
     EmitOptions options;
-    MonitorPlan plan;
+    bool wants_layer;
+MonitorPlan plan;
     Trace events;
     Bundle program;
     Text folder;
@@ -104,7 +105,7 @@ static bool add_layer(Bench *bench, Error *error) {
 static bool build_program(Bench *bench, Error *error) {
     monitor_print(&bench->plan, &bench->options, &bench->program);
     bench->monitor = json_pack("{ss}", "method", describe_run(&bench->plan));
-    if (!measure_code(bench, "monitor", bench->monitor, error) || !add_layer(bench, error))
+    if (!measure_code(bench, "monitor", bench->monitor, error) || (bench->wants_layer && !add_layer(bench, error)))
         return false;
     Text fill = {0};
     monitor_print_fill(&fill, &bench->plan, &bench->options);
@@ -210,12 +211,13 @@ static void bench_free(Bench *bench) {
 
 Status run_bench(const void *context, int argc, char **argv, Error *error) {
     (void)context;
-    bool json = false;
+    bool json = false, no_layer = false;
     int style = STYLE_DEFAULT;
     const Option options[] = {
         {"style", NULL, "of the step (default: unrolled, until that is too large)",
          .choice = &style, .choices = STYLE_NAMES},
-        {"json", NULL, "print one JSON object", .flag = &json},
+        {"no-layer", NULL, "time only the monitor", .flag = &no_layer},
+{"json", NULL, "print one JSON object", .flag = &json},
         {0},
     };
     Input input;
@@ -233,7 +235,8 @@ Status run_bench(const void *context, int argc, char **argv, Error *error) {
     Bench bench = {.options = {.name = "monitor",
                                .semantics = SEMANTICS_DEFAULT,
                                .style = (Style)style,
-                               .limits = input.limits}};
+                               .limits = input.limits},
+.wants_layer = !no_layer};
     ok = ok && monitor_plan(&input.spec, &bench.options, &bench.plan, error) &&
          scratch_create(&bench.folder, error) && build_program(&bench, error) &&
          run_program(&bench, error);

@@ -3,6 +3,8 @@
 #include "base/memory.h"
 
 enum { MAX_READY_SYMBOLS = 256, MAX_SYMBOLS = 1 << 16, MAX_CELLS = 1 << 24 };
+/* Past this, a table of many Booleans waits longer for memory than their diagrams take. */
+enum { MAX_OWN_CELLS = 1 << 20 };
 
 typedef struct {
     uint32_t variable, weight;
@@ -14,6 +16,9 @@ typedef struct {
     size_t symbol_count, state_count;
     size_t cell_bytes;
     void *next; /* [symbol][state]; NULL if that is too large */
+    /* [symbol]. Given a product instead, compilers add the state to it, and the load waits longer.
+     */
+    const void **rows;
 } CrispTable;
 
 struct CrispInterpreter {
@@ -44,10 +49,6 @@ static inline uint32_t cell_at(const void *row, size_t cell_bytes, size_t state)
     return cell_bytes == 1   ? ((const uint8_t *)row)[state]
            : cell_bytes == 2 ? ((const uint16_t *)row)[state]
                              : ((const uint32_t *)row)[state];
-}
-
-static inline const void *row_of(const CrispTable *table, size_t symbol) {
-    return (const char *)table->next + symbol * (table->state_count * table->cell_bytes);
 }
 
 static void set_cell(CrispTable *table, size_t cell, uint32_t state) {
@@ -84,8 +85,10 @@ static void fill_table(CrispTable *table, const Job *job, const CrispAutomaton *
     if (table->symbol_count > MAX_SYMBOLS || table->symbol_count * table->state_count > max_cells)
         return;
     table->next = allocate(table->symbol_count * table->state_count, table->cell_bytes);
+    table->rows = allocate(table->symbol_count, sizeof *table->rows);
     uint32_t *event = allocate(job->variable_count, sizeof *event);
     for (size_t symbol = 0, cell = 0; symbol < table->symbol_count; symbol++) {
+        table->rows[symbol] = (const char *)table->next + cell * table->cell_bytes;
         for (size_t i = 0; i < table->digits.count; i++) {
             Digit digit = table->digits.items[i];
             event[digit.variable] = symbol / digit.weight % job->sizes[digit.variable];
@@ -109,7 +112,8 @@ CrispInterpreter *crisp_create(const Job *job) {
     if (!self->shared.next) {
         for (size_t i = 0; i < count; i++) {
             self->own[i] = measure_table(job, &job->automata[i], 1);
-            fill_table(&self->own[i], job, &job->automata[i], 1, MAX_CELLS / count);
+            fill_table(&self->own[i], job, &job->automata[i], 1,
+                       count <= MAX_CELLS / MAX_OWN_CELLS ? MAX_OWN_CELLS : MAX_CELLS / count);
         }
         return self;
     }
@@ -125,6 +129,7 @@ CrispInterpreter *crisp_create(const Job *job) {
 static void table_free(CrispTable *table) {
     free(table->digits.items);
     free(table->next);
+    free(table->rows);
 }
 
 void crisp_free(CrispInterpreter *self) {
@@ -147,12 +152,12 @@ run_shared(CrispInterpreter *self, size_t cell_bytes, const uint16_t *symbols, s
     if (automata == 1) {
         size_t state = 0;
         for (size_t i = 0; i < count; i++)
-            state = cell_at(row_of(&table, symbols[i]), cell_bytes, state);
+            state = cell_at(table.rows[symbols[i]], cell_bytes, state);
         states[0] = (uint32_t)state;
         return;
     }
     for (size_t i = 0; i < count; i++) {
-        const void *row = row_of(&table, symbols[i]);
+        const void *row = table.rows[symbols[i]];
 #pragma GCC unroll 4
         for (size_t k = 0; k < automata; k++)
             states[k] = cell_at(row, cell_bytes, states[k]);
@@ -168,7 +173,7 @@ static uint32_t run_own(const CrispInterpreter *self, size_t automaton, size_t s
     uint32_t state = 0;
     if (table.next)
         for (size_t i = 0; i < count; i++, event += stride)
-            state = cell_at(row_of(&table, symbol_of(&table, event)), table.cell_bytes, state);
+            state = cell_at(table.rows[symbol_of(&table, event)], table.cell_bytes, state);
     else
         for (size_t i = 0; i < count; i++, event += stride)
             state = follow(&self->job->automata[automaton], state, event);

@@ -19,7 +19,7 @@ static uint32_t size_of(const Vocabulary *vocabulary, uint32_t variable) {
 
 void digits_decode(const Digits *digits, const Vocabulary *vocabulary, uint32_t letter,
                    uint32_t *values) {
-    for (uint32_t i = 0; i < digits->count; i++) {
+    for (uint32_t i = digits->count; i-- > 0;) {
         uint32_t size = size_of(vocabulary, digits->variables[i]);
         values[digits->variables[i]] = letter % size;
         letter /= size;

@@ -5,12 +5,16 @@
 
 #include "automata/dfa.h"
 
-/* A few variables read as the digits of one number, a letter. The first is the lowest digit. */
+/* A few variables read as the digits of one number, a letter. The last is the lowest digit. */
 typedef struct {
     uint32_t count;
     const uint32_t *variables; /* ascending */
     uint32_t letter_count;
 } Digits;
+
+/* One multiplication reads a letter from this many neighbouring one-byte fields, if there are few
+ * enough letters that no partial sum carries into the next byte. */
+enum { LEAST_WEIGHED = 4, MOST_WEIGHED = 8, MAX_WEIGHED_LETTERS = 256 };
 
 /* Stores the letter's digits in `values`, which has a place for every variable. */
 void digits_decode(const Digits *digits, const Vocabulary *vocabulary, uint32_t letter,

@@ -98,17 +98,55 @@ static Pass try_pass(const Dfa *const *automata, uint32_t first, uint32_t count,
     return pass;
 }
 
-/* A shift's field holds the distance to the next state's field; a nibble holds the next state. */
-static void pack_words(Pass *pass, Arena *arena) {
-    Table *table = &pass->table;
-    table_index_by_letter(table, MAX_WORDS_BY_LETTER, arena);
-    uint32_t field = pass->kind == PASS_SHIFT ? 6 : 4, scale = pass->kind == PASS_SHIFT ? 6 : 1;
-    uint64_t *words = arena_allocate(arena, table->alphabet.class_count, sizeof *words);
-    for (uint32_t c = 0; c < table->alphabet.class_count; c++)
-        for (uint32_t state = 0; state < table->state_count; state++)
-            words[c] |= (uint64_t)(table->next[c * table->state_count + state] * scale)
-                        << (field * state);
-    pass->words = words;
+/* The word for one or more events in a row, whose classes are the digits of `letter`. A shift's
+ * field holds the distance to the next state's field. A nibble holds the next state, and lies two
+ * bits higher, round the end of the word, so that it comes down as that distance. */
+static uint64_t pack_word(const Pass *pass, uint32_t letter, uint32_t letter_count) {
+    const Table *table = &pass->table;
+    uint32_t classes = table->alphabet.class_count;
+    uint64_t word = 0;
+    for (uint32_t from = 0; from < table->state_count; from++) {
+        uint64_t state = from;
+        uint32_t weight = letter_count;
+        do {
+            weight /= classes;
+            state = table->next[letter / weight % classes * table->state_count + state];
+        } while (weight > 1);
+        word |= pass->kind == PASS_SHIFT ? 6 * state << 6 * from : state << 4 * from;
+    }
+    return pass->kind == PASS_SHIFT ? word : word << 2 | word >> 62;
+}
+
+static const uint64_t *pack_words(const Pass *pass, uint32_t letter_count, Arena *arena) {
+    uint64_t *words = arena_allocate(arena, letter_count, sizeof *words);
+    for (uint32_t letter = 0; letter < letter_count; letter++)
+        words[letter] = pack_word(pass, letter, letter_count);
+    return words;
+}
+
+/* If a letter is all of an event, the letters of several events are read as one. */
+static void choose_stride(Pass *pass, const Vocabulary *vocabulary) {
+    const Digits *digits = &pass->table.alphabet.stages->digits;
+    if (digits->count != vocabulary->variables.count || digits->letter_count < 2)
+        return;
+    uint64_t letters = digits->letter_count;
+    for (uint32_t stride = 2; stride * digits->count <= MOST_WEIGHED; stride *= 2) {
+        letters *= letters;
+        if (letters > MAX_WEIGHED_LETTERS)
+            return;
+        if (stride * digits->count >= LEAST_WEIGHED) {
+            pass->stride = stride;
+            pass->stride_letters = (uint32_t)letters;
+        }
+    }
+}
+
+static void plan_words(Pass *pass, const Vocabulary *vocabulary, Arena *arena) {
+    table_index_by_letter(&pass->table, MAX_WORDS_BY_LETTER, arena);
+    pass->words = pack_words(pass, pass->table.alphabet.class_count, arena);
+    choose_stride(pass, vocabulary);
+    if (pass->stride > 0)
+        pass->stride_words = pack_words(pass, pass->stride_letters, arena);
 }
 
 static void compose_pairs(Pass *pass, Arena *arena) {
@@ -141,7 +179,7 @@ static void count_settled(Pass *pass, const Dfa *const *automata, Arena *arena) 
 
 static void add_pass(Passes *passes, Pass pass, const Dfa *const *automata, Arena *arena) {
     if (pass.kind <= PASS_NIBBLES)
-        pack_words(&pass, arena);
+        plan_words(&pass, automata[0]->vocabulary, arena);
     else if (pass.kind == PASS_PAIRS)
         compose_pairs(&pass, arena);
     else if (pass.kind == PASS_STREAMS)

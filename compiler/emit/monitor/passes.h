@@ -7,7 +7,7 @@
 
 typedef enum {
     PASS_SHIFT,   /* up to 10 states: a class's column is one word, and a step is one shift */
-    PASS_NIBBLES, /* up to 16 states: the same, with two shifts */
+    PASS_NIBBLES, /* up to 16 states: the same, with a rotation and a mask */
     PASS_PAIRS,   /* a table for two events at a time, while it fits the first cache */
     PASS_STREAMS, /* four parts of the buffer at once, three of them from a guessed state */
     PASS_TABLES,  /* many automata side by side in one table */
@@ -22,8 +22,11 @@ typedef struct {
     Table table;
     const uint32_t *tuples; /* [joint state][count], in ascending order; NULL if it has none */
     const uint64_t *words;  /* [class], for shifts and nibbles */
-    const uint32_t *pairs;  /* [class][next class][state], for pairs */
-    uint32_t *settled;      /* [state], for streams: how many of the automata are in a sink */
+    /* Where several events make one letter: their number, else 0, and a word for each letter. */
+    uint32_t stride, stride_letters;
+    const uint64_t *stride_words;
+    const uint32_t *pairs; /* [class][next class][state], for pairs */
+    uint32_t *settled;     /* [state], for streams: how many of the automata are in a sink */
 } Pass;
 
 typedef VEC(Pass) Passes;

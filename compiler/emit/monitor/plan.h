@@ -17,6 +17,7 @@ typedef struct {
     Edges edges;          /* if its step is unrolled */
 } Machine;
 
+/* Points into itself: do not copy one. */
 typedef struct {
     const Spec *spec;
     Dfa *rules;       /* [rule] */

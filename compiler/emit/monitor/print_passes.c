@@ -52,6 +52,15 @@ static const char *print_tables(Text *out, Printer *printer, const Pass *pass, s
                             numbered(printer, "joint", n),
                             {states, pass->count},
                             .numbers = pass->tuples});
+    if (pass->stride > 0)
+        print_array(
+            out, printer,
+            (Array){arena_format(&printer->arena,
+                                 "For %u events in a row, a word with a field for each state.",
+                                 pass->stride),
+                    numbered(printer, "strides", n),
+                    {pass->stride_letters},
+                    .words = pass->stride_words});
     if (pass->words)
         return print_array(out, printer,
                            (Array){"For each class, a word with a field for each state.",
@@ -77,6 +86,15 @@ static const char *print_tables(Text *out, Printer *printer, const Pass *pass, s
                                .numbers = pass->table.next});
 }
 
+/* The statements that take eight events. */
+static const char *spell_shifts(Printer *printer, const Pass *pass, size_t n) {
+    Text out = {0};
+    for (uint32_t i = 0; i < 8; i += pass->stride ? pass->stride : 1)
+        c_line(&out, 0, "at = %s_shift_%zu(at, %s_%s_%zu(&e[%u]));", printer->name, n,
+               printer->name, pass->stride ? "stride" : "word", n, i);
+    return keep(printer, &out);
+}
+
 static void print_pass(Text *out, Printer *printer, const Pass *pass, size_t n) {
     const char *cell_type = "";
     if (pass->kind != PASS_STEPS) {
@@ -91,8 +109,10 @@ static void print_pass(Text *out, Printer *printer, const Pass *pass, size_t n) 
         {"states", spell_number(printer, pass->table.state_count)},
         {"classes", spell_number(printer, pass->table.alphabet.class_count)},
         {"cell_type", cell_type},
+        {"shifts", spell_shifts(printer, pass, n)},
+        {"letter", pass->stride ? spell_stride_letter(printer, pass) : ""},
         {"field", nibbles ? "4" : "6"},
-        {"scale", nibbles ? " << 2u" : ""},
+
         {"steps", pass->kind == PASS_STEPS
                       ? spell_steps(printer, pass->first, pass->first + pass->count)
                       : ""},
@@ -100,23 +120,17 @@ static void print_pass(Text *out, Printer *printer, const Pass *pass, size_t n) 
     };
     if (pass->kind <= PASS_STREAMS)
         print_template(out, printer, pass->tuples ? "enter_joint.c" : "enter_single.c", holes);
+    if (pass->stride > 0)
+        print_template(out, printer, "stride.c", holes);
+    if (pass->words)
+        print_template(out, printer, nibbles ? "rotate.c" : "shift.c", holes);
     print_template(out, printer, TEMPLATES[pass->kind], holes);
-}
-
-static bool packs_booleans(const Printer *printer) {
-    const Passes *passes = &printer->plan->passes;
-    for (const Pass *pass = passes->items; pass < passes->items + passes->count; pass++)
-        for (uint32_t i = 0; i < pass->table.alphabet.stage_count; i++)
-            if (letter_can_pack(printer, &pass->table.alphabet.stages[i].digits))
-                return true;
-    return false;
 }
 
 void print_passes(Text *out, Printer *printer) {
     const MonitorPlan *plan = printer->plan;
     Text passes = {0}, calls = {0}, body = {0};
-    if (plan->passes.count > 0 && packs_booleans(printer))
-        print_template(&passes, printer, "four.c", NULL);
+    print_reading(&passes, printer);
     for (size_t i = 0; i < plan->passes.count; i++) {
         print_pass(&passes, printer, &plan->passes.items[i], i + 1);
         text_format(&calls, "%s%s_pass_%zu(m, events, count)", i > 0 ? " && " : "", printer->name,

@@ -116,42 +116,6 @@ const char *spell_machine(Printer *printer, uint32_t index) {
                                                       plan->spec->rules.items[machine->rule].name);
 }
 
-/* Whether four Booleans that are neighbours in the event start at this digit. */
-static bool starts_quartet(const Printer *printer, const Digits *digits, uint32_t at) {
-    for (uint32_t i = 0; i < 4; i++)
-        if (at + i >= digits->count || digits->variables[at + i] != digits->variables[at] + i ||
-            printer->values[digits->variables[at + i]])
-            return false;
-    return true;
-}
-
-bool letter_can_pack(const Printer *printer, const Digits *digits) {
-    for (uint32_t at = 0; at < digits->count; at++)
-        if (starts_quartet(printer, digits, at))
-            return true;
-    return false;
-}
-
-const char *spell_letter(Printer *printer, const Digits *digits, bool packed) {
-    Text sum = {0};
-    for (uint32_t at = 0, weight = 1; at < digits->count; at++) {
-        uint32_t variable = digits->variables[at];
-        const char *field = printer->fields[variable];
-        bool quartet = packed && starts_quartet(printer, digits, at);
-        const char *digit =
-            quartet ? arena_format(&printer->arena, "%s_four(e, offsetof(%s_event, %s))",
-                                   printer->name, printer->name, field)
-                    : arena_format(&printer->arena, "(size_t)e->%s", field);
-        if (at == 0)
-            text_add(&sum, digit);
-        else
-            text_format(&sum, " + (%uu * %s)", weight, digit);
-        weight *= quartet ? 16 : printer->vocabulary->variables.items[variable].size;
-        at += quartet ? 3 : 0;
-    }
-    return digits->count > 0 ? keep(printer, &sum) : "0u";
-}
-
 const char *unsigned_type(uint32_t largest) {
     return largest <= UINT8_MAX ? "uint8_t" : largest <= UINT16_MAX ? "uint16_t" : "uint32_t";
 }

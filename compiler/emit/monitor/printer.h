@@ -30,9 +30,11 @@ const char *keep(Printer *printer, Text *text);
 const char *spell_number(Printer *printer, size_t number);
 /* "the whole spec", or "rule calm". */
 const char *spell_machine(Printer *printer, uint32_t machine);
-/* The letter of the event *e, as an expression. `packed` reads four Booleans at once. */
-const char *spell_letter(Printer *printer, const Digits *digits, bool packed);
-bool letter_can_pack(const Printer *printer, const Digits *digits);
+/* The letter of the event *e, as an expression. A `fast` one needs print_reading. */
+const char *spell_letter(Printer *printer, const Digits *digits, bool fast);
+
+/* The same, for the events of a stride from e on. */
+const char *spell_stride_letter(Printer *printer, const Pass *pass);
 
 const char *unsigned_type(uint32_t largest);
 const char *field_type(const Printer *printer, size_t variable);
@@ -57,6 +59,7 @@ const char *print_array(Text *out, const Printer *printer, Array array);
 void print_interface(Text *out, Printer *printer, const char *definitions);
 void print_machines(Text *out, Printer *printer);
 void print_slices(Text *out, Printer *printer);
+void print_reading(Text *out, Printer *printer);
 void print_passes(Text *out, Printer *printer);
 /* Statements that step the machines from `first` up to `end` on the event *e. */
 const char *spell_steps(Printer *printer, uint32_t first, uint32_t end);

@@ -167,6 +167,35 @@ static Word fill_word(const Lane *lanes, size_t available) {
     return word;
 }
 
+static bool same_shape(const Word *a, const Word *b) {
+    return a->planes == b->planes && a->inputs == b->inputs;
+}
+
+/* Compilers step two words with one instruction if a bank has an even number. So a word that would
+ * leave it odd takes the next one into its shape, or else, unless it is alone, an empty one. */
+static uint32_t fill_words(const Lane *lanes, size_t count, uint32_t letters, Word *words) {
+    uint32_t filled = 0;
+    for (size_t done = 0, masks = 0; done < count;) {
+        Word word = fill_word(lanes + done, count - done), partner = word;
+        masks += (size_t)2 * letters * word.planes << (word.planes + word.inputs);
+        if (masks > MAX_MASKS)
+            break;
+        done += word.count;
+        partner.lanes += word.count;
+        partner.count = 0;
+        if (done < count) {
+            Word next = fill_word(lanes + done, count - done);
+            partner.count = next.inputs <= word.inputs ? next.count : 0;
+            done += partner.count;
+        }
+        bool alone = partner.count == 0 && (filled == 0 || !same_shape(&words[filled - 1], &word));
+        words[filled++] = word;
+        if (!alone)
+            words[filled++] = partner;
+    }
+    return filled;
+}
+
 /* A bank's functions, first as truth tables and then, in place, as coefficients. */
 typedef struct {
     uint32_t letters, outputs, rows, words;
@@ -366,22 +395,15 @@ void slices_plan(const Dfa *automata, size_t count, Arena *arena, Slices *slices
     Lane *sorted = arena_allocate(arena, count, sizeof *sorted);
     size_t sliced = gather_lanes(automata, count, sorted, &slices->key, arena);
 
-    Word *words = arena_allocate(arena, sliced, sizeof *words);
-    for (size_t done = 0, masks = 0; done < sliced; slices->word_count++) {
-        Word word = fill_word(sorted + done, sliced - done);
-        masks += (size_t)slices->key.letter_count * word.planes << (word.planes + word.inputs);
-        if (masks > MAX_MASKS)
-            break;
-        words[slices->word_count] = word;
-        done += word.count;
-    }
+    Word *words = arena_allocate(arena, 2 * sliced, sizeof *words);
+    slices->word_count = fill_words(sorted, sliced, slices->key.letter_count, words);
 
     Bank *banks = arena_allocate(arena, slices->word_count, sizeof *banks);
     slices->banks = banks;
     for (uint32_t first = 0, end; first < slices->word_count; first = end) {
         const Word *shape = &words[first];
         for (end = first + 1; end < slices->word_count; end++)
-            if (words[end].planes != shape->planes || words[end].inputs != shape->inputs)
+            if (!same_shape(&words[end], shape))
                 break;
         Bank *bank = &banks[slices->bank_count++];
         *bank = (Bank){shape->planes, shape->inputs, end - first, .first_word = first,

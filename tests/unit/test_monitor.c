@@ -1,0 +1,338 @@
+/* Monitors for random specs, compiled in each style and compared with the evaluator step by step.
+ */
+#include "automata/reach.h"
+#include "cli/bench_job.h"
+#include "cli/process.h"
+#include "cli/toolchain.h"
+#include "emit/monitor/monitor.h"
+#include "logic/evaluate.h"
+#include "parsing.h"
+#include "random_spec.h"
+#include "testing.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+enum { SMALL_SPECS = 24, TRACES = 12, TRACE_LENGTH = 10, LONG_TRACE = 20000 };
+
+static const SpecShape LARGE_SHAPES[] = {
+    {.booleans = 3, .rules = 12, .size = 3},
+    {.oneofs = 1, .values = 9, .rules = 150, .size = 3},
+    {.booleans = 12, .oneofs = 3, .values = 9, .rules = 140, .size = 4},
+    {.booleans = 40, .rules = 70, .size = 5},
+    {.booleans = 16, .rules = 7, .size = 7},
+    {.booleans = 6, .oneofs = 3, .values = 5, .rules = 5, .size = 8},
+};
+
+/* Shapes that chance seldom finds. */
+static const char *const CHOSEN_SPECS[] = {
+    "(G true | F false) & !(false U false)",
+    "G(a -> F[0..13] b)",
+    "G(a -> F[0..40] b)",
+    "G(a -> F[0..300] b)",
+    "oneof s { a, b, c, d, e }\nG(a -> WX[8] (b | c | a)) & F(d & X e)",
+    /* It never forgets whether the first step was an a, so guesses go wrong. */
+    "(a & F(b & X[7] last)) | (!a & F(c & X[7] last)) | G(c -> F[0..9] b) U (a & b & c & last)",
+    "rule G(a -> F b) rule G(c -> F d) rule G(e -> F f) rule G(g -> F h) rule G(b -> F[0..3] e)",
+    "G((p1 & p2 | p3 & !p4 | p5 & p6 & p7) -> F(p8 & p9 | p10 & p11 | p12 & p13 & p14 & !p15))",
+    "G((a & b | c & !d) -> F(e & f | g & h))",
+    "bool p\noneof x { a, b, c }\noneof y { 0..4 }\nbool q, r\nG(p & b -> F(y = 3 & q | c & r))",
+    "oneof s { 0..299 }\nG(s = 7 | s = 299 -> F(s = 0 | s = 256))",
+    "rule G(a -> F b) rule G(b -> G !c) rule G(a -> X G !b) rule F c rule true rule X true\n"
+    "rule G(c -> F[0..20] a) rule a U b rule G !(a & b & c) rule false | F a",
+};
+
+/* The same functions of every monitor, behind untyped pointers. */
+typedef struct {
+    size_t event_bytes, monitor_bytes;
+    int sees_conflicts;
+    void (*fill)(void *, const uint32_t *);
+    void (*init)(void *);
+    int (*step)(void *, const void *);
+    int (*run)(void *, const void *, size_t);
+    int (*rule_verdict)(const void *, size_t);
+    int (*out_of_range)(const void *);
+} Compiled;
+
+static const char ADAPTER[] =
+    "#define ADAPT(n, N) \\\n"
+    "static void n##_f(void *e, const uint32_t *v) { n##_fill(e, v); } \\\n"
+    "static void n##_i(void *m) { n##_init(m); } \\\n"
+    "static int n##_s(void *m, const void *e) { return (int)n##_step(m, *(const n##_event *)e); } \\\n"
+    "static int n##_r(void *m, const void *e, size_t c) { return (int)n##_run(m, e, c); } \\\n"
+    "static int n##_v(const void *m, size_t r) { return (int)n##_rule_verdict(m, r); } \\\n"
+    "static int n##_o(const void *m) { return n##_out_of_range(m); } \\\n"
+    "const struct { size_t e, m; int c; void (*f)(void *, const uint32_t *); void (*i)(void *); \\\n"
+    "    int (*s)(void *, const void *); int (*r)(void *, const void *, size_t); \\\n"
+    "    int (*v)(const void *, size_t); int (*o)(const void *); } n = {sizeof(n##_event), \\\n"
+    "    sizeof(n##_monitor), N##_SEES_CONFLICTS, n##_f, n##_i, n##_s, n##_r, n##_v, n##_o};\n";
+
+typedef struct {
+    const Spec *spec;
+    MonitorPlan plan;
+    const Compiled *code;
+} Case;
+
+typedef struct {
+    VEC(Spec) specs;
+    VEC(Case) cases;
+    void *library;
+    Text folder;
+} Suite;
+
+/* Rules too large to slice, over few Booleans or over many. */
+static Spec large_rules(unsigned booleans) {
+    Text text = {0};
+    for (unsigned i = 0; i < 14; i++)
+        text_format(&text, "rule G(p%u -> F[0..%u] (p%u | p%u))\n", 3 * i % booleans, 17 + i,
+                    (3 * i + 1) % booleans, (3 * i + 2) % booleans);
+    Spec spec = spec_from(text_string(&text));
+    text_free(&text);
+    return spec;
+}
+
+static void choose_specs(Suite *suite) {
+    Random random = random_seeded(4, 0);
+    for (int i = 0; i < SMALL_SPECS; i++)
+        VEC_PUSH(suite->specs, random_spec(&random, random_shape(&random)));
+    for (size_t i = 0; i < COUNT_OF(LARGE_SHAPES); i++)
+        VEC_PUSH(suite->specs, random_spec(&random, LARGE_SHAPES[i]));
+    for (size_t i = 0; i < COUNT_OF(CHOSEN_SPECS); i++)
+        VEC_PUSH(suite->specs, spec_from(CHOSEN_SPECS[i]));
+    VEC_PUSH(suite->specs, large_rules(4));
+    VEC_PUSH(suite->specs, large_rules(42));
+}
+
+static void add_case(Suite *suite, const Spec *spec, Style style, Bundle *bundle, Text *source) {
+    size_t number = suite->cases.count;
+    EmitOptions options = {arena_format(&bundle->arena, "m%zu", number), .style = style,
+                           .header_only = true, .limits = DEFAULT_LIMITS};
+    Case added = {.spec = spec};
+    VEC_PUSH(suite->cases, added);
+    MonitorPlan *plan = &suite->cases.items[number].plan;
+    Error error;
+    assert_ok(monitor_plan(spec, &options, plan, &error), error);
+    monitor_print(plan, &options, bundle);
+    text_format(source, "#include \"m%zu.h\"\n", number);
+    monitor_print_fill(source, plan, &options);
+    text_format(source, "ADAPT(m%zu, M%zu)\n", number, number);
+}
+
+static int build_suite(void **state) {
+    Suite *suite = *state = allocate(1, sizeof *suite);
+    choose_specs(suite);
+    /* A plan points into itself, so the cases must not move. */
+    suite->cases.capacity = 2 * suite->specs.count;
+    suite->cases.items = allocate(suite->cases.capacity, sizeof(Case));
+    Bundle bundle = {0};
+    for (Style style = STYLE_UNROLLED; style <= STYLE_TABLE; style++) {
+        Text *source = bundle_add(&bundle, "%s.c", STYLE_NAMES[style]);
+        text_add(source, ADAPTER);
+        for (size_t i = 0; i < suite->specs.count; i++)
+            add_case(suite, &suite->specs.items[i], style, &bundle, source);
+    }
+    const char *flags = getenv("CFLAGS");
+    setenv("CFLAGS",
+           arena_format(&bundle.arena,
+                        "%s -O0 -std=c99 -pedantic -Wall -Wextra -Wconversion -Werror",
+                        flags ? flags : ""),
+           true);
+    Error error;
+    assert_ok(scratch_create(&suite->folder, &error), error);
+    const char *path = arena_format(&bundle.arena, "%s/monitors.so", suite->folder.bytes);
+    assert_ok(toolchain_build(&bundle, PRODUCT_LIBRARY, path, &error), error);
+    suite->library = dlopen(path, RTLD_NOW);
+    assert_non_null(suite->library);
+    for (size_t i = 0; i < suite->cases.count; i++) {
+        suite->cases.items[i].code = dlsym(suite->library, arena_format(&bundle.arena, "m%zu", i));
+        assert_non_null(suite->cases.items[i].code);
+    }
+    bundle_free(&bundle);
+    return 0;
+}
+
+static int free_suite(void **state) {
+    Suite *suite = *state;
+    for (size_t i = 0; i < suite->cases.count; i++)
+        monitor_plan_free(&suite->cases.items[i].plan);
+    for (size_t i = 0; i < suite->specs.count; i++)
+        spec_free(&suite->specs.items[i]);
+    if (suite->library)
+        dlclose(suite->library);
+    scratch_remove(&suite->folder);
+    free(suite->cases.items);
+    free(suite->specs.items);
+    free(suite);
+    return 0;
+}
+
+static char *events_of(const Case *tested, const Trace *trace) {
+    char *events = allocate(trace->length, tested->code->event_bytes);
+    for (size_t i = 0; i < trace->length; i++)
+        tested->code->fill(events + i * tested->code->event_bytes,
+                           trace->values + i * tested->spec->vocabulary.variables.count);
+    return events;
+}
+
+static void *new_monitor(const Case *tested) {
+    void *monitor = allocate(1, tested->code->monitor_bytes);
+    tested->code->init(monitor);
+    return monitor;
+}
+
+static Verdict verdict_after(const Dfa *dfa, const Trace *trace) {
+    uint32_t state = 0;
+    for (size_t i = 0; i < trace->length; i++)
+        state = dfa_step(dfa, state, trace->values + i * dfa->vocabulary->variables.count);
+    return dfa_verdict(dfa, state);
+}
+
+/* The evaluator says whether a verdict accepts, and the automata whether it is final. */
+static void check_verdicts(const Case *tested, const void *monitor, int verdict,
+                           const Trace *trace) {
+    const Spec *spec = tested->spec;
+    bool *holds = allocate(spec->rules.count, sizeof *holds);
+    bool all_hold = rules_hold(spec, spec->rules.items, spec->rules.count, trace, holds);
+    assert_int_equal(verdict <= VERDICT_SATISFIED_SO_FAR, all_hold);
+    Verdict worst = VERDICT_SATISFIED;
+    for (size_t rule = 0; rule < spec->rules.count; rule++) {
+        Verdict own = (Verdict)tested->code->rule_verdict(monitor, rule);
+        assert_int_equal(own <= VERDICT_SATISFIED_SO_FAR, holds[rule]);
+        assert_int_equal(own, verdict_after(&tested->plan.rules[rule], trace));
+        worst = own > worst ? own : worst;
+    }
+    assert_int_equal(
+        verdict, tested->code->sees_conflicts ? verdict_after(tested->plan.whole, trace) : worst);
+    free(holds);
+}
+
+static void every_step_agrees_with_the_evaluator(void **state) {
+    const Suite *suite = *state;
+    Random random = random_seeded(4, 1);
+    for (const Case *tested = suite->cases.items; tested < suite->cases.items + suite->cases.count;
+         tested++)
+        for (int t = 0; t < TRACES; t++) {
+            Trace trace = random_trace(&random, &tested->spec->vocabulary, TRACE_LENGTH);
+            char *events = events_of(tested, &trace);
+            void *monitor = new_monitor(tested);
+            Trace prefix = {0, trace.values};
+            check_verdicts(tested, monitor, tested->code->run(monitor, NULL, 0), &prefix);
+            while (prefix.length < trace.length) {
+                const char *event = events + prefix.length++ * tested->code->event_bytes;
+                check_verdicts(tested, monitor, tested->code->step(monitor, event), &prefix);
+            }
+            free(monitor);
+            free(events);
+            free(trace.values);
+        }
+}
+
+/* Cuts the trace into buffers of up to `longest` events. The monitors must match byte for byte. */
+static void compare_run_with_steps(const Case *tested, const char *events, size_t length,
+                                   uint32_t longest, Random *random) {
+    const Compiled *code = tested->code;
+    void *stepped = new_monitor(tested), *ran = new_monitor(tested);
+    for (size_t done = 0, count; done < length; done += count) {
+        count = 1 + random_below(random, longest);
+        count = count < length - done ? count : length - done;
+        int verdict = 0;
+        for (size_t i = done; i < done + count; i++)
+            verdict = code->step(stepped, events + i * code->event_bytes);
+        assert_int_equal(code->run(ran, events + done * code->event_bytes, count), verdict);
+        assert_memory_equal(ran, stepped, code->monitor_bytes);
+    }
+    free(stepped);
+    free(ran);
+}
+
+static void run_agrees_with_steps(void **state) {
+    const Suite *suite = *state;
+    Random random = random_seeded(4, 2);
+    for (const Case *tested = suite->cases.items; tested < suite->cases.items + suite->cases.count;
+         tested++) {
+        Trace lively = bench_events(&tested->spec->vocabulary, tested->plan.whole);
+        lively.length = LONG_TRACE;
+        char *events = events_of(tested, &lively);
+        compare_run_with_steps(tested, events, LONG_TRACE, LONG_TRACE, &random);
+        compare_run_with_steps(tested, events, LONG_TRACE / 4, 900, &random);
+        for (size_t start = 0; start < 40; start++)
+            compare_run_with_steps(tested, events + start * tested->code->event_bytes, 20, 9,
+                                   &random);
+        free(events);
+        free(lively.values);
+    }
+}
+
+static void check_poisoning(const Case *tested, const char *events, size_t bad, size_t length) {
+    const Compiled *code = tested->code;
+    void *stepped = new_monitor(tested), *ran = new_monitor(tested);
+    code->run(stepped, events, bad);
+    assert_false(code->out_of_range(stepped));
+    assert_int_equal(code->step(stepped, events + bad * code->event_bytes), VERDICT_VIOLATED);
+    assert_int_equal(code->run(ran, events, length), VERDICT_VIOLATED);
+    assert_true(code->out_of_range(stepped) && code->out_of_range(ran));
+    assert_int_equal(code->rule_verdict(ran, 0), VERDICT_VIOLATED);
+    code->init(ran);
+    assert_false(code->out_of_range(ran));
+    free(stepped);
+    free(ran);
+}
+
+static void an_event_out_of_range_violates_for_good(void **state) {
+    const Suite *suite = *state;
+    Random random = random_seeded(4, 3);
+    for (const Case *tested = suite->cases.items; tested < suite->cases.items + suite->cases.count;
+         tested++) {
+        const Vocabulary *vocabulary = &tested->spec->vocabulary;
+        for (size_t v = 0; v < vocabulary->variables.count; v++)
+            for (int t = 0; t < 6 && !variable_is_boolean(&vocabulary->variables.items[v]); t++) {
+                Trace trace = random_trace(&random, vocabulary, t < 3 ? 6 + t : 1001);
+                size_t bad = random_below(&random, (uint32_t)trace.length);
+                trace.values[bad * vocabulary->variables.count + v] =
+                    t % 2 ? UINT32_MAX : vocabulary->variables.items[v].size;
+                char *events = events_of(tested, &trace);
+                check_poisoning(tested, events, bad, trace.length);
+                free(events);
+                free(trace.values);
+            }
+    }
+}
+
+static void the_specs_reach_every_representation(void **state) {
+    const Suite *suite = *state;
+    unsigned kinds = 0, joint_kinds = 0;
+    bool strided = false, staged = false, fed = false, several = false, mixed = false,
+         blind = false;
+    for (size_t i = 0; i < suite->cases.count; i++) {
+        const MonitorPlan *plan = &suite->cases.items[i].plan;
+        for (const Pass *pass = plan->passes.items; pass < plan->passes.items + plan->passes.count;
+             pass++) {
+            *(pass->tuples ? &joint_kinds : &kinds) |= 1u << pass->kind;
+            strided |= pass->stride > 0;
+            staged |= pass->table.alphabet.stage_count > 1;
+        }
+        for (uint32_t bank = 0; bank < plan->slices.bank_count; bank++)
+            fed |= plan->slices.banks[bank].feed_count > 0;
+        several |= plan->passes.count > 1;
+        mixed |= plan->slices.bank_count > 0 && plan->machine_count > 1;
+        blind |= plan->whole == NULL;
+    }
+    assert_int_equal(kinds, (2u << PASS_STEPS) - 1);
+    assert_int_equal(joint_kinds, (2u << PASS_STREAMS) - 1);
+    assert_true(strided);
+    assert_true(staged);
+    assert_true(fed);
+    assert_true(several);
+    assert_true(mixed);
+    assert_true(blind);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_step_agrees_with_the_evaluator),
+        cmocka_unit_test(run_agrees_with_steps),
+        cmocka_unit_test(an_event_out_of_range_violates_for_good),
+        cmocka_unit_test(the_specs_reach_every_representation),
+    };
+    return cmocka_run_group_tests(tests, build_suite, free_suite);
+}
