@@ -4,12 +4,17 @@
 
 #include <math.h>
 
+enum { PREFETCHED_BYTES = 4096 };
+
 static float within(Random *random, float limit) {
     return (float)(2 * random_uniform(random) - 1) * limit;
 }
 
 void augment_image(const uint8_t *source, Shape shape, Augmentation limits, Random *random,
                    uint8_t *target) {
+    /* The warp reads in no order that the processor could foresee. */
+    for (size_t i = 0; i < shape_size(shape) && i < PREFETCHED_BYTES; i += CACHE_LINE)
+        __builtin_prefetch(source + i);
     float angle = within(random, limits.rotation), scale = 1 + within(random, limits.scale);
     float shear = within(random, limits.shear);
     float shift_x = within(random, limits.shift) * (float)shape.width;

@@ -11,7 +11,7 @@
 #include "ltlfc_net.h"
 #include "nn/augment.h"
 
-enum { MAX_LANES = 8 };
+enum { MAX_LANES = 8, CACHE_LINE = 64 };
 
 /* A layer, fitted to its input. Its parameters are weights [output channel][fan_in], then a bias
  * for each output channel. */

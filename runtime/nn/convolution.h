@@ -12,7 +12,9 @@
 enum {
     TILE_SUMS = 12,
     TILE_SIDE = 5,
-    BAND_POSITIONS = 256, /* the weights' gradient works in bands that stay in the cache */
+    /* The gradients work in bands of output positions or channels that stay in the cache. */
+    BAND_POSITIONS = 256,
+    BAND_CHANNELS = 64,
 };
 
 typedef struct {
@@ -47,6 +49,12 @@ VECTOR_INLINE Sizes sizes_of(Filter filter, const Geometry *g) {
 VECTOR_INLINE int tile_side(int count, int most) {
     int tiles = (count + most - 1) / most;
     return count ? (count + tiles - 1) / tiles : 1;
+}
+
+VECTOR_INLINE void clear_sums(int places, int channels, Vector sums[][TILE_SIDE]) {
+    FOR_UNROLLED(int i = 0; i < places; i++)
+    FOR_UNROLLED(int j = 0; j < channels; j++)
+    sums[i][j] = splat(0);
 }
 
 /* sums[i][j] += places[i][offset] * weights[j * step]. The shorter edge is the one that stays in
@@ -101,31 +109,35 @@ VECTOR_INLINE void forward_tile(const Sizes *s, int positions, int channels, siz
     output[(channel + j) * s->output_area + position + i] = larger(least, sums[i][j]);
 }
 
-/* Spreads the gradient of some output positions over their windows in some input channels. */
+/* Spreads the gradient of some output positions over their windows in some input channels. That
+ * gradient is copied together first: a channel apart, it would crowd a few sets of the cache. */
 VECTOR_INLINE void input_gradient_tile(const Sizes *s, int positions, int channels, size_t position,
                                        size_t channel, const float *parameters,
                                        const Vector *grad_output, Vector *grad_input) {
     size_t taps = s->size * s->size;
-    const float *weights = parameters + channel * taps;
-    const Vector *sources[TILE_SIDE];
-    Vector *windows[TILE_SIDE], sums[TILE_SIDE][TILE_SIDE];
+    Vector grads[BAND_CHANNELS * TILE_SIDE], *windows[TILE_SIDE], sums[TILE_SIDE][TILE_SIDE];
+    const Vector *places[TILE_SIDE];
     FOR_UNROLLED(int i = 0; i < positions; i++) {
-        sources[i] = grad_output + position + i;
+        places[i] = grads + i;
         windows[i] = grad_input + channel * s->input_area + s->origins[position + i];
     }
-    FOR_ROLLED(size_t row = 0; row < s->size * s->input_width; row += s->input_width) {
-        FOR_ROLLED(size_t tap = row; tap < row + s->size; tap++, weights++) {
-            FOR_UNROLLED(int j = 0; j < channels; j++)
-            FOR_UNROLLED(int i = 0; i < positions; i++)
-            sums[i][j] = splat(0);
-            FOR_ROLLED(size_t k = 0; k < s->outputs; k++)
-            multiply_add(positions, channels, sums, sources, k * s->output_area,
-                         weights + k * s->fan_in, taps);
-            size_t offset = tap;
-            FOR_UNROLLED(int j = 0; j < channels; j++, offset += s->input_area) {
-                offset = unforeseen(offset);
-                FOR_UNROLLED(int i = 0; i < positions; i++)
-                windows[i][offset] += sums[i][j];
+    FOR_ROLLED(size_t first = 0; first < s->outputs; first += BAND_CHANNELS) {
+        size_t count = s->outputs - first < BAND_CHANNELS ? s->outputs - first : BAND_CHANNELS;
+        FOR_ROLLED(size_t k = 0; k < count; k++)
+        FOR_UNROLLED(int i = 0; i < positions; i++)
+        grads[k * positions + i] = grad_output[(first + k) * s->output_area + position + i];
+        const float *weights = parameters + first * s->fan_in + channel * taps;
+        FOR_ROLLED(size_t row = 0; row < s->size * s->input_width; row += s->input_width) {
+            FOR_ROLLED(size_t tap = row; tap < row + s->size; tap++, weights++) {
+                clear_sums(positions, channels, sums);
+                FOR_ROLLED(size_t k = 0; k < count; k++)
+                multiply_add(positions, channels, sums, places, k * positions,
+                             weights + k * s->fan_in, taps);
+                FOR_UNROLLED(int j = 0; j < channels; j++) {
+                    size_t offset = unforeseen(tap + j * s->input_area);
+                    FOR_UNROLLED(int i = 0; i < positions; i++)
+                    windows[i][offset] += sums[i][j];
+                }
             }
         }
     }

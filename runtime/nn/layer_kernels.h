@@ -77,7 +77,7 @@ VECTOR_FUNCTION void dense_forward(const Geometry *g, const float *parameters, c
         size_t i = 0;
         for (; i + CHAINS <= inputs; i += CHAINS)
             FOR_UNROLLED(int j = 0; j < CHAINS; j++)
-            sums[j] += values[i + j] * splat(weights[i + j]);
+        sums[j] += values[i + j] * splat(weights[i + j]);
         for (; i < inputs; i++)
             sums[0] += values[i] * splat(weights[i]);
         ((Vector *)output)[unit] =

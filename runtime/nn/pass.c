@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { ACTIVATION_BUDGET = 64 << 20, CACHE_LINE = 64 };
+enum { ACTIVATION_BUDGET = 64 << 20 };
 
 /* A gradient this small changes nothing, and would breed subnormal numbers, which are slow. */
 #define NEGLIGIBLE 1e-20f

@@ -18,7 +18,8 @@ VECTOR_INLINE void load_block(const uint8_t *const *images, size_t offset, Pixel
     __builtin_prefetch(images[LANES + lane] + offset, 0, 2);
     transpose(words);
     FOR_UNROLLED(int i = 0; i < LANES; i++)
-    FOR_UNROLLED(int byte = 0; byte < 4; byte++) values[4 * i + byte] =
+    FOR_UNROLLED(int byte = 0; byte < 4; byte++)
+    values[4 * i + byte] =
         to_floats(byte_of((Integers)words[i], byte)) * splat(pixels.scale) + shift;
 }
 
@@ -60,6 +61,20 @@ VECTOR_INLINE Integers gather_words(const uint8_t *bytes, const int32_t *offsets
 #undef WORD
 }
 
+/* Takes values in 0 .. 255. */
+VECTOR_INLINE void store_bytes(uint8_t *target, Integers values) {
+#if LANES == 8
+    typedef short Shorts __attribute__((vector_size(sizeof values)));
+    Shorts shorts = __builtin_ia32_packssdw256(values, values);
+    Vector words = (Vector)__builtin_ia32_packuswb256(shorts, shorts);
+    words = SHUFFLE(words, words, 0, 4, 0, 4, 0, 4, 0, 4);
+    memcpy(target, &words, LANES);
+#else
+    for (int lane = 0; lane < LANES; lane++)
+        target[lane] = (uint8_t)values[lane];
+#endif
+}
+
 /* Where the pixels of one vector come from. */
 typedef struct {
     Integers offsets;   /* of the top left of each one's four neighbours */
@@ -85,7 +100,7 @@ VECTOR_INLINE void interpolate(const uint8_t *source, Shape shape, const Samples
                                uint8_t *target) {
     const int32_t *offsets = (const int32_t *)&samples->offsets;
     int channels = (int)shape.channels, spare = channels == 1 ? 2 : 1;
-    const uint8_t *below = source + (size_t)shape.width * channels - spare;
+    const uint8_t *below = source + unforeseen((size_t)shape.width * channels - spare);
     Integers top_left = gather_words(source, offsets), low_left = gather_words(below, offsets);
     Integers top_right = channels == 1 ? top_left : gather_words(source + channels, offsets);
     Integers low_right = channels == 1 ? low_left : gather_words(below + channels, offsets);
@@ -97,7 +112,7 @@ VECTOR_INLINE void interpolate(const uint8_t *source, Shape shape, const Samples
                                to_floats(byte_of(low_right, spare + next)), samples->right);
         Integers values = to_integers(between(upper, lower, samples->down) + splat(0.5f));
         if (channels == 1)
-            *(LooseBytes *)target = __builtin_convertvector(values, LooseBytes);
+            store_bytes(target, values);
         else
             FOR_UNROLLED(int lane = 0; lane < LANES; lane++)
         target[lane * channels + c] = (uint8_t)values[lane];

@@ -12,7 +12,14 @@
 #include <string.h>
 #include <unistd.h>
 
-#define SPIN_SECONDS 200e-6
+/* A thread spins for the first while, and offers its processor to others for the second. */
+typedef struct {
+    double spinning, yielding; /* seconds */
+} Patience;
+
+/* A yield can cost a whole time slice, which the caller cannot afford; but it stands in for an
+ * absent thread, so the others can. */
+static const Patience CALLER_PATIENCE = {200e-6, 0}, THREAD_PATIENCE = {20e-6, 1e-3};
 
 /* A number that only grows, and that threads can wait on. */
 typedef struct {
@@ -65,11 +72,18 @@ static void relax(void) {
 }
 
 /* Gives the value once it is at least `least`. */
-static size_t counter_wait(Counter *counter, size_t least) {
+static size_t counter_wait(Counter *counter, size_t least, Patience patience) {
     size_t value;
-    double deadline = clock_seconds() + SPIN_SECONDS;
-    while ((value = atomic_load(&counter->value)) < least && clock_seconds() < deadline)
-        relax();
+    double start = clock_seconds();
+    while ((value = atomic_load(&counter->value)) < least) {
+        double waited = clock_seconds() - start;
+        if (waited < patience.spinning)
+            relax();
+        else if (waited < patience.spinning + patience.yielding)
+            sched_yield();
+        else
+            break;
+    }
     if (value >= least)
         return value;
     pthread_mutex_lock(&counter->lock);
@@ -96,7 +110,7 @@ static void *serve(void *argument) {
     Share *share = argument;
     ThreadPool *pool = share->pool;
     for (size_t run = 0;;) {
-        run = counter_wait(&pool->runs, run + 1);
+        run = counter_wait(&pool->runs, run + 1, THREAD_PATIENCE);
         if (!claim(share, run))
             continue;
         if (!pool->task)
@@ -160,5 +174,5 @@ void thread_pool_run(ThreadPool *pool, ThreadTask *task, void *context) {
     for (size_t i = 1; i < pool->threads; i++)
         if (claim(&pool->shares[i], run))
             run_share(pool, i);
-    counter_wait(&pool->shares_done, run * (pool->threads - 1));
+    counter_wait(&pool->shares_done, run * (pool->threads - 1), CALLER_PATIENCE);
 }

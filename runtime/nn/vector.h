@@ -33,9 +33,8 @@
 typedef float Vector __attribute__((vector_size(4 * LANES), may_alias));
 typedef int32_t Integers __attribute__((vector_size(4 * LANES), may_alias));
 typedef uint32_t Words __attribute__((vector_size(4 * LANES), may_alias));
-/* These may lie at any address. */
+/* One that may lie at any address. */
 typedef float LooseVector __attribute__((vector_size(4 * LANES), may_alias, aligned(1)));
-typedef uint8_t LooseBytes __attribute__((vector_size(LANES), may_alias, aligned(1)));
 
 VECTOR_INLINE Vector splat(float x) {
     return x - (Vector){0};
