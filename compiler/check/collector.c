@@ -104,8 +104,7 @@ static bool read_activity(Collector *collector, Event *event, Error *error) {
         uint32_t key = collector->activity_keys.items[i];
         name = collector->texts.items[key];
         if (!name)
-            return fail(error, STATUS_INPUT,
-                        "%s:%zu: this event has no '%s', which names its activity",
+            return fail(error, STATUS_INPUT, "%s:%zu: this event has no activity (%s)",
                         collector->options->path, event->line, collector->keys.list.items[key]);
         if (collector->activity_keys.count > 1) {
             text_add(&collector->activity, i ? "+" : "");
@@ -169,6 +168,16 @@ static bool check_number(Collector *collector, uint32_t attribute, const char *t
     return true;
 }
 
+static void check_point(Collector *collector, const char *text, size_t line) {
+    if (!may_group_thousands(text, '.'))
+        return;
+    warn(collector,
+         "%s:%zu: warning: the point in '%s' is read as a decimal point; if it groups thousands, "
+         "save the numbers without it",
+         collector->options->path, line, text);
+    collector->points_may_group = false;
+}
+
 static bool read_attributes(Collector *collector, Event *event, Error *error) {
     event->first_datum = (uint32_t)collector->data.count;
     for (size_t i = 0; i < collector->given.count; i++) {
@@ -186,6 +195,8 @@ static bool read_attributes(Collector *collector, Event *event, Error *error) {
         if (use->numeric && isnan(collector->values.items[value].number) &&
             !check_number(collector, key, text, event->line, error))
             return false;
+        if (use->numeric && collector->points_may_group)
+            check_point(collector, text, event->line);
         VEC_PUSH(collector->data, (Datum){key, value});
         event->datum_count++;
     }

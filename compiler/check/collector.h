@@ -22,6 +22,7 @@ typedef struct {
     Names keys; /* all that are read; the needed attributes come first */
     uint32_t time_key, lifecycle_key;
     VEC(uint32_t) activity_keys;
+    bool points_may_group; /* the file is from a locale where 1.234 may be 1234 */
 
     /* The event being read. */
     VEC(const char *) texts; /* by key */

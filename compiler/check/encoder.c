@@ -1,5 +1,6 @@
 #include "check/encoder.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -184,8 +185,39 @@ static void warn_of_activities(const Encoder *encoder, const char *log_path, FIL
                 missing - MAX_NAMED_IN_WARNING);
 }
 
+static const char *fold(Text *room, const char *name) {
+    text_clear(room);
+    for (; *name; name++)
+        if (!strchr(" \t_-", *name))
+            text_add_char(room, (char)tolower((unsigned char)*name));
+    return text_string(room);
+}
+
+/* Of another spelling of an activity that does occur; for one that does not, it is suggested. */
+static void warn_of_spellings(const Encoder *encoder, const char *log_path, FILE *warnings) {
+    const Names *activities = &encoder->needs.activities;
+    Names folded = {0};
+    VEC(const char *) spellings = {0};
+    Text room = {0};
+    for (size_t i = 0; i < encoder->activity_count; i++)
+        if (encoder->activity_seen[i] &&
+            names_intern(&folded, fold(&room, activities->list.items[i])) == spellings.count)
+            VEC_PUSH(spellings, activities->list.items[i]);
+    size_t warned = 0;
+    for (size_t i = encoder->activity_count; i < activities->list.count; i++) {
+        uint32_t like = names_find(&folded, fold(&room, activities->list.items[i]));
+        if (like < spellings.count && warned++ < MAX_NAMED_IN_WARNING)
+            fprintf(warnings, "%s: warning: '%s' counts as another activity than '%s'\n", log_path,
+                    activities->list.items[i], spellings.items[like]);
+    }
+    text_free(&room);
+    free(spellings.items);
+    names_free(&folded);
+}
+
 void encoder_warn_of_missing(const Encoder *encoder, const char *log_path, FILE *warnings) {
     warn_of_activities(encoder, log_path, warnings);
+    warn_of_spellings(encoder, log_path, warnings);
     for (size_t i = 0; encoder->of_model && i < encoder->needs.uses.count; i++)
         if (!encoder->needs.uses.items[i].seen)
             fprintf(warnings,

@@ -13,7 +13,7 @@ typedef uint64_t Mask; /* bit i is about the block's event i */
 
 typedef struct {
     uint8_t verdict;
-    bool rests; /* an idle step leaves it as it is */
+    bool rests; /* it is not settled, and an idle step leaves it as it is */
     /* For a rule of two atoms at most, by which of them hold: the next state plus one, once a
      * walk of the diagram has found it. */
     uint32_t next[4];
@@ -53,7 +53,7 @@ struct Judge {
     uint32_t *steps;    /* [BLOCK][variables] */
     Mask *columns;      /* [the vocabulary's width] */
     Mask *masks;        /* by formula, for the local ones */
-    Variant *variants; /* by a hash of the steps */
+    Variant *variants;  /* by a hash of the steps */
     size_t variant_count;
     VEC(uint32_t) direct; /* the rules that look at the events themselves */
     Pairing pairing;
@@ -156,9 +156,12 @@ static bool prepare_runner(Judge *judge, uint32_t number, Limits limits, Error *
     if (!translate_rules(judge->spec, rule, 1, limits, &runner->dfa, error))
         return false;
     runner->facts = allocate(dfa->state_count, sizeof *runner->facts);
-    for (uint32_t state = 0; state < dfa->state_count; state++)
-        runner->facts[state] = (StateFacts){.verdict = dfa_verdict(dfa, state), .rests = 
-                                            dfa_step(dfa, state, judge->encoder->idle) == state};
+    for (uint32_t state = 0; state < dfa->state_count; state++) {
+        StateFacts *facts = &runner->facts[state];
+        facts->verdict = dfa_verdict(dfa, state);
+        facts->rests =
+            !is_settled(facts->verdict) && dfa_step(dfa, state, judge->encoder->idle) == state;
+    }
     return true;
 }
 
@@ -188,10 +191,10 @@ Judge *judge_create(const Spec *spec, const Model *model, Encoder *encoder, Limi
     study_formulas(judge);
     uint64_t bytes = 0;
     for (uint32_t i = 0; i < spec->rules.count; i++) {
-        bool ok =
-            prepare_runner(judge, i, limits, error);
+        bool ok = prepare_runner(judge, i, limits, error);
         const Dfa *dfa = &judge->runners[i].dfa;
-        bytes += dfa->word_count * sizeof(Diagram) + dfa->state_count * (sizeof(Diagram) + sizeof(StateFacts));
+        bytes += dfa->word_count * sizeof(Diagram) +
+                 dfa->state_count * (sizeof(Diagram) + sizeof(StateFacts));
         if (ok && bytes >> 20 >= limits.max_memory_mb)
             ok = fail(error, STATUS_LIMIT,
                       "the automata up to rule %s take too much memory; raise --max-memory",
@@ -234,11 +237,11 @@ static void find_masks(Judge *judge, uint32_t count) {
 }
 
 static void run_rule(const Judge *judge, Runner *runner, Outcome *outcome, uint32_t start,
-                      uint32_t count) {
+                     uint32_t count) {
     for (uint32_t i = 0; i < runner->activations.count; i++)
         outcome->activations +=
             (uint32_t)__builtin_popcountll(judge->masks[runner->activations.formulas[i]]);
-    if (outcome->verdict == VERDICT_SATISFIED || outcome->verdict == VERDICT_VIOLATED)
+    if (is_settled(outcome->verdict))
         return;
     const Formula *atoms = runner->atoms.items;
     Mask first = judge->masks[atoms[0]], second = judge->masks[atoms[1]];
@@ -260,13 +263,13 @@ static void run_rule(const Judge *judge, Runner *runner, Outcome *outcome, uint3
         state = *next - 1;
         facts = &runner->facts[state];
         at++;
-        if (facts->verdict == VERDICT_SATISFIED || facts->verdict == VERDICT_VIOLATED)
+        if (is_settled(facts->verdict))
             break;
     }
     runner->state = state;
     outcome->verdict = facts->verdict;
     if (facts->verdict == VERDICT_VIOLATED)
-        outcome->lost_at = at > 0 ? start + at : 1;
+        outcome->lost_at = start + at;
 }
 
 static void restart(Judge *judge) {

@@ -3,21 +3,27 @@
 #include "base/file.h"
 #include "check/collector.h"
 
-static bool is_xes(const LogOptions *options) {
-    static const char *const EXTENSIONS[] = {".xes", ".xes.gz", ".xml", ".xml.gz"};
-    for (size_t i = 0; options->format == LOG_BY_EXTENSION && i < COUNT_OF(EXTENSIONS); i++)
-        if (path_has_extension(options->path, EXTENSIONS[i]))
-            return true;
-    return options->format == LOG_XES;
+static LogFormat format_of(const char *path) {
+    static const char *const EXTENSIONS[][4] = {[LOG_XES] = {".xes", ".xes.gz", ".xml", ".xml.gz"},
+                                                [LOG_CSV] = {".csv", ".csv.gz", ".tsv", ".tsv.gz"}};
+    for (LogFormat format = LOG_XES; format <= LOG_CSV; format++)
+        for (size_t i = 0; i < COUNT_OF(EXTENSIONS[format]); i++)
+            if (path_has_extension(path, EXTENSIONS[format][i]))
+                return format;
+    return LOG_BY_EXTENSION;
 }
 
 bool log_read(const LogOptions *options, LogNeeds *needs, CaseHandler *handle, void *context,
               Error *error) {
+    LogFormat format =
+        options->format == LOG_BY_EXTENSION ? format_of(options->path) : (LogFormat)options->format;
     Collector collector = {
         .options = options, .needs = needs, .handle = handle, .context = context};
     collector_init(&collector);
-    bool ok = (is_xes(options) ? read_xes : read_csv_log)(&collector, error) &&
+    bool ok = (format == LOG_XES ? read_xes : read_csv_log)(&collector, error) &&
               collector_finish(&collector, error);
+    if (!ok && format == LOG_BY_EXTENSION && collector.events_read == 0)
+        error_prefix(error, "reading the log as CSV (for XES, give --log-format xes): ");
     collector_free(&collector);
     return ok;
 }

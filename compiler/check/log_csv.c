@@ -33,11 +33,12 @@ static const Headings RESOURCE = {.names = {"org:resource", "org resource", "res
 typedef struct {
     uint32_t key;
     size_t column;
+    Text room;
 } Binding;
 
 typedef struct {
     Collector *collector;
-    size_t case_column;
+    Binding case_binding;
     VEC(Binding) bindings;
     Names cases;
 } Table;
@@ -73,10 +74,7 @@ static bool fail_without(const CsvRow *header, const char *what, const char *fla
                          const char *chosen, Error *error) {
     Text found = {0};
     csv_describe(&found, header);
-    if (header->cells[0][0] == '<')
-        error_set(error, STATUS_INPUT, "%s looks like XML; for XES, give --log-format xes",
-                  header->path);
-    else if (chosen)
+    if (chosen)
         error_set(error, STATUS_INPUT, "%s:%zu: no column '%s' for %s; the columns are: %s",
                   header->path, header->line, chosen, flag, text_string(&found));
     else
@@ -145,15 +143,21 @@ static bool read_header(void *context, const CsvRow *header, Error *error) {
             continue;
         if (!check_unique(header, column, error))
             return false;
-        VEC_PUSH(table->bindings, (Binding){key, column});
+        VEC_PUSH(table->bindings, (Binding){.key = key, .column = column});
     }
-    table->case_column = column_of_key(options, header, KEY_CASE);
-    return check_unique(header, table->case_column, error);
+    collector->points_may_group = header->separator == ';';
+    table->case_binding.column = column_of_key(options, header, KEY_CASE);
+    return check_unique(header, table->case_binding.column, error);
+}
+
+static const char *read_cell(const CsvRow *row, Binding *binding) {
+    const char *cell = row->cells[binding->column];
+    return strstr(cell, NO_BREAK_SPACE) ? plain_name(cell, strlen(cell), &binding->room) : cell;
 }
 
 static bool read_row(void *context, const CsvRow *row, Error *error) {
     Table *table = context;
-    const char *name = row->cells[table->case_column];
+    const char *name = read_cell(row, &table->case_binding);
     if (!*name)
         return fail(error, STATUS_INPUT, "%s:%zu: this row names no case", row->path, row->line);
     size_t known = table->cases.list.count;
@@ -162,8 +166,8 @@ static bool read_row(void *context, const CsvRow *row, Error *error) {
         !collector_hold(table->collector, strlen(name) + BYTES_PER_NAME, row->line, error))
         return false;
     for (size_t i = 0; i < table->bindings.count; i++) {
-        Binding binding = table->bindings.items[i];
-        collector_set(table->collector, binding.key, row->cells[binding.column]);
+        Binding *binding = &table->bindings.items[i];
+        collector_set(table->collector, binding->key, read_cell(row, binding));
     }
     return collector_end_event(table->collector, number, row->line, error);
 }
@@ -174,6 +178,9 @@ bool read_csv_log(Collector *collector, Error *error) {
     bool ok = csv_read(collector->options->path, &reader, error);
     if (ok)
         collector_flush(collector, table.cases.list.items, table.cases.list.count);
+    for (size_t i = 0; i < table.bindings.count; i++)
+        text_free(&table.bindings.items[i].room);
+    text_free(&table.case_binding.room);
     free(table.bindings.items);
     names_free(&table.cases);
     return ok;

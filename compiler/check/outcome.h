@@ -10,4 +10,8 @@ typedef struct {
     uint32_t activations;
 } Outcome;
 
+static inline bool is_settled(Verdict verdict) {
+    return verdict == VERDICT_SATISFIED || verdict == VERDICT_VIOLATED;
+}
+
 #endif

@@ -44,7 +44,7 @@ static inline bool is_vacuous(const RuleTally *rule, Outcome outcome) {
 
 /* Cases that have ended have no verdict "so far". */
 static inline bool tally_shows(const Tally *tally, Verdict verdict) {
-    return tally->open || verdict == VERDICT_SATISFIED || verdict == VERDICT_VIOLATED;
+    return tally->open || is_settled(verdict);
 }
 
 static inline const char *tally_activity(const Tally *tally, const Event *event) {

@@ -100,11 +100,12 @@ static void keep_attribute(Xes *xes, Attributes *attributes, uint32_t key, const
         refuse(xes, STATUS_INPUT, "'%s' is given twice", xes->collector->keys.list.items[key]);
         return;
     }
-    while (*value == ' ')
-        value++;
     size_t length = strlen(value);
-    while (length > 0 && value[length - 1] == ' ')
-        length--;
+    if (length > 0 &&
+        (*value == ' ' || value[length - 1] == ' ' || strstr(value, NO_BREAK_SPACE))) {
+        value = plain_name(value, length, &xes->scratch);
+        length = strlen(value);
+    }
     VEC_PUSH(attributes->list, (Attribute){key, attributes->texts.length});
     text_add_bytes(&attributes->texts, value, length);
     text_add_char(&attributes->texts, '\0');

@@ -41,9 +41,9 @@ static void list_kind(Listing *listing, DeclareKind kind) {
 }
 
 static void list_all(Listing *listing) {
-    for (const DeclareTemplate *template = DECLARE_TEMPLATES; template->name; template ++)
-        for (uint32_t n = 1; n <= (template->counted ? 2 : 1); n++)
-            list_kind(listing, (DeclareKind){template, n});
+    for (const DeclareTemplate *each = DECLARE_TEMPLATES; each->name; each++)
+        for (uint32_t n = 1; n <= (each->counted ? 2 : 1); n++)
+            list_kind(listing, (DeclareKind){each, n});
 }
 
 Status run_templates(const void *context, int argc, char **argv, Error *error) {

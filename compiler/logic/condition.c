@@ -9,9 +9,29 @@
 
 enum { LONGEST_NUMBER = 64 };
 
-static bool may_group_thousands(const char *text, const char *comma) {
+const char *plain_name(const char *bytes, size_t length, Text *room) {
+    text_clear(room);
+    text_add_bytes(room, bytes, length);
+    text_add_char(room, '\0');
+    char *name = room->bytes, *end = name;
+    for (const char *c = name; *c; c++) {
+        bool no_break = c[0] == NO_BREAK_SPACE[0] && c[1] == NO_BREAK_SPACE[1];
+        c += no_break;
+        *end++ = (char)(no_break ? ' ' : *c);
+    }
+    while (end > name && end[-1] == ' ')
+        end--;
+    *end = '\0';
+    while (*name == ' ')
+        name++;
+    return name;
+}
+
+bool may_group_thousands(const char *text, char mark) {
     text += strspn(text, "+-");
-    return *text != '0' && comma - text <= 3 && strspn(comma + 1, DIGITS) == 3 && !comma[4];
+    size_t lead = strspn(text, DIGITS);
+    return *text != '0' && lead >= 1 && lead <= 3 && text[lead] == mark &&
+           strspn(text + lead + 1, DIGITS) == 3 && !text[lead + 4];
 }
 
 static double number_of(const char *text) {
@@ -23,7 +43,7 @@ static double number_of(const char *text) {
     char copy[LONGEST_NUMBER + 1], *end;
     memcpy(copy, text, length + 1);
     char *comma = strchr(copy, ',');
-    if (comma && !may_group_thousands(copy, comma))
+    if (comma && !may_group_thousands(copy, ','))
         *comma = '.';
     double number = strtod(copy, &end);
     return *end ? NAN : number;

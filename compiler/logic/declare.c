@@ -190,9 +190,9 @@ static bool same_spelling(const char *a, const char *b) {
 }
 
 static const DeclareTemplate *find_template(const char *name) {
-    for (const DeclareTemplate *template = DECLARE_TEMPLATES; template->name; template ++)
-        if (same_spelling(name, template->name))
-            return template;
+    for (const DeclareTemplate *each = DECLARE_TEMPLATES; each->name; each++)
+        if (same_spelling(name, each->name))
+            return each;
     return NULL;
 }
 

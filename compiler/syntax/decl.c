@@ -19,7 +19,7 @@ typedef struct {
     Slice line;
     uint32_t line_number;
     size_t declared; /* the model's first so many activities */
-    Text name;
+    Text name, plain;
     bool warned_of_dialect;
 } Reader;
 
@@ -62,7 +62,7 @@ static const char *activity_name(Reader *reader, Slice text) {
     text_clear(&reader->name);
     for (; text.at < text.end; text.at += slice_starts(text, ",,") ? 2 : 1)
         text_add_char(&reader->name, *text.at);
-    return text_string(&reader->name);
+    return plain_name(text_string(&reader->name), reader->name.length, &reader->plain);
 }
 
 static bool is_declared(Reader *reader, Slice text) {
@@ -358,6 +358,7 @@ static bool read_model(const Source *source, const World *world, Model *model, E
     reader.declared = model->activities.list.count;
     ok = ok && for_each_line(&reader, read_line);
     text_free(&reader.name);
+    text_free(&reader.plain);
     if (ok && model->constraints.count == 0)
         return fail(error, STATUS_INPUT, "%s has no constraints", source->path);
     return ok;

@@ -75,7 +75,10 @@ static bool parse_word(Parser *parser, const WordEnd *end, const char **text) {
             return false;
     }
     advance(parser, rest.at);
-    *text = arena_copy(&parser->model->arena, word.at, slice_length(word));
+    Text room = {0};
+    *text =
+        arena_format(&parser->model->arena, "%s", plain_name(word.at, slice_length(word), &room));
+    text_free(&room);
     return true;
 }
 

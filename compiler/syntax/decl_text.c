@@ -1,10 +1,8 @@
 #include "syntax/decl_text.h"
 
-#include "base/memory.h"
+#include "logic/condition.h"
 
 #include <strings.h>
-
-#define NO_BREAK_SPACE "\xc2\xa0"
 
 size_t slice_blank(Slice slice) {
     if (slice_is_empty(slice))

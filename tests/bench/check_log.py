@@ -56,7 +56,9 @@ def synthetic_log() -> bytes:
 def write_repeated(log: bytes, times: int, path: Path) -> None:
     """The cases `times` over, as gzip members end to end."""
     start, end = log.index(b"<trace>"), log.rindex(b"</log>")
-    head, cases, tail = (gzip.compress(part, 6) for part in (log[:start], log[start:end], log[end:]))
+    head, cases, tail = (
+        gzip.compress(part, 6) for part in (log[:start], log[start:end], log[end:])
+    )
     path.write_bytes(head + cases * times + tail)
 
 
@@ -70,7 +72,9 @@ def write_model(ltlfc: Path, log: bytes, path: Path) -> None:
     lines: dict[str, None] = {}
     while len(lines) < CONSTRAINTS:
         template = templates[len(lines) % len(templates)]
-        lines[f"{template['name']}[{', '.join(draw.sample(activities, template['arity']))}]\n"] = None
+        lines[f"{template['name']}[{', '.join(draw.sample(activities, template['arity']))}]\n"] = (
+            None
+        )
     path.write_text("".join(lines))
 
 
@@ -101,7 +105,9 @@ def main() -> None:
         raise SystemExit("the tenfold log was not read whole")
 
     name = options.log.name if real else f"a synthetic log, since {options.log} is missing"
-    print(f"{CONSTRAINTS} constraints on {name}: {counts['traces']} cases, {counts['events']} events")
+    print(
+        f"{CONSTRAINTS} constraints on {name}: {counts['traces']} cases, {counts['events']} events"
+    )
     print(f"{'':28}{'CPU s':>8}{'peak MB':>9}  ratio")
     for label, cost, ratio in [
         ("inflate and parse only", floor, ""),

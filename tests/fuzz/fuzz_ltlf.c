@@ -1,33 +1,11 @@
 /* Any text is a spec or an error with a message. A spec's formulas and traces print as text that
  * reads back the same. The input is a spec, then optionally a NUL and a trace. */
-#include "base/file.h"
+#include "fuzzing.h"
 #include "logic/evaluate.h"
 #include "logic/print.h"
 #include "syntax/ltlf.h"
 
-#include <string.h>
-
 enum { LONGEST_REREAD = 5000 }; /* bytes: too few for printed brackets to pass the nesting limit */
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void require(bool condition, const char *text) {
-    if (!condition) {
-        fprintf(stderr, "%s\n", text);
-        abort();
-    }
-}
-
-static Source source_of(const char *text) {
-    static FILE *sink;
-    sink = sink ? sink : fopen("/dev/null", "w");
-    return (Source){.path = "fuzz", .text = text, .length = strlen(text), .warnings = sink};
-}
-
-static void check_failure(const Error *error) {
-    require(error->status == STATUS_INPUT || error->status == STATUS_LIMIT, error->message);
-    require(strncmp(error->message, "fuzz", strlen("fuzz")) == 0, error->message);
-}
 
 static void print_spec(Text *out, const Spec *spec) {
     print_declarations(out, &spec->vocabulary, "\n");

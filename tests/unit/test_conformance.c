@@ -1,0 +1,275 @@
+/* The judge, which leaps over events, remembers cases and indexes targets, against twins that do
+ * none of that: the formula evaluator, and a loop over every pair of events. */
+#include "testing.h"
+
+#include "check/judge.h"
+#include "check/pairing.h"
+#include "check/timestamp.h"
+#include "logic/evaluate.h"
+#include "parsing.h"
+#include "random_spec.h"
+#include "syntax/decl.h"
+
+#include <string.h>
+#include <time.h>
+
+enum { LONGEST_CASE = 150, SECOND = 1000000 };
+
+static const char *const TEXTS[] = {"0", "1", "1.0", "2", "red"};
+
+/* Over the first few activities and one more, and one or two attributes. */
+typedef struct {
+    Case c;
+    Event events[LONGEST_CASE];
+    Datum data[2 * LONGEST_CASE];
+    Value values[COUNT_OF(TEXTS)];
+} RandomCase;
+
+static void draw_case(Random *random, RandomCase *drawn, uint32_t activities, uint32_t attributes) {
+    uint32_t length = 1 + random_below(random, random_below(random, 8) ? 6 : LONGEST_CASE);
+    bool in_order = random_below(random, 3), sparse = length > 6 && random_below(random, 2);
+    drawn->c = (Case){"drawn", length, drawn->events, drawn->data, drawn->values, in_order};
+    for (size_t i = 0; i < COUNT_OF(TEXTS); i++)
+        drawn->values[i] = value_of(TEXTS[i]);
+    int64_t time = 0;
+    for (uint32_t i = 0; i < length; i++) {
+        time += ((int64_t)random_below(random, 3) - !in_order) * SECOND;
+        bool other = sparse && random_below(random, 20);
+        Event *event = &drawn->events[i];
+        *event = (Event){.time = time,
+                         .activity = other ? activities : random_below(random, activities + 1),
+                         .first_datum = 2 * i};
+        for (uint32_t attribute = 0; attribute < attributes; attribute++)
+            if (random_below(random, 5))
+                drawn->data[2 * i + event->datum_count++] =
+                    (Datum){attribute, random_below(random, COUNT_OF(TEXTS))};
+    }
+}
+
+static Trace encode_case(Encoder *encoder, const Case *c) {
+    size_t width = encoder->vocabulary->variables.count;
+    Trace trace = {c->length, allocate(c->length * width, sizeof(uint32_t))};
+    for (uint32_t i = 0; i < c->length; i++)
+        encode_event(encoder, c, &c->events[i], &trace.values[i * width]);
+    return trace;
+}
+
+static Outcome run_plainly(const Dfa *dfa, const Trace *trace) {
+    Outcome outcome = {0};
+    for (uint32_t i = 0, state = 0; i < trace->length && !outcome.lost_at; i++) {
+        state = dfa_step(dfa, state, &trace->values[i * dfa->vocabulary->variables.count]);
+        outcome.verdict = dfa_verdict(dfa, state);
+        outcome.lost_at = outcome.verdict == VERDICT_VIOLATED ? i + 1 : 0;
+    }
+    return outcome;
+}
+
+static void random_specs_agree_with_the_evaluator(void **state) {
+    (void)state;
+    Random random = {1};
+    Error error;
+    for (int round = 0; round < 150; round++) {
+        Spec spec = random_spec(&random, random_shape(&random));
+        Encoder encoder;
+        encoder_for_spec(&encoder, &spec);
+        Judge *judge = judge_create(&spec, NULL, &encoder, DEFAULT_LIMITS, &error);
+        assert_ok(judge, error);
+        Dfa first;
+        assert_ok(translate_rules(&spec, spec.rules.items, 1, DEFAULT_LIMITS, &first, &error),
+                  error);
+        for (int i = 0; i < 40; i++) {
+            RandomCase drawn;
+            draw_case(&random, &drawn, (uint32_t)encoder.activity_count, 1);
+            Trace trace = encode_case(&encoder, &drawn.c);
+            const Outcome *outcomes = judge_case(judge, &drawn.c, false);
+            for (size_t rule = 0; rule < spec.rules.count; rule++)
+                assert_int_equal(outcomes[rule].verdict == VERDICT_SATISFIED,
+                                 formula_holds(&spec, spec.rules.items[rule].formula, &trace));
+            Outcome open = *judge_case(judge, &drawn.c, true), plain = run_plainly(&first, &trace);
+            assert_int_equal(open.verdict, plain.verdict);
+            assert_int_equal(open.lost_at, plain.lost_at);
+            free(trace.values);
+        }
+        dfa_free(&first);
+        judge_free(judge);
+        encoder_free(&encoder);
+        spec_free(&spec);
+    }
+}
+
+/* Every template that one argument activates, with these arguments and fields. */
+static Model one_way_model(const char *arguments, const char *fields) {
+    Text text = {0};
+    text_add(&text, "activity a\nactivity b\nInit[a] |A.x is 1 or A.y is 1\n");
+    for (const DeclareTemplate *each = DECLARE_TEMPLATES; each->name; each++)
+        if (each->activation == ACTIVATED_BY_A || each->activation == ACTIVATED_BY_B)
+            text_format(&text, "%s[%s] %s\n", each->name, arguments, fields);
+    Source source = source_from(text.bytes);
+    Model model = {0};
+    Error error;
+    assert_ok(parse_model(&source, &model, &error), error);
+    text_free(&text);
+    return model;
+}
+
+static void direct_evaluation_agrees_with_the_automata(void **state) {
+    (void)state;
+    static const char *const ARGUMENTS[] = {"a, b", "a, a"};
+    static const char *const FIELDS[] = {"", "|A.x > 0 |T.y in (1, red) or not T.x is not 2"};
+    Random random = {2};
+    Error error;
+    Pairing pairing = {0};
+    for (size_t form = 0; form < 4; form++) {
+        Model model = one_way_model(ARGUMENTS[form / 2], FIELDS[form % 2]);
+        Spec spec = {0};
+        Encoder encoder;
+        encoder_for_model(&encoder, &model, &spec);
+        Judge *judge = judge_create(&spec, &model, &encoder, DEFAULT_LIMITS, &error);
+        assert_ok(judge, error);
+        for (int i = 0; i < 1500; i++) {
+            RandomCase drawn;
+            draw_case(&random, &drawn, 2, 2);
+            const Outcome *outcomes = judge_case(judge, &drawn.c, true);
+            for (size_t rule = 1; rule < spec.rules.count; rule++) {
+                Outcome direct = pairing_judge(&pairing, &model.constraints.items[rule], &drawn.c);
+                assert_int_equal(direct.verdict >= VERDICT_VIOLATED_SO_FAR,
+                                 outcomes[rule].verdict >= VERDICT_VIOLATED_SO_FAR);
+                assert_int_equal(direct.activations, outcomes[rule].activations);
+                if (form < 2) /* with equal arguments an automaton can tell sooner */
+                    assert_int_equal(direct.lost_at, outcomes[rule].lost_at);
+            }
+        }
+        judge_free(judge);
+        encoder_free(&encoder);
+        spec_free(&spec);
+        model_free(&model);
+    }
+    pairing_free(&pairing);
+}
+
+static bool condition_holds(const Condition *condition, const Case *c, const uint32_t *at) {
+    if (!condition)
+        return true;
+    Comparison comparison = condition->comparison;
+    if (condition->kind == CONDITION_COMPARISON)
+        return comparison_holds(
+            &comparison,
+            case_value(c, &c->events[at[comparison.left.role]], comparison.left.attribute),
+            case_value(c, &c->events[at[comparison.right.role]], comparison.right.attribute));
+    size_t operands = 0, holding = 0;
+    for (const Condition *operand = condition->first; operand; operand = operand->next, operands++)
+        holding += condition_holds(operand, c, at);
+    return condition->kind == CONDITION_ALL   ? holding == operands
+           : condition->kind == CONDITION_ANY ? holding > 0
+                                              : holding == 0;
+}
+
+static bool activates(const Constraint *constraint, const Case *c, uint32_t i) {
+    bool by_b = constraint->kind.template->activation == ACTIVATED_BY_B;
+    return c->events[i].activity == constraint->activities[by_b] &&
+           condition_holds(constraint->conditions[ROLE_ACTIVATION], c, (uint32_t[]){i, i});
+}
+
+static bool in_scope(const Constraint *constraint, const Case *c, uint32_t i, uint32_t j) {
+    const DeclareTemplate *template = constraint->kind.template;
+    bool ahead = template->activation == ACTIVATED_BY_A;
+    if (template->scope == SCOPE_TRACE)
+        return true;
+    if (template->scope == SCOPE_CHAIN)
+        return ahead ? j == i + 1 : i == j + 1;
+    if (template->scope == SCOPE_ONWARD)
+        return ahead ? j >= i : j <= i;
+    for (uint32_t between = ahead ? i + 1 : j; between < (ahead ? j : i); between++)
+        if (activates(constraint, c, between))
+            return false;
+    return ahead ? j > i : j <= i;
+}
+
+static bool holds_pair_by_pair(const Constraint *constraint, const Case *c) {
+    bool by_b = constraint->kind.template->activation == ACTIVATED_BY_B;
+    const Window *window = constraint->window;
+    for (uint32_t i = 0; i < c->length; i++) {
+        if (!activates(constraint, c, i))
+            continue;
+        bool found = false;
+        for (uint32_t j = 0; j < c->length && !found; j++) {
+            int64_t apart = llabs(c->events[i].time - c->events[j].time);
+            found = c->events[j].activity == constraint->activities[!by_b] &&
+                    in_scope(constraint, c, i, j) &&
+                    (!window || (window->least <= apart && apart <= window->most)) &&
+                    condition_holds(constraint->conditions[ROLE_TARGET], c, (uint32_t[]){i, j});
+        }
+        if (found == constraint->kind.template->forbids)
+            return false;
+    }
+    return true;
+}
+
+static void indexed_search_agrees_with_trying_every_pair(void **state) {
+    (void)state;
+    static const char *const FIELDS[] = {
+        "| | |1,2,s",
+        "| | |0,0,s",
+        "|A.y is not red |same x",
+        "| |same x and T.y = A.x and A.y < 2 and T.x is not red |0,40,s",
+        "| |different y |2,9,s",
+        "| |not same x",
+        "| |same x or A.y < T.y",
+        "| |(same x and T.x = T.y) and A.x = A.y",
+    };
+    Random random = {3};
+    Pairing pairing = {0};
+    for (size_t form = 0; form < 2 * COUNT_OF(FIELDS); form++) {
+        Model model = one_way_model(form % 2 ? "a, a" : "a, b", FIELDS[form / 2]);
+        for (int i = 0; i < 300; i++) {
+            RandomCase drawn;
+            draw_case(&random, &drawn, 2, 2);
+            for (size_t rule = 1; rule < model.constraints.count; rule++) {
+                const Constraint *constraint = &model.constraints.items[rule];
+                Outcome outcome = pairing_judge(&pairing, constraint, &drawn.c);
+                assert_int_equal(outcome.verdict == VERDICT_SATISFIED_SO_FAR,
+                                 holds_pair_by_pair(constraint, &drawn.c));
+                /* What is lost stays lost, however soon after that the case ends. */
+                Case prefix = drawn.c;
+                prefix.length =
+                    outcome.lost_at + random_below(&random, prefix.length - outcome.lost_at + 1);
+                assert_true(!outcome.lost_at || !holds_pair_by_pair(constraint, &prefix));
+            }
+        }
+        model_free(&model);
+    }
+    pairing_free(&pairing);
+}
+
+static void timestamps_agree_with_the_c_library(void **state) {
+    (void)state;
+    Random random = {4};
+    for (int i = 0; i < 2000; i++) {
+        time_t seconds = (time_t)(random_bits(&random) % 20000000000) - 10000000000;
+        struct tm when;
+        char text[64];
+        strftime(text, sizeof text, i % 2 ? "%Y-%m-%dT%H:%M:%S.25-01:30" : "%d.%m.%Y %I:%M:%S %p",
+                 gmtime_r(&seconds, &when));
+        int64_t time;
+        assert_true(parse_timestamp(text, NULL, &time));
+        assert_int_equal(time, i % 2 ? (seconds + 5400) * SECOND + 250000 : seconds * SECOND);
+    }
+    static const char *const BAD[] = {
+        "2023-02-29",           "2024-13-01",  "01/02/2024", "2024-01-01 25:00",
+        "2024-01-01 10:00 CET", "2024-01-01T", "10:00",      ""};
+    int64_t time;
+    for (size_t i = 0; i < COUNT_OF(BAD); i++)
+        assert_false(parse_timestamp(BAD[i], NULL, &time));
+    assert_true(parse_timestamp("86400.5", "%s", &time));
+    assert_int_equal(time, 86400500000);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_specs_agree_with_the_evaluator),
+        cmocka_unit_test(direct_evaluation_agrees_with_the_automata),
+        cmocka_unit_test(indexed_search_agrees_with_trying_every_pair),
+        cmocka_unit_test(timestamps_agree_with_the_c_library),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
