@@ -10,8 +10,10 @@
 /* In its ISO modes, GCC fuses no multiply-add unless told to. */
 #define COMPILED \
     __attribute__((noinline, optimize("fp-contract=fast", "no-tree-loop-distribute-patterns")))
+#define RARELY_RUN __attribute__((noinline, cold, optimize("O1"))) /* quicker to compile */
 #elif LANES > 1
 #define COMPILED __attribute__((noinline))
+#define RARELY_RUN COMPILED
 #else
 #define COMPILED
 #endif
@@ -21,7 +23,7 @@
     COMPILED __attribute__((target("avx2,fma"))) static void name##_avx2(const Job *job) { \
         body(job, true);                                                                   \
     }                                                                                      \
-    COMPILED __attribute__((cold)) static void name##_baseline(const Job *job) {           \
+    RARELY_RUN static void name##_baseline(const Job *job) {                               \
         body(job, false);                                                                  \
     }                                                                                      \
     static void name(const Job *job) {                                                     \

@@ -1,0 +1,101 @@
+/* The Python files are the same for every spec: users' names reach them only through spec.json. */
+#include "base/version.h"
+#include "emit/layer.h"
+#include "emit/template.h"
+#include "logic/print.h"
+
+#include <jansson.h>
+
+static void describe_variables(json_t *description, const Vocabulary *vocabulary) {
+    json_t *variables = json_object(), *columns = json_array();
+    Text atom = {0};
+    for (uint32_t i = 0; i < vocabulary->variables.count; i++) {
+        const Variable *variable = &vocabulary->variables.items[i];
+        bool boolean = variable_is_boolean(variable);
+        json_t *values = boolean ? json_null() : json_array();
+        for (uint32_t value = boolean; value < variable->size; value++) {
+            text_clear(&atom);
+            print_atom(&atom, vocabulary, i, value);
+            json_array_append_new(columns, json_string(text_string(&atom)));
+            if (!boolean)
+                json_array_append_new(values, json_string(variable->values[value]));
+        }
+        json_object_set_new(variables, variable->name, values);
+    }
+    json_object_set_new(description, "variables", variables);
+    json_object_set_new(description, "columns", columns);
+    text_free(&atom);
+}
+
+static void write_description(Text *out, const Spec *spec, const LayerPlan *plan,
+                              const char *name) {
+    json_t *rules = json_array();
+    for (size_t i = 0; i < spec->rules.count; i++)
+        json_array_append_new(rules, json_string(spec->rules.items[i].name));
+    json_t *description =
+        json_pack("{ss ss ss ss sI so}", "name", name, "version", LTLFC_VERSION, "source",
+                  spec->text, "semantics", SEMANTICS_NAMES[plan->semantics], "states",
+                  (json_int_t)plan->dfa->state_count, "rules", rules);
+    describe_variables(description, &spec->vocabulary);
+    char *text = json_dumps(description, JSON_INDENT(2));
+    text_format(out, "%s\n", text);
+    free(text);
+    json_decref(description);
+}
+
+static void write_glue(Text *out, const Vocabulary *vocabulary) {
+    Text fields = {0}, count = {0};
+    for (size_t i = 0; i < vocabulary->variables.count; i++)
+        text_format(&fields, "values[%zu],\n", i);
+    text_format(&count, "%zu", vocabulary->variables.count);
+    template_fill(out, "python/glue.c",
+                  (Hole[]){{"fields", fields.length ? fields.bytes : "0"},
+                           {"variable_count", count.bytes},
+                           {0}});
+    text_free(&fields);
+    text_free(&count);
+}
+
+static void add_fixed_files(Bundle *bundle) {
+    static const char *const FILES[] = {"__init__.py", "_layer.py", "_library.py", "_monitor.py",
+                                        "_build/backend.py"};
+    for (size_t i = 0; i < COUNT_OF(FILES); i++)
+        template_fill(bundle_add(bundle, "%s", FILES[i]),
+                      arena_format(&bundle->arena, "python/%s", FILES[i]), NULL);
+    template_fill(bundle_add(bundle, "pyproject.toml"), "python/pyproject.toml.in", NULL);
+    bundle_add(bundle, "py.typed");
+}
+
+static bool add_c_sources(const Spec *spec, const LayerPlan *plan, const EmitOptions *options,
+                          Bundle *bundle, Error *error) {
+    size_t first = bundle->files.count;
+    EmitOptions monitor = {.name = "ltlfc_monitor",
+                           .semantics = SEMANTICS_DEFAULT,
+                           .style = STYLE_TABLE,
+                           .limits = options->limits};
+    if (!emit_monitor(spec, &monitor, bundle, error))
+        return false;
+    layer_write(spec, plan, "ltlfc_layer", false, bundle);
+    write_glue(bundle_add(bundle, "glue.c"), &spec->vocabulary);
+    for (size_t i = first; i < bundle->files.count; i++) {
+        BundleFile *file = bundle->files.items[i];
+        file->path = arena_format(&bundle->arena, "src/%s", file->path);
+    }
+    return true;
+}
+
+bool emit_python(const Spec *spec, const EmitOptions *options, Bundle *bundle, Error *error) {
+    Dfa dfa;
+    if (!translate_spec(spec, options->limits, &dfa, error))
+        return false;
+    LayerPlan plan;
+    bool ok = layer_plan(&dfa, options, &plan, error) &&
+              add_c_sources(spec, &plan, options, bundle, error);
+    if (ok) {
+        write_description(bundle_add(bundle, "spec.json"), spec, &plan, options->name);
+        add_fixed_files(bundle);
+    }
+    layer_plan_free(&plan);
+    dfa_free(&dfa);
+    return ok;
+}

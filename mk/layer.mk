@@ -1,0 +1,15 @@
+# Differentiable layers and their Python packages.
+
+.PHONY: test-python bench-layer generated-layer
+
+# Python cannot load a library that was built with sanitizers, so these go without.
+test-python: $(LTLFC) need-torch
+	LTLFC=$(abspath $(LTLFC)) CFLAGS= $(TORCH_PYTHON) -B -m unittest discover -s tests/python
+
+bench: bench-layer
+bench-layer: $(LTLFC) need-torch
+	@$(TORCH_PYTHON) tests/bench/layer.py $(LTLFC)
+
+generated: generated-layer
+generated-layer: $(LTLFC)
+	$(LTLFC) emit examples/pytorch/handshake.ltlf --target layer -o $(GENERATED)/layer
