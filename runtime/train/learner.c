@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "nn/optimiser.h"
-#include "train/step.h"
+#include "train/schedule.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -98,11 +98,9 @@ void learner_free(Learner *learner) {
 
 void learner_adopt_model(Learner *learner) {
     const Model *model = learner->lesson.model;
-    for (uint64_t r = 0; r < learner->lesson.recipe->restarts; r++) {
+    for (uint64_t r = 0; r < learner->lesson.recipe->restarts; r++)
         memcpy(learner->restarts[r].parameters, model->parameters,
                model->parameter_count * sizeof(float));
-        learner->losses[r] = r == 0 ? 0 : INFINITY;
-    }
 }
 
 static void shuffle(Random *random, uint32_t *order, size_t count) {
@@ -126,32 +124,6 @@ static Batch make_batch(Learner *learner, size_t step, uint64_t seed) {
     return batch;
 }
 
-/* From `from` to `to` along half a cosine, as `at` goes from `begin` to `end`. */
-static double glide(double at, double begin, double end, double from, double to) {
-    double along = fmin(1, fmax(0, (at - begin) / (end - begin)));
-    return to + (from - to) * (1 + cos(M_PI * along)) / 2;
-}
-
-static float rate_at(const Recipe *recipe, double progress) {
-    if (recipe->name != RECIPE_ROBUST)
-        return (float)recipe->rate;
-    double peak = 0.2;
-    return (float)(recipe->rate * (progress < peak ? glide(progress, 0, peak, 0.04, 1)
-                                                   : glide(progress, peak, 1, 1, 0)));
-}
-
-static Objective objective_at(const Lesson *lesson, double progress) {
-    const Recipe *recipe = lesson->recipe;
-    double early = glide(progress, 0.3, 0.6, 1, 0);
-    return (Objective){
-        .linear = recipe->name == RECIPE_PAPER && lesson->model->head == HEAD_AUTOMATON,
-        .augmentation = (float)recipe->augmentation,
-        .balance = (float)(recipe->balance * early),
-        .self_training = progress < 0.33 ? 0 : (float)recipe->self_training,
-        .alignment = (float)glide(progress, 0.3, 0.6, 1, 0),
-    };
-}
-
 typedef struct {
     uint64_t epoch;
     Random random; /* copied, so that all restarts meet the same batches */
@@ -160,22 +132,24 @@ typedef struct {
     size_t steps_done, steps_due;
 } Round;
 
-/* Returns the loss by which restarts are compared. */
-static double run_restart(Learner *learner, Restart *restart, Round *round, Pass *pass) {
+/* Also notes the restart's loss, for the race. False if that is not finite. */
+static bool run_restart(Learner *learner, uint64_t r, Round *round, Pass *pass) {
     const Recipe *recipe = learner->lesson.recipe;
+    const Model *model = learner->lesson.model;
+    Restart *restart = &learner->restarts[r];
     Random random = round->random;
     double label_loss = 0, count = (double)learner->lesson.data->sequences.count;
     for (size_t step = 0; step < learner->steps && !pass->abandoned; step++) {
         double started = clock_seconds();
         double progress = ((double)round->epoch + ((double)step + 0.5) / (double)learner->steps) /
                           (double)recipe->epochs;
-        Outcome outcome = stepper_run(learner->stepper, restart->parameters,
-                                      make_batch(learner, step, random_bits(&random)),
-                                      objective_at(&learner->lesson, progress), learner->gradient);
+        Outcome outcome = stepper_run(
+            learner->stepper, restart->parameters, make_batch(learner, step, random_bits(&random)),
+            schedule_objective(recipe, model->head, r, progress), learner->gradient);
         if (!isfinite(outcome.loss + outcome.label_loss))
-            return NAN;
+            return false;
         adam_step(&restart->adam, restart->parameters, learner->gradient,
-                  rate_at(recipe, progress));
+                  schedule_rate(recipe, progress));
         label_loss += outcome.label_loss / (double)learner->steps;
         pass->loss += outcome.loss / count;
         pass->accuracy += (double)outcome.right / count;
@@ -184,10 +158,11 @@ static double run_restart(Learner *learner, Restart *restart, Round *round, Pass
         double done = (double)++round->steps_done / (double)round->steps_due;
         pass->abandoned = round->callback && !round->callback(round->context, done);
     }
-    for (size_t i = 0; i < learner->lesson.model->parameter_count; i++)
+    learner->losses[r] = schedule_handicap(recipe, r) * pass->loss + label_loss;
+    for (size_t i = 0; i < model->parameter_count; i++)
         if (!isfinite(restart->parameters[i]))
-            return NAN;
-    return pass->loss + label_loss;
+            return false;
+    return true;
 }
 
 static uint64_t count_racing(const Learner *learner) {
@@ -214,28 +189,27 @@ bool learner_run_epoch(Learner *learner, uint64_t epoch, StepCallback *callback,
     shuffle(&round.random, learner->order, lesson->data->sequences.count);
     shuffle(&round.random, learner->label_order, lesson->data->given.count);
     *pass = (Pass){0};
-    uint64_t best = 0;
-    double least = INFINITY;
-    double best_loss = 0, best_accuracy = 0;
+    if (round.steps_due == 0) /* only a restored state can be so */
+        return fail(error, STATUS_INPUT, "the training state has no restart left to go on with");
+    uint64_t best = UINT64_MAX;
     for (uint64_t r = 0; r < lesson->recipe->restarts && !pass->abandoned; r++) {
         if (isinf(learner->losses[r]))
             continue;
-        pass->loss = pass->accuracy = 0;
-        learner->losses[r] = run_restart(learner, &learner->restarts[r], &round, pass);
-        if (isnan(learner->losses[r]))
+        Pass own = {0};
+        if (!run_restart(learner, r, &round, &own))
             return fail(error, STATUS_INPUT,
                         "the loss is no longer finite in epoch %" PRIu64 "; try a --rate below %g",
                         epoch + 1, lesson->recipe->rate);
-        if (learner->losses[r] < least && !(pass->abandoned && isfinite(least))) {
+        if (best == UINT64_MAX || (!own.abandoned && learner->losses[r] < learner->losses[best])) {
             best = r;
-            least = learner->losses[r];
-            best_loss = pass->loss;
-            best_accuracy = pass->accuracy;
+            pass->loss = own.loss;
+            pass->accuracy = own.accuracy;
         }
+        pass->images += own.images;
+        pass->seconds += own.seconds;
+        pass->abandoned = own.abandoned;
     }
-    pass->loss = best_loss;
-    pass->accuracy = best_accuracy;
-    if ((double)(epoch + 1) >= 0.2 * (double)lesson->recipe->epochs - 1e-3)
+    if (epoch + 1 >= schedule_race_epochs(lesson->recipe))
         end_race(learner, best);
     memcpy(lesson->model->parameters, learner->restarts[best].parameters,
            lesson->model->parameter_count * sizeof(float));

@@ -3,7 +3,15 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_EPOCHS = 1000000, MAX_RESTARTS = 64, USUAL_EPOCHS = 20, ENOUGH_STEPS = 650 };
+enum { MAX_EPOCHS = 1000000, MAX_RESTARTS = 64, MAX_AUGMENTATION = 4 };
+
+/* By default the robust recipe runs a small data set for more epochs, so as to take enough steps.
+ */
+enum { USUAL_EPOCHS = 20, ENOUGH_STEPS = 650, MOST_DEFAULT_EPOCHS = 100 };
+
+/* Past this many parameters its rate falls: a wide layer sums many weights that all move at once.
+ */
+enum { FEW_PARAMETERS = 8000 };
 
 static const char *const NAMES[] = {"robust", "plain", "paper", NULL};
 
@@ -11,7 +19,7 @@ static const struct {
     uint64_t restarts;
     double rate, augmentation, balance, self_training;
 } DEFAULTS[] = {
-    [RECIPE_ROBUST] = {1, 0.005, 1, 5, 1},
+    [RECIPE_ROBUST] = {3, 0.012, 0.8, 5, 3},
     [RECIPE_PLAIN] = {1, 0.003, 0, 0, 0},
     [RECIPE_PAPER] = {1, 0.001, 0, 0, 0},
 };
@@ -46,8 +54,10 @@ static void settle(double *setting, double usual) {
         *setting = usual;
 }
 
-void recipe_complete(Recipe *recipe, size_t sequence_count) {
-    settle(&recipe->rate, DEFAULTS[recipe->name].rate);
+bool recipe_complete(Recipe *recipe, size_t sequence_count, size_t parameter_count, Error *error) {
+    bool robust = recipe->name == RECIPE_ROBUST;
+    double damping = robust ? fmin(1, sqrt(FEW_PARAMETERS / (double)parameter_count)) : 1;
+    settle(&recipe->rate, damping * DEFAULTS[recipe->name].rate);
     settle(&recipe->augmentation, DEFAULTS[recipe->name].augmentation);
     settle(&recipe->balance, DEFAULTS[recipe->name].balance);
     settle(&recipe->self_training, DEFAULTS[recipe->name].self_training);
@@ -55,9 +65,12 @@ void recipe_complete(Recipe *recipe, size_t sequence_count) {
         recipe->restarts = DEFAULTS[recipe->name].restarts;
     if (recipe->epochs == 0) {
         size_t steps = (sequence_count + recipe->batch - 1) / recipe->batch;
-        bool few = recipe->name == RECIPE_ROBUST && steps * USUAL_EPOCHS < ENOUGH_STEPS;
-        recipe->epochs = few ? ENOUGH_STEPS / steps : USUAL_EPOCHS;
+        size_t enough = robust ? ENOUGH_STEPS / steps : 0;
+        recipe->epochs = (uint64_t)fmax(USUAL_EPOCHS, fmin((double)enough, MOST_DEFAULT_EPOCHS));
     }
+    return recipe->augmentation <= MAX_AUGMENTATION ||
+           fail(error, STATUS_INPUT, "--augmentation takes a strength from 0 to %d, not %g",
+                MAX_AUGMENTATION, recipe->augmentation);
 }
 
 const char *recipe_name(const Recipe *recipe) {

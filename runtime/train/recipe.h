@@ -21,8 +21,9 @@ typedef struct {
 /* Marks every setting as open, and gives the table that fills them in, for a CommandLine. */
 const Option *recipe_option_table(Recipe *recipe);
 
-/* Gives the settings that are still open the named recipe's values. */
-void recipe_complete(Recipe *recipe, size_t sequence_count);
+/* Gives the settings that are still open the named recipe's values, for this many training
+ * sequences and parameters of the largest network. */
+bool recipe_complete(Recipe *recipe, size_t sequence_count, size_t parameter_count, Error *error);
 
 const char *recipe_name(const Recipe *recipe);
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#define CONFIDENT 0.8f
+static const float CONFIDENT = 0.8f;
 
 /* The probability of the other class of a Boolean; rounding may have brought a mean to 1. */
 static float complement(float probability) {

@@ -2,16 +2,25 @@
 
 #include <math.h>
 
+static size_t largest_net(const Model *model) {
+    size_t largest = 0;
+    for (uint32_t c = 0; c < model->spec->classifier_count; c++)
+        if (net_parameter_count(model->nets[c]) > largest)
+            largest = net_parameter_count(model->nets[c]);
+    return largest;
+}
+
 bool training_begin(Training *training, Error *error) {
     const Dataset *train = &training->train;
     if (train->sequences.count == 0)
         return fail(error, STATUS_INPUT, "there are no sequences to train on");
-    recipe_complete(&training->recipe, train->sequences.count);
-    training->history = allocate(training->recipe.epochs, sizeof *training->history);
     if (!compute_begin(&training->compute, training->spec, error) ||
         !model_init(&training->model, training->spec, train->shape, measure_pixels(train),
-                    (HeadKind)training->head, error))
+                    (HeadKind)training->head, error) ||
+        !recipe_complete(&training->recipe, train->sequences.count, largest_net(&training->model),
+                         error))
         return false;
+    training->history = allocate(training->recipe.epochs, sizeof *training->history);
     Lesson lesson = {.model = &training->model,
                      .data = train,
                      .recipe = &training->recipe,
