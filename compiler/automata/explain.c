@@ -9,7 +9,8 @@ enum {
     PRODUCT_MEMORY_MB = 256,
     STEPS_PER_KIND = 200000000,
     LONGEST_SEARCH = 20000000,
-    SHORTEST_SEARCH = 20000,
+    SHORTEST_SEARCH = 10000,
+    GUESS_FACTOR = 10,  /* local search gets this many times a search's steps */
     SEARCH_GROWTH = 10, /* from one pass over the open questions to the next */
 };
 
@@ -19,6 +20,7 @@ typedef struct {
     int64_t effort;
     Prover prover;
     RuleSet all;
+    Trace latest; /* the last answer found, which is a good start for the next guess */
     Explanation *result;
 } Explainer;
 
@@ -55,6 +57,24 @@ static void allow_searches(Explainer *explainer, int64_t steps) {
 static void start_kind(Explainer *explainer) {
     explainer->prover.steps_left = STEPS_PER_KIND * explainer->effort;
     allow_searches(explainer, INT64_MAX);
+}
+
+/* Whether some trace answers the question; if so it becomes the latest. What the shortest searches
+ * leave open mostly has a long trace for an answer, so from then on guessing goes first. */
+static Answer guess_or_ask(Explainer *explainer, Question question, RuleSet *core) {
+    Prover *prover = &explainer->prover;
+    int64_t steps = prover->steps_per_search;
+    const Trace *start =
+        explainer->latest.length ? &explainer->latest : &explainer->result->accepted;
+    Trace trace;
+    bool guessed = steps > SHORTEST_SEARCH &&
+                   prover_guess(prover, question, start, GUESS_FACTOR * steps, &trace);
+    Answer answer = guessed ? ANSWER_YES : prover_ask(prover, question, &trace, core);
+    if (answer == ANSWER_YES) {
+        free(explainer->latest.values);
+        explainer->latest = trace;
+    }
+    return answer;
 }
 
 /* Asks `count` questions with short searches first, so that a few hard ones cannot starve the
@@ -100,27 +120,33 @@ static void find_accepted_or_conflict(Explainer *explainer) {
         result->conflict = rule_range(0, explainer->all.count);
     }
     start_kind(explainer);
+    result->accepted_may_be_long =
+        result->satisfiable == ANSWER_UNKNOWN &&
+        prover_guess(&explainer->prover, any, &(Trace){0}, INT64_MAX, &result->accepted);
+    if (result->accepted_may_be_long)
+        result->satisfiable = ANSWER_YES;
     result->conflict_is_minimal = prover_shrink(&explainer->prover, any, &result->conflict);
 }
 
 static void find_irrelevant(Explainer *explainer) {
     const Vocabulary *vocabulary = &explainer->spec->vocabulary;
     Explanation *result = explainer->result;
-    bool *tested = allocate(vocabulary->variables.count, sizeof *tested);
-    bool *distinct = allocate(vocabulary->width, sizeof *distinct);
+    bool *used = allocate(vocabulary->width, sizeof *used);
     if (result->has_product)
-        mark_used(&result->product, tested, distinct);
+        mark_used(&result->product, used);
     for (size_t i = 0; !result->has_product && i < explainer->all.count; i++)
-        mark_used(&explainer->prover.automata[i], tested, distinct);
+        mark_used(&explainer->prover.automata[i], used);
     for (size_t i = 0; i < vocabulary->variables.count; i++) {
         const Variable *variable = &vocabulary->variables.items[i];
-        result->irrelevant_variables[i] = !tested[i] && !variable->open;
-        for (uint32_t value = 0; variable->open && value + 1 < variable->size; value++)
-            result->irrelevant_values[variable->column + value] =
-                !distinct[variable->column + value];
+        bool any = false;
+        for (uint32_t column = variable->column; column + 1 < variable->column + variable->size;
+             column++) {
+            any |= used[column];
+            result->irrelevant_values[column] = variable->open && !used[column];
+        }
+        result->irrelevant_variables[i] = !any && !variable->open;
     }
-    free(tested);
-    free(distinct);
+    free(used);
 }
 
 static void mark_occurring(const Vocabulary *vocabulary, const Trace *trace, bool *occurs) {
@@ -147,16 +173,15 @@ static bool settle_symbol(Explainer *explainer, size_t column, bool *settled) {
                  .formula =
                      formula_unary(&spec->formulas, OP_EVENTUALLY, atom_of_column(spec, column))};
     Dfa dfa = {0};
-    Trace trace = {0};
     Answer occurs = ANSWER_UNKNOWN;
     if (translate_rules(spec, &goal, 1, explainer->limits, &dfa, &explainer->prover.failure)) {
         Question question = {.assumed = &explainer->all, .goal = &goal, .demand = {&dfa, true}};
-        occurs = prover_ask(&explainer->prover, question, &trace, NULL);
+        occurs = guess_or_ask(explainer, question, NULL);
     }
     explainer->prover.steps_left -= SHORTEST_SEARCH + spec->vocabulary.width;
     explainer->result->dead[column] = occurs == ANSWER_NO;
-    mark_occurring(&spec->vocabulary, &trace, settled);
-    free(trace.values);
+    if (occurs == ANSWER_YES)
+        mark_occurring(&spec->vocabulary, &explainer->latest, settled);
     dfa_free(&dfa);
     return occurs != ANSWER_UNKNOWN;
 }
@@ -178,7 +203,7 @@ static bool settle_rule(Explainer *explainer, size_t rule, bool *settled) {
     (void)settled;
     Question question = question_breaking(&explainer->prover, (uint32_t)rule, &explainer->all);
     Implication implication = {.rule = (uint32_t)rule};
-    Answer breaks_alone = prover_ask(&explainer->prover, question, NULL, &implication.by);
+    Answer breaks_alone = guess_or_ask(explainer, question, &implication.by);
     if (breaks_alone == ANSWER_NO) {
         prover_shrink(&explainer->prover, question, &implication.by);
         VEC_PUSH(explainer->result->implied, implication);
@@ -240,6 +265,7 @@ bool explain_spec(Spec *spec, Limits limits, uint32_t effort, Explanation *expla
         explain_rules(&explainer);
     prover_free(&explainer.prover);
     free(explainer.all.items);
+    free(explainer.latest.values);
     return ok;
 }
 

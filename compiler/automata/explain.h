@@ -16,8 +16,9 @@ typedef struct {
     Error no_product; /* why not */
 
     Answer satisfiable;
-    Trace accepted, rejected; /* shortest; empty if there is none, or none is known */
-    RuleSet conflict;         /* of an unsatisfiable spec */
+    Trace accepted, rejected;  /* shortest; empty if there is none, or none is known */
+    bool accepted_may_be_long; /* it is not known to be a shortest */
+    RuleSet conflict;          /* of an unsatisfiable spec */
     bool conflict_is_minimal;
 
     /* Of a spec that may be satisfiable. Without the product, more may be irrelevant. */

@@ -1,6 +1,8 @@
 #include "automata/prover.h"
 
 #include "automata/reach.h"
+#include "automata/repair.h"
+#include "automata/usage.h"
 
 #include <string.h>
 
@@ -9,13 +11,27 @@
 /* About what translation spends on a state, in a search's steps. */
 enum { STEPS_PER_STATE = 200 };
 
+static Indices symbols_of(const Dfa *dfa) {
+    bool *used = allocate(dfa->vocabulary->width, sizeof *used);
+    mark_used(dfa, used);
+    Indices columns = {0};
+    for (uint32_t column = 0; column < dfa->vocabulary->width; column++)
+        if (used[column])
+            VEC_PUSH(columns, column);
+    free(used);
+    return columns;
+}
+
 bool prover_init(Prover *prover, Spec *spec, Limits limits, Error *error) {
-    *prover = (Prover){.spec = spec, .automata = allocate(spec->rules.count, sizeof(Dfa))};
+    *prover = (Prover){.spec = spec,
+                       .automata = allocate(spec->rules.count, sizeof(Dfa)),
+                       .symbols = allocate(spec->rules.count, sizeof(Indices))};
     uint64_t bytes = 0;
     for (size_t i = 0; i < spec->rules.count; i++) {
         Dfa *dfa = &prover->automata[i];
         if (!translate_rules(spec, &spec->rules.items[i], 1, limits, dfa, error))
             return false;
+        prover->symbols[i] = symbols_of(dfa);
         bytes += ((uint64_t)dfa->state_count + dfa->word_count) * sizeof(uint32_t);
         if (bytes >> 20 > limits.max_memory_mb)
             return fail(error, STATUS_LIMIT,
@@ -26,10 +42,12 @@ bool prover_init(Prover *prover, Spec *spec, Limits limits, Error *error) {
 }
 
 void prover_free(Prover *prover) {
-    for (size_t i = 0; prover->automata && i < prover->spec->rules.count; i++)
+    for (size_t i = 0; i < prover->spec->rules.count; i++) {
         dfa_free(&prover->automata[i]);
+        free(prover->symbols[i].items);
+    }
     free(prover->automata);
-    prover->automata = NULL;
+    free(prover->symbols);
 }
 
 int64_t search_steps_within(int64_t steps, Limits limits) {
@@ -44,17 +62,45 @@ RuleSet rule_range(size_t from, size_t to) {
     return rules;
 }
 
+static bool is_goal(const Prover *prover, const Question *question, uint32_t rule) {
+    return &prover->spec->rules.items[rule] == question->goal;
+}
+
+static Demand *list_demands(const Prover *prover, const Question *question, const RuleSet *rules,
+                            size_t *count) {
+    Demand *demands = allocate(rules->count + 1, sizeof *demands);
+    *count = 0;
+    if (question->goal)
+        demands[(*count)++] = question->demand;
+    for (size_t i = 0; i < rules->count; i++)
+        if (!is_goal(prover, question, rules->items[i]))
+            demands[(*count)++] = (Demand){&prover->automata[rules->items[i]], true};
+    return demands;
+}
+
+/* The caller gives back what it does not use. */
+static int64_t borrow_steps(Prover *prover, int64_t steps) {
+    steps = prover->steps_left < steps ? prover->steps_left : steps;
+    prover->steps_left -= steps;
+    return steps;
+}
+
+bool prover_guess(Prover *prover, Question question, const Trace *start, int64_t steps,
+                  Trace *trace) {
+    size_t count;
+    Demand *demands = list_demands(prover, &question, question.assumed, &count);
+    steps = borrow_steps(prover, steps);
+    bool found = steps > 0 && repair_trace(demands, count, start, &steps, trace);
+    prover->steps_left += steps;
+    free(demands);
+    return found;
+}
+
 static Answer search_side_by_side(Prover *prover, const Question *question, const RuleSet *chosen,
                                   Trace *trace) {
-    Demand *demands = allocate(chosen->count + 1, sizeof *demands);
-    size_t count = 0;
-    if (question->goal)
-        demands[count++] = question->demand;
-    for (size_t i = 0; i < chosen->count; i++)
-        demands[count++] = (Demand){&prover->automata[chosen->items[i]], true};
-    int64_t steps = prover->steps_left < prover->steps_per_search ? prover->steps_left
-                                                                  : prover->steps_per_search;
-    prover->steps_left -= steps;
+    size_t count;
+    Demand *demands = list_demands(prover, question, chosen, &count);
+    int64_t steps = borrow_steps(prover, prover->steps_per_search);
     Answer answer = find_common_trace(
         demands, count, question->max_length ? question->max_length : SIZE_MAX, &steps, trace);
     prover->steps_left += steps;
@@ -105,18 +151,32 @@ static Answer search(Prover *prover, const Question *question, const RuleSet *ch
     return answer;
 }
 
-/* Of the assumed rules that the trace breaks, the one with the fewest states. */
-static uint32_t broken_rule(Prover *prover, const Question *question, const Trace *trace) {
+/* Rules about few symbols have a small product, so the best rule to take in brings the fewest
+ * new symbols, and then the fewest states. */
+static uint64_t burden_of(const Prover *prover, uint32_t rule, const bool *involved) {
+    uint64_t novel = 0, shared = 0;
+    for (size_t i = 0; i < prover->symbols[rule].count; i++) {
+        novel += !involved[prover->symbols[rule].items[i]];
+        shared |= involved[prover->symbols[rule].items[i]];
+    }
+    return (2 * novel + !shared) << 32 | prover->automata[rule].state_count;
+}
+
+/* The best of the assumed rules that the trace breaks. */
+static uint32_t broken_rule(Prover *prover, const Question *question, const bool *involved,
+                            const Trace *trace) {
     uint32_t best = NO_RULE;
+    uint64_t least = UINT64_MAX;
     for (size_t i = 0; i < question->assumed->count; i++) {
         uint32_t rule = question->assumed->items[i];
-        const Dfa *dfa = &prover->automata[rule];
-        if (&prover->spec->rules.items[rule] == question->goal ||
-            (best != NO_RULE && dfa->state_count >= prover->automata[best].state_count))
-            continue;
-        prover->steps_left -= (int64_t)trace->length;
-        if (!dfa_accepts(dfa, trace))
+        uint64_t burden = burden_of(prover, rule, involved);
+        prover->steps_left -=
+            (int64_t)(prover->symbols[rule].count + (burden < least ? trace->length : 0));
+        if (burden < least && !is_goal(prover, question, rule) &&
+            !dfa_accepts(&prover->automata[rule], trace)) {
             best = rule;
+            least = burden;
+        }
     }
     return best;
 }
@@ -129,14 +189,19 @@ static int compare_indices(const void *a, const void *b) {
 Answer prover_ask(Prover *prover, Question question, Trace *trace, RuleSet *core) {
     RuleSet chosen = {0};
     Trace found = {0};
+    bool *involved = allocate(prover->spec->vocabulary.width, sizeof *involved);
+    if (question.goal)
+        mark_used(question.demand.dfa, involved);
     Answer answer;
     while ((answer = search(prover, &question, &chosen, &found)) == ANSWER_YES) {
-        uint32_t broken = broken_rule(prover, &question, &found);
+        uint32_t broken = broken_rule(prover, &question, involved, &found);
         if (broken == NO_RULE)
             break;
         VEC_PUSH(chosen, broken);
+        mark_used(&prover->automata[broken], involved);
         free(found.values);
     }
+    free(involved);
     if (answer == ANSWER_YES && trace)
         *trace = found;
     else if (answer == ANSWER_YES)

@@ -6,11 +6,13 @@
 #include "automata/intersect.h"
 #include "automata/translate.h"
 
-typedef VEC(uint32_t) RuleSet; /* indices into the spec's rules */
+typedef VEC(uint32_t) Indices;
+typedef Indices RuleSet; /* into the spec's rules */
 
 typedef struct {
-    Spec *spec;    /* gains a few formulas */
-    Dfa *automata; /* of each rule */
+    Spec *spec;       /* gains a few formulas */
+    Dfa *automata;    /* of each rule */
+    Indices *symbols; /* of each rule: the columns that it uses */
     /* The caller may change these three between questions. */
     int64_t steps_left;
     int64_t steps_per_search;
@@ -46,6 +48,10 @@ static inline Question question_breaking(const Prover *prover, uint32_t rule,
 /* Yes comes with a shortest trace, and no with assumed rules that suffice to rule one out. Either
  * may be NULL. The goal is never assumed, even if it is among the assumed rules. */
 Answer prover_ask(Prover *prover, Question question, Trace *trace, RuleSet *core);
+
+/* Looks for any such trace by editing `start`, for up to `steps`. False proves nothing. */
+bool prover_guess(Prover *prover, Question question, const Trace *start, int64_t steps,
+                  Trace *trace);
 
 /* Drops rules from a question's core until each one left is needed. False if the steps ran out. */
 bool prover_shrink(Prover *prover, Question question, RuleSet *core);

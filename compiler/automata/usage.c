@@ -2,13 +2,12 @@
 
 #include "automata/reach.h"
 
-void mark_used(const Dfa *dfa, bool *tested, bool *distinct) {
+void mark_used(const Dfa *dfa, bool *used) {
     for (Diagram node = 0; node < diagram_end(dfa); node = diagram_after(dfa, node)) {
         const Variable *variable = &dfa->vocabulary->variables.items[diagram_variable(dfa, node)];
         Diagram of_last = diagram_child(dfa, node, variable->size - 1);
-        tested[diagram_variable(dfa, node)] = true;
         for (uint32_t value = 0; value + 1 < variable->size; value++)
-            distinct[variable->column + value] |= diagram_child(dfa, node, value) != of_last;
+            used[variable->column + value] |= diagram_child(dfa, node, value) != of_last;
     }
 }
 

@@ -4,9 +4,9 @@
 
 #include "automata/dfa.h"
 
-/* Sets `tested` for the variables that the automaton looks at, and `distinct` for the values that
- * it tells from their variable's last. */
-void mark_used(const Dfa *dfa, bool *tested, bool *distinct);
+/* Sets `used` for the Booleans that the automaton looks at, and for the values that it tells from
+ * their variable's last. */
+void mark_used(const Dfa *dfa, bool *used);
 
 /* Sets `dead` for the symbols that occur in no trace that a minimal automaton accepts. It must
  * accept some. */

@@ -41,7 +41,7 @@ static void print_difference(const Spec *both, size_t split, const Difference *d
         puts("equivalent: the specs accept the same traces");
     } else {
         printf(
-            "not equivalent: a shortest trace on which they differ is %s\nthe %s spec accepts it, and the %s rejects it",
+            "not equivalent: a shortest trace on which they differ is '%s'\nthe %s spec accepts it, and the %s rejects it",
             trace.bytes, ORDINALS[!rejecting], ORDINALS[rejecting]);
         if ((rejecting ? both->rules.count - split : split) > 1)
             printf(" by %s (line %u)", rule->name, rule->line);

@@ -28,15 +28,17 @@ static void add_gap(Findings *findings, const char *key, const char *reason) {
              (Gap){key, arena_copy(&findings->arena, reason, strcspn(reason, "\n"))});
 }
 
+/* Nested templates can be far longer than their source, so the rules share an allowance. */
 static void print_rules(Findings *findings) {
     const Spec *spec = findings->spec;
+    size_t allowance = MAX_PRINTED_BYTES + 4 * strlen(spec->text);
     findings->formulas = arena_allocate(&findings->arena, spec->rules.count, sizeof(char *));
     Text text = {0};
     for (size_t i = 0; i < spec->rules.count; i++) {
         text_clear(&text);
         print_formula_within(&text, spec, spec->rules.items[i].formula,
-                             LEAST_PRINTED_BYTES +
-                                 (MAX_PRINTED_BYTES + 4 * strlen(spec->text)) / spec->rules.count);
+                             LEAST_PRINTED_BYTES + allowance);
+        allowance -= text.length < allowance ? text.length : allowance;
         findings->formulas[i] = arena_copy(&findings->arena, text.bytes, text.length);
     }
     text_free(&text);
@@ -58,12 +60,14 @@ static void note_gaps(Findings *findings, Limits limits) {
     const Explanation *explanation = &findings->explanation;
     if (explanation->satisfiable == ANSWER_UNKNOWN)
         add_gap(findings, "satisfiable", TOO_LONG);
+    if (explanation->accepted_may_be_long)
+        add_gap(findings, "shortest_accepted",
+                "a shorter trace may be accepted too; raise --effort");
     if (!explanation->has_product)
         add_gap(findings, "states", why_no_product(findings, limits, &explanation->no_product));
     if (!explanation->has_product && explanation->satisfiable != ANSWER_NO)
-        add_gap(findings, "irrelevant",
-                "only the product shows whether rules together make a symbol idle");
-    if (!explanation->conflict_is_minimal)
+        add_gap(findings, "irrelevant", "symbols that single rules use need the product");
+    if (explanation->satisfiable == ANSWER_NO && !explanation->conflict_is_minimal)
         add_gap(findings, "conflict", "some of these rules may not be needed; raise --effort");
     if (explanation->undecided_symbols)
         add_gap(findings, "dead",

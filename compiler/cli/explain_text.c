@@ -41,11 +41,10 @@ static void add_rules(Text *out, const Findings *findings) {
     }
 }
 
-static void add_example(Text *out, const Findings *findings, const char *label, const char *answer,
-                        const Trace *trace) {
-    start_line(out, label);
-    text_add(out, answer);
+static void add_example(Text *out, const Findings *findings, const char *lead, const Trace *trace) {
+    text_format(out, "%s '", lead);
     print_trace(out, &findings->spec->vocabulary, trace);
+    text_add(out, "'");
 }
 
 static void add_verdicts(Text *out, const Findings *findings) {
@@ -55,16 +54,23 @@ static void add_verdicts(Text *out, const Findings *findings) {
         text_format(out, "%u", explanation->product.state_count);
     }
     add_gap(out, findings, "states", "states");
-    if (explanation->satisfiable != ANSWER_UNKNOWN)
-        add_example(out, findings, "satisfiable",
-                    explanation->accepted.length ? "yes; a shortest accepted trace is "
-                                                 : "no; it rejects every finite trace",
+
+    start_line(out, "satisfiable");
+    if (explanation->satisfiable == ANSWER_YES)
+        add_example(out, findings,
+                    explanation->accepted_may_be_long ? "yes; an accepted trace is"
+                                                      : "yes; a shortest accepted trace is",
                     &explanation->accepted);
-    add_gap(out, findings, "satisfiable", "satisfiable");
-    add_example(out, findings, "valid",
-                explanation->rejected.length ? "no; a shortest rejected trace is "
-                                             : "yes; it accepts every trace",
-                &explanation->rejected);
+    else if (explanation->satisfiable == ANSWER_NO)
+        text_add(out, "no; it rejects every finite trace");
+    else
+        text_format(out, "unknown: %s", gap_reason(findings, "satisfiable"));
+
+    start_line(out, "valid");
+    if (explanation->rejected.length)
+        add_example(out, findings, "no; a shortest rejected trace is", &explanation->rejected);
+    else
+        text_add(out, "yes; it accepts every trace");
 }
 
 static void add_conflict(Text *out, const Findings *findings) {

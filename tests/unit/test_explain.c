@@ -176,11 +176,36 @@ static void short_searches_are_never_wrong(void **state) {
     assert_true(unknown > 10);
 }
 
+static void guesses_are_right_and_seldom_fail(void **state) {
+    (void)state;
+    Random random = random_seeded(6, 0);
+    size_t answerable = 0, guessed = 0;
+    for (int round = 0; round < 300; round++) {
+        Spec spec = random_rules(&random);
+        Prover prover;
+        Error error;
+        assert_ok(prover_init(&prover, &spec, DEFAULT_LIMITS, &error), error);
+        prover.steps_left = INT64_MAX;
+        RuleSet all = rule_range(0, spec.rules.count);
+        Trace trace = {0};
+        bool found = prover_guess(&prover, (Question){.assumed = &all}, &(Trace){0}, 20000, &trace);
+        assert_int_equal(found, spec_holds(&spec, &trace));
+        guessed += found;
+        answerable += shortest(&spec, conjunction(&spec, ALL_RULES)) > 0;
+        free(trace.values);
+        free(all.items);
+        prover_free(&prover);
+        spec_free(&spec);
+    }
+    assert_true(answerable > 50 && 10 * guessed >= 9 * answerable);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(explanations_agree_with_products),
         cmocka_unit_test(comparisons_agree_with_products),
         cmocka_unit_test(short_searches_are_never_wrong),
+        cmocka_unit_test(guesses_are_right_and_seldom_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
