@@ -5,8 +5,9 @@
 #include "automata/translate.h"
 
 typedef struct {
-    Trace trace;   /* a shortest on which they differ; empty if they agree */
-    uint32_t rule; /* one that the trace breaks: all on the other side hold */
+    Trace trace;      /* on which they differ; empty if they agree */
+    bool may_be_long; /* it is not known to be a shortest */
+    uint32_t rule;    /* one that the trace breaks: all on the other side hold */
 } Difference;
 
 /* Compares the spec's first `split` rules with the rest. The caller frees the trace even on

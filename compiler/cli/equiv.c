@@ -28,26 +28,32 @@ static bool load(Input *input, const Input *shared, const CommandLine *line, siz
 
 static void print_difference(const Spec *both, size_t split, const Difference *difference,
                              bool json) {
-    bool agree = difference->trace.length == 0;
     size_t rejecting = difference->rule >= split;
-    const Rule *rule = agree ? NULL : &both->rules.items[difference->rule];
+    const Rule *rule = &both->rules.items[difference->rule];
     Text trace = {0};
     print_trace(&trace, &both->vocabulary, &difference->trace);
     if (json) {
-        json_print(json_pack("{sb ss? ss? ss?}", "equivalent", agree, "trace", trace.bytes,
-                             "accepted_by", agree ? NULL : ORDINALS[!rejecting], "broken_rule",
-                             agree ? NULL : rule->name));
-    } else if (agree) {
-        puts("equivalent: the specs accept the same traces");
+        json_print(json_pack("{sb ss sb ss ss}", "equivalent", false, "trace", trace.bytes,
+                             "shortest", !difference->may_be_long, "accepted_by",
+                             ORDINALS[!rejecting], "broken_rule", rule->name));
     } else {
-        printf(
-            "not equivalent: a shortest trace on which they differ is '%s'\nthe %s spec accepts it, and the %s rejects it",
-            trace.bytes, ORDINALS[!rejecting], ORDINALS[rejecting]);
+        printf("not equivalent: a %strace on which they differ is '%s'\n",
+               difference->may_be_long ? "" : "shortest ", trace.bytes);
+        printf("the %s spec accepts it, and the %s rejects it", ORDINALS[!rejecting],
+               ORDINALS[rejecting]);
         if ((rejecting ? both->rules.count - split : split) > 1)
             printf(" by %s (line %u)", rule->name, rule->line);
         putchar('\n');
     }
     text_free(&trace);
+}
+
+static void print_agreement(bool json) {
+    if (json)
+        json_print(json_pack("{sb sn sn sn sn}", "equivalent", true, "trace", "shortest",
+                             "accepted_by", "broken_rule"));
+    else
+        puts("equivalent: the specs accept the same traces");
 }
 
 static Status compare(const Input *shared, const CommandLine *line, bool json, Error *error) {
@@ -61,7 +67,9 @@ static Status compare(const Input *shared, const CommandLine *line, bool json, E
               align_specs(&inputs[0].spec, &inputs[1].spec, shared->exclusive ? NULL : stderr,
                           &both, error) &&
               compare_rules(&both, inputs[0].spec.rules.count, shared->limits, &difference, error);
-    if (ok)
+    if (ok && difference.trace.length == 0)
+        print_agreement(json);
+    else if (ok)
         print_difference(&both, inputs[0].spec.rules.count, &difference, json);
     free(difference.trace.values);
     spec_free(&both);

@@ -153,6 +153,14 @@ def test_equiv_compares_large_models_rule_by_rule(ltlfc, write):
     ltlfc("equiv", old, write("new.decl", large_model("Response[a1, a2]", "Precedence[a1, a2]")))
 
 
+def test_equiv_settles_for_a_long_difference_between_large_models(ltlfc, write):
+    old, new = write("old.decl", large_model()), write("new.decl", large_model("Response[a1, a2]"))
+    found = ltlfc.json("equiv", old, new, "--max-states", 1000, "--max-memory", 1, status=1)
+    assert (found["shortest"], found["broken_rule"]) == (False, "Response[a1, a2]")
+    ltlfc("check", old, "--trace", found["trace"])
+    ltlfc("check", new, "--trace", found["trace"], status=1)
+
+
 def test_equiv_warns_of_a_value_that_one_spec_lacks(ltlfc):
     result = ltlfc("equiv", "-f", "oneof x { a, b } a", "-f", "oneof x { a, b, c } !b", status=1)
     assert "no value 'c'" in result.stderr

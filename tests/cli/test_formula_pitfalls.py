@@ -50,8 +50,8 @@ def test_each_name_is_one_symbol(ltlfc, formula, names):
 )
 def test_what_no_finite_trace_satisfies_gets_no_trainer(ltlfc, tmp_path, formula):
     assert ltlfc.json("explain", "-f", formula)["satisfiable"] is False
-    assert "warning" in ltlfc("emit", "-f", formula, "--target", "monitor", "-o", tmp_path).stderr
-    ltlfc("build", "-f", formula, "-o", tmp_path / "trainer", status=2)
+    refusal = ltlfc("build", "-f", formula, "-o", tmp_path / "trainer", status=2)
+    assert "unsatisfiable" in refusal.stderr
     assert not (tmp_path / "trainer").exists()
 
 
