@@ -16,7 +16,7 @@ KnowledgeBase kb_empty(void) {
                                .exists = {.kind = KB_MAX},
                                .rules = {.kind = KB_HARMONIC},
                                .max_clauses = 1e7,
-                               .training = {.steps = 5000, .rate = 0.001},
+                               .training = {.steps = 5000, .rate = 0.001, .penalty = 0.001},
                            }};
 }
 

@@ -178,11 +178,13 @@ float grounding_forward(Grounding *grounding, bool everything) {
                                            grounding->slopes);
 }
 
-static void clear_gradients(Grounding *grounding, float penalty) {
+/* The weights' starts as that of the penalty, and all others at zero. */
+static void start_gradients(Grounding *grounding, float penalty) {
     const Weights *weights = &grounding->weights;
-    memset(weights->gradient, 0, weights->count * sizeof(float));
-    if (penalty > 0)
-        add_scaled(weights->gradient, 2 * penalty, weights->values, weights->count);
+    matrix_scale(&(Product){.columns = weights->count,
+                            .b = weights->values,
+                            .c = weights->gradient,
+                            .scale = 2 * penalty / (float)grounding->goal_count});
     for (uint32_t d = 0; d < grounding->theory->domain_count; d++) {
         const Space *space = &grounding->spaces[d];
         if (space->gradients)
@@ -197,7 +199,7 @@ static void clear_gradients(Grounding *grounding, float penalty) {
 }
 
 void grounding_backward(Grounding *grounding, float penalty) {
-    clear_gradients(grounding, penalty);
+    start_gradients(grounding, penalty);
     for (size_t g = 0; g < grounding->goal_count; g++) {
         const Goal *goal = &grounding->goals[g];
         float truth = goal_truth(goal);

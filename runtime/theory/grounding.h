@@ -43,7 +43,7 @@ void grounding_free(Grounding *grounding);
  * reports read. */
 float grounding_forward(Grounding *grounding, bool everything);
 /* After a forward pass, sets the weights' gradient to that of the loss: one minus the
- * satisfaction, plus `penalty` times the sum of the weights' squares. */
+ * satisfaction, plus `penalty` times the sum of the weights' squares over the number of goals. */
 void grounding_backward(Grounding *grounding, float penalty);
 
 /* Where the atom of one of a predicate's facts is in one of its whole or listed tables. */

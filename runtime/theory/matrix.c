@@ -74,3 +74,11 @@ INLINE void add_dots(const Product *product) {
 }
 
 DISPATCHED(matrix_add_dots, add_dots, const Product *)
+
+INLINE void scale(const Product *product) {
+    const Product p = *product;
+    for (size_t column = 0; column < p.columns; column += LANES)
+        store(p.c + column, p.scale * load(p.b + column));
+}
+
+DISPATCHED(matrix_scale, scale, const Product *)

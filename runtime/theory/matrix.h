@@ -80,5 +80,7 @@ typedef struct {
 void matrix_multiply(const Product *product);
 /* Always adds. b is stored as [columns][inner], and `inner` is padded. */
 void matrix_add_dots(const Product *product);
+/* c = scale * b, for one row of padded `columns`. */
+void matrix_scale(const Product *product);
 
 #endif

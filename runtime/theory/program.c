@@ -107,7 +107,7 @@ static Status run_train(const void *context, int argc, char **argv, Error *error
         {"rate", "X", arena_format(arena, "the learning rate (default: %g)", training->rate),
          .real = &training->rate},
         {"penalty", "X",
-         arena_format(arena, "on the sum of the weights' squares (default: %g)", training->penalty),
+         arena_format(arena, "the L2 penalty (default: %g)", training->penalty),
          .real = &training->penalty},
         {"threads", "N", "at most; a theory trains on one", .count = &threads, .least = 1},
         {"model", "FILE", "start from these weights", .text = &job.model},

@@ -12,6 +12,18 @@ typedef struct {
     RmsProp rmsprop;
 } Optimiser;
 
+/* Weights that only the penalty moves shrink for ever, and x86 is slow on subnormal numbers. Gives
+ * the previous setting. */
+static bool flush_to_zero(bool wanted) {
+#ifdef __x86_64__
+    const unsigned flag = 0x8000, mode = __builtin_ia32_stmxcsr();
+    __builtin_ia32_ldmxcsr(wanted ? mode | flag : mode & ~flag);
+    return mode & flag;
+#else
+    return wanted;
+#endif
+}
+
 static bool weights_are_finite(const Weights *weights) {
     for (size_t i = 0; i < weights->count; i++)
         if (!isfinite(weights->values[i]))
@@ -62,8 +74,10 @@ bool theory_train(Grounding *grounding, const ltlfc_training *training, FILE *pr
     /* A second moment that starts at 1 makes RMSProp's first steps small. */
     bool ok = training->adam ? adam_init(&optimiser.adam, count, error)
                              : rmsprop_init(&optimiser.rmsprop, count, 1, error);
+    bool was_flushing = flush_to_zero(true);
     if (ok)
         descend(grounding, training, &optimiser, progress, history);
+    flush_to_zero(was_flushing);
     adam_free(&optimiser.adam);
     rmsprop_free(&optimiser.rmsprop);
     if (ok && !weights_are_finite(&grounding->weights))
