@@ -8,17 +8,17 @@
 enum {
     KB_MAX_ARITY = LTLFC_MAX_ARITY,
     KB_MAX_LAYERS = LTLFC_MAX_LAYERS,
-    KB_MAX_VARIABLES = 16,    /* bound at one place in a formula */
-    KB_MAX_NESTING = 500,     /* of a formula, its terms included */
-    KB_MAX_DEPTH = 8,         /* of the terms that variables range over */
-    KB_MAX_WIDTH = 4096,      /* of a vector or a layer */
-    KB_MAX_SYMBOLS = 1000,    /* domains, predicates and functions, each */
-    KB_MAX_RULES = 2000,      /* and queries, together; facts do not count */
-    KB_MAX_NODES = 50000,     /* atoms, terms and connectives in all of those */
-    KB_MAX_RANGE = 1000000,   /* constants and terms in a domain */
+    KB_MAX_VARIABLES = 16,      /* bound at one place in a formula */
+    KB_MAX_NESTING = 500,       /* of a formula, its terms included */
+    KB_MAX_DEPTH = 8,           /* of the terms that variables range over */
+    KB_MAX_WIDTH = 4096,        /* of a vector or a layer */
+    KB_MAX_SYMBOLS = 1000,      /* domains, predicates and functions, each */
+    KB_MAX_RULES = 2000,        /* and queries, together; facts do not count */
+    KB_MAX_NODES = 50000,       /* atoms, terms and connectives in all of those */
+    KB_MAX_RANGE = 1000000,     /* constants and terms in a domain */
     KB_MAX_CONSTANTS = 2000000, /* in all */
-    KB_MAX_FACTS = 1000000,   /* in all */
-    KB_MAX_NUMBERS = 4000000, /* in all the fixed vectors */
+    KB_MAX_FACTS = 1000000,     /* in all */
+    KB_MAX_NUMBERS = 4000000,   /* in all the fixed vectors */
 };
 
 #define KB_NONE UINT32_MAX

@@ -62,7 +62,8 @@ static void make_table(Grounding *grounding, const ltlfc_table *spec, bool of_te
         table->cells *= spec->axes[axis];
     for (uint32_t i = 0; i < symbol->arity; i++) {
         const ltlfc_argument *argument = &spec->arguments[i];
-        table->operands[i] = rows_of(grounding, symbol->domains[i], argument->first, argument->count);
+        table->operands[i] =
+            rows_of(grounding, symbol->domains[i], argument->first, argument->count);
         table->moves |= table->operands[i].gradients && symbol->grounding != LTLFC_GIVEN;
     }
     if (of_terms) {
@@ -118,7 +119,8 @@ bool grounding_init(Grounding *grounding, const ltlfc_theory *theory, Error *err
     grounding->tables = pool_take(pool, tables, sizeof(Table));
     grounding->truth = pool_take(pool, theory->atoms_size, 1);
     grounding->gradient = pool_take(pool, theory->atoms_size, 1);
-    if (pool->failed || !weights_init(&grounding->weights, theory, error) || !make_spaces(grounding))
+    if (pool->failed || !weights_init(&grounding->weights, theory, error) ||
+        !make_spaces(grounding))
         return false;
     grounding->atom_tables = grounding->tables + terms;
     for (size_t t = 0; t < tables; t++)

@@ -47,15 +47,15 @@ INLINE void add_scaled(float *to, float scale, const float *from, size_t count) 
 
 /* Defines the function `name` as the INLINE function `body`, with AVX2 and FMA where they exist. */
 #if LANES == 8 && !defined(LTLFC_BASELINE)
-#define DISPATCHED(name, body, Type)                                          \
+#define DISPATCHED(name, body, Type)                                            \
     __attribute__((target("avx2,fma"))) static void name##_avx2(Type operand) { \
-        body(operand);                                                        \
-    }                                                                         \
-    void name(Type operand) {                                                 \
-        if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))  \
-            name##_avx2(operand);                                             \
-        else                                                                  \
-            body(operand);                                                    \
+        body(operand);                                                          \
+    }                                                                           \
+    void name(Type operand) {                                                   \
+        if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))    \
+            name##_avx2(operand);                                               \
+        else                                                                    \
+            body(operand);                                                      \
     }
 #else
 #define DISPATCHED(name, body, Type) \

@@ -239,7 +239,8 @@ INLINE void listed_pair_backward(Table *table, uint32_t i, uint32_t j) {
             float gradient = z[s * net->span];
             add_scaled(net->projection_gradient + at, gradient, y->vectors + rows[j] * n, n);
             if (y->gradients)
-                add_scaled(y->gradients + rows[j] * n, 2 * gradient, net->projections[i][j] + at, n);
+                add_scaled(y->gradients + rows[j] * n, 2 * gradient, net->projections[i][j] + at,
+                           n);
         }
     }
     add_block_gradient(table, i, j, net->projection_gradient);
@@ -341,7 +342,8 @@ INLINE void backward(Table *table) {
     for (size_t line = 0; line < net->lines; line++)
         upper_layers_backward(table, line);
     for (uint32_t i = 0; i < symbol->arity; i++)
-        memset(net->own[i], 0, symbol->layers[0] * padded(table->operands[i].count) * sizeof(float));
+        memset(net->own[i], 0,
+               symbol->layers[0] * padded(table->operands[i].count) * sizeof(float));
     if (net->grid)
         grid_backward(table);
     else

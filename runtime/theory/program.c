@@ -98,16 +98,17 @@ static Status run_train(const void *context, int argc, char **argv, Error *error
     uint64_t steps = training->steps, threads = 1;
     int optimiser = training->adam;
     const Option options[] = {
-        {"seed", "N", "of the starting weights (default: 1)", .count = &job.seed, .most = UINT64_MAX},
-        {"steps", "N", arena_format(arena, "each on the whole theory (default: %u)", training->steps),
+        {"seed", "N", "of the starting weights (default: 1)", .count = &job.seed,
+         .most = UINT64_MAX},
+        {"steps", "N",
+         arena_format(arena, "each on the whole theory (default: %u)", training->steps),
          .count = &steps, .most = 1000000000},
         {"epochs", "N", "the same as --steps", .count = &steps, .most = 1000000000},
         {"optimiser", NULL, arena_format(arena, "(default: %s)", OPTIMISERS[optimiser]),
          .choice = &optimiser, .choices = OPTIMISERS},
         {"rate", "X", arena_format(arena, "the learning rate (default: %g)", training->rate),
          .real = &training->rate},
-        {"penalty", "X",
-         arena_format(arena, "the L2 penalty (default: %g)", training->penalty),
+        {"penalty", "X", arena_format(arena, "the L2 penalty (default: %g)", training->penalty),
          .real = &training->penalty},
         {"threads", "N", "at most; a theory trains on one", .count = &threads, .least = 1},
         {"model", "FILE", "start from these weights", .text = &job.model},
@@ -158,8 +159,8 @@ static Status run_source(const void *context, int argc, char **argv, Error *erro
     CommandLine line = {
         .usage = arena_format(&job.arena, "%s source [--model FILE]", job.program),
         .summary = "Prints the knowledge base as one .ltn file, with its CSV data written out.",
-        .examples = arena_format(&job.arena, "%s source --model run/model.safetensors > saved.ltn\n",
-                                 job.program),
+        .examples = arena_format(
+            &job.arena, "%s source --model run/model.safetensors > saved.ltn\n", job.program),
         .tables = {options},
     };
     Text text = {0};

@@ -52,10 +52,11 @@ static void add_verdicts(Text *page, const Results *results, bool queries) {
         if (results->verdicts.items[i].query != queries)
             continue;
         if (count++ == 0)
-            text_format(page,
-                        "<h2>%s</h2>\n<div class=\"scroll\"><table>\n<tr><th>Name</th>"
-                        "<th>Formula</th><th class=\"number\">Truth</th><th></th><th>%s</th></tr>\n",
-                        queries ? "Queries" : "Rules", queries ? "" : "Wanted");
+            text_format(
+                page,
+                "<h2>%s</h2>\n<div class=\"scroll\"><table>\n<tr><th>Name</th>"
+                "<th>Formula</th><th class=\"number\">Truth</th><th></th><th>%s</th></tr>\n",
+                queries ? "Queries" : "Rules", queries ? "" : "Wanted");
         add_verdict(page, &results->verdicts.items[i]);
     }
     text_add(page, count ? "</table></div>\n" : "");

@@ -29,7 +29,8 @@ bool results_complete(const Results *results, uint32_t predicate) {
 }
 
 Atom results_atom(const Results *results, uint32_t predicate, size_t index) {
-    const Table *table = &results->grounding->atom_tables[results->theory->predicates[predicate].shown_table];
+    const Table *table =
+        &results->grounding->atom_tables[results->theory->predicates[predicate].shown_table];
     const ltlfc_symbol *symbol = table->symbol;
     uint32_t arity = symbol->arity;
     Atom atom = {.truth = table->results[index], .fitted = true};
@@ -40,7 +41,8 @@ Atom results_atom(const Results *results, uint32_t predicate, size_t index) {
         rest /= count;
     }
     for (size_t f = find_fact(symbol, atom.constants); f < symbol->fact_count; f++) {
-        if (memcmp(symbol->fact_constants + f * arity, atom.constants, arity * sizeof(uint32_t)) != 0)
+        if (memcmp(symbol->fact_constants + f * arity, atom.constants, arity * sizeof(uint32_t)) !=
+            0)
             break;
         atom.fact = atom.fact ? atom.fact : &symbol->facts[f];
         atom.fitted &= is_fitted(&symbol->facts[f], atom.truth);
@@ -61,12 +63,13 @@ static void add_facts(Results *results, uint32_t p) {
             continue;
         text_clear(&text);
         text_add(&text, fact->negated ? "!" : "");
-        spell_atom(&text, results->theory, predicate, predicate->fact_constants + f * predicate->arity);
+        spell_atom(&text, results->theory, predicate,
+                   predicate->fact_constants + f * predicate->arity);
         const char *spelled = arena_copy(&results->arena, text.bytes, text.length);
-        VEC_PUSH(results->verdicts,
-                 fact->negated
-                     ? (Verdict){fact->name, spelled, 1 - truth, 1 - fact->high, 1 - fact->low, false}
-                     : (Verdict){fact->name, spelled, truth, fact->low, fact->high, false});
+        VEC_PUSH(results->verdicts, fact->negated ? (Verdict){fact->name, spelled, 1 - truth,
+                                                              1 - fact->high, 1 - fact->low, false}
+                                                  : (Verdict){fact->name, spelled, truth, fact->low,
+                                                              fact->high, false});
     }
     text_free(&text);
 }
@@ -146,8 +149,8 @@ static void add_csv_row(Text *out, const Results *results, const ltlfc_symbol *p
     for (uint32_t i = 0; i < columns; i++) {
         text_add_char(out, ',');
         if (i < predicate->arity)
-            csv_add_cell(out,
-                         results->theory->domains[predicate->domains[i]].constants[atom->constants[i]]);
+            csv_add_cell(
+                out, results->theory->domains[predicate->domains[i]].constants[atom->constants[i]]);
     }
     text_format(out, ",%.6f", (double)atom->truth);
     if (atom->fact)

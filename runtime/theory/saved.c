@@ -78,7 +78,8 @@ static bool load_constants(const TensorFile *file, const NamedWeights *named,
     StoredTensor wanted = named->stored;
     size_t width = domain->width;
     wanted.shape[0] = saved.list.count;
-    float *rows = allocate_large(saved.list.count * width + 1, sizeof *rows, "the constants", error);
+    float *rows =
+        allocate_large(saved.list.count * width + 1, sizeof *rows, "the constants", error);
     bool ok = rows && tensor_file_load(file, &wanted, rows, error);
     for (size_t c = 0; ok && c < domain->constant_count; c++) {
         uint32_t row = names_find(&saved, domain->constants[c]);

@@ -15,8 +15,9 @@ static Sheet *open_sheet(Maker *maker, const char *title, size_t rows, size_t co
     sheet.columns = arena_allocate(arena, sheet.column_count, sizeof *sheet.columns);
     sheet.atoms = arena_allocate(arena, sheet.row_count * sheet.column_count + 1, sizeof(Atom));
     if (sheet.row_count < rows || sheet.column_count < columns)
-        sheet.note = arena_format(arena, "The first %zu of %zu atoms; --json and atoms.csv have all.",
-                                  sheet.row_count * sheet.column_count, rows * columns);
+        sheet.note =
+            arena_format(arena, "The first %zu of %zu atoms; --json and atoms.csv have all.",
+                         sheet.row_count * sheet.column_count, rows * columns);
     VEC_PUSH(maker->made.sheets, sheet);
     return &maker->made.sheets.items[maker->made.sheets.count - 1];
 }
@@ -61,8 +62,8 @@ static void add_relation(Maker *maker, uint32_t p) {
                                      ? &theory->domains[predicate->domains[predicate->arity - 1]]
                                      : NULL;
     size_t columns = across ? across->constant_count : 1;
-    Sheet *sheet =
-        open_sheet(maker, predicate->name, results_atom_count(maker->results, p) / columns, columns);
+    Sheet *sheet = open_sheet(maker, predicate->name,
+                              results_atom_count(maker->results, p) / columns, columns);
     for (size_t column = 0; column < sheet->column_count; column++) {
         sheet->columns[column] = across ? across->constants[column] : "truth";
         for (size_t row = 0; row < sheet->row_count; row++)
@@ -70,8 +71,9 @@ static void add_relation(Maker *maker, uint32_t p) {
                 results_atom(maker->results, p, row * columns + column);
     }
     for (size_t row = 0; row < sheet->row_count; row++)
-        sheet->rows[row] = join_constants(maker, predicate, &sheet->atoms[row * sheet->column_count],
-                                          predicate->arity - (across != NULL));
+        sheet->rows[row] =
+            join_constants(maker, predicate, &sheet->atoms[row * sheet->column_count],
+                           predicate->arity - (across != NULL));
     if (!complete)
         sheet->note = arena_format(&maker->made.arena,
                                    "Too many atoms to complete, so only facts are listed; a query "

@@ -26,7 +26,8 @@ static void add_atom(Text *out, const ltlfc_theory *theory, const ltlfc_symbol *
     add_name(out, predicate->name, always_quoted);
     for (uint32_t i = 0; i < predicate->arity; i++) {
         text_add_char(out, i ? ',' : '(');
-        add_name(out, theory->domains[predicate->domains[i]].constants[constants[i]], always_quoted);
+        add_name(out, theory->domains[predicate->domains[i]].constants[constants[i]],
+                 always_quoted);
     }
     text_add(out, predicate->arity ? ")" : "");
 }

@@ -86,9 +86,9 @@ static void given_forward(Table *table) {
         for (uint32_t i = 0; i < predicate->arity; i++)
             constants[i] = table->spec->arguments[i].first + (uint32_t)row_of(table, cell, i);
         size_t at = find_fact(predicate, constants);
-        table->results[cell] =
-            at < predicate->fact_count ? (predicate->facts[at].low + predicate->facts[at].high) / 2
-                                       : 0;
+        table->results[cell] = at < predicate->fact_count
+                                   ? (predicate->facts[at].low + predicate->facts[at].high) / 2
+                                   : 0;
     }
 }
 
@@ -150,11 +150,12 @@ INLINE void function_backward(Table *table) {
     const Weights *weights = table->weights;
     size_t n = table->stride;
     for (size_t cell = 0; affine && cell < table->cells; cell++)
-        add_scaled(weights->gradient + table->at->bias[0], 1, table->result_gradients + cell * n, n);
+        add_scaled(weights->gradient + table->at->bias[0], 1, table->result_gradients + cell * n,
+                   n);
     for (uint32_t i = 0; i < table->symbol->arity; i++) {
         const Operand *x = &table->operands[i];
-        float *images = affine ? memset(table->images[i], 0, x->count * n * sizeof(float))
-                               : x->gradients;
+        float *images =
+            affine ? memset(table->images[i], 0, x->count * n * sizeof(float)) : x->gradients;
         for (size_t cell = 0; images && cell < table->cells; cell++)
             add_scaled(images + row_of(table, cell, i) * n, 1, table->result_gradients + cell * n,
                        n);

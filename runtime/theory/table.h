@@ -17,9 +17,9 @@ typedef struct {
     bool grid;                  /* a line for each row of the first argument, along the second */
     size_t lines, length, span; /* span is the padded length */
     float *projections[LTLFC_MAX_ARITY][LTLFC_MAX_ARITY]; /* x_i W_ij: [rows i][k][width j] */
-    float *own[LTLFC_MAX_ARITY]; /* what each argument adds alone: [k][rows i] */
-    float *transposed;           /* a grid's second argument: [width][span] */
-    float *projection_gradient;  /* one for each pair of different arguments, when not a grid */
+    float *own[LTLFC_MAX_ARITY];     /* what each argument adds alone: [k][rows i] */
+    float *transposed;               /* a grid's second argument: [width][span] */
+    float *projection_gradient;      /* one for each pair of different arguments, when not a grid */
     float *hidden[LTLFC_MAX_LAYERS]; /* [lines][units][span] */
     float *line, *below;             /* scratch: [span] and [units][span] */
 } Network;

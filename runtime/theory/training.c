@@ -37,7 +37,8 @@ static void take_step(Grounding *grounding, const ltlfc_training *training, Opti
     if (training->adam)
         adam_step(&optimiser->adam, weights->values, weights->gradient, (float)training->rate);
     else
-        rmsprop_step(&optimiser->rmsprop, weights->values, weights->gradient, (float)training->rate);
+        rmsprop_step(&optimiser->rmsprop, weights->values, weights->gradient,
+                     (float)training->rate);
 }
 
 static void descend(Grounding *grounding, const ltlfc_training *training, Optimiser *optimiser,

@@ -32,7 +32,8 @@ static size_t reserve(Weights *weights, size_t rows, size_t width) {
 /* The new tensor, until the next is added. */
 static NamedWeights *add_named(Weights *weights, const char *name, uint32_t rank,
                                const size_t *shape, double deviation) {
-    NamedWeights named = {.stored = {.name = name, .rank = rank}, .count = 1, .deviation = deviation};
+    NamedWeights named = {
+        .stored = {.name = name, .rank = rank}, .count = 1, .deviation = deviation};
     for (uint32_t axis = 0; axis < rank; axis++)
         named.count *= named.stored.shape[axis] = shape[axis];
     named.places = arena_allocate(&weights->arena, named.count + 1, sizeof *named.places);

@@ -140,7 +140,8 @@ static void print_facts(Printer *p, const KbSymbol *predicate, Text *entries) {
 }
 
 static void open_symbol(Printer *p, const KbSymbol *symbol, Text *entries) {
-    text_format(entries, "    {.name = %s, .declaration = %s, .grounding = %s,", quoted(p, symbol->name), quoted(p, symbol->declaration),
+    text_format(entries, "    {.name = %s, .declaration = %s, .grounding = %s,",
+                quoted(p, symbol->name), quoted(p, symbol->declaration),
                 GROUNDINGS[symbol->grounding]);
     if (symbol->arity > 0)
         text_format(entries, "\n     .arity = %u, .domains = {%s},", symbol->arity,
@@ -253,9 +254,10 @@ void theory_print_main(Text *out, const TheoryPlan *plan, const char *banner, co
         {"logic", spell_logic(&p, &kb->settings)},
         {"lists", text_string(&p.members)},
         {"rule_count", arena_format(&p.arena, "%zu", kb->rules.count)},
-        {"training", arena_format(&p.arena, ".steps = %u, .adam = %s, .rate = %.9g, .penalty = %.9g",
-                                  training->steps, training->adam ? "true" : "false",
-                                  training->rate, training->penalty)},
+        {"training",
+         arena_format(&p.arena, ".steps = %u, .adam = %s, .rate = %.9g, .penalty = %.9g",
+                      training->steps, training->adam ? "true" : "false", training->rate,
+                      training->penalty)},
         {NULL, NULL},
     };
     template_fill(out, "theory/main.c", holes);

@@ -10,6 +10,9 @@
  * is small, or not much larger than what the rules and facts would ground separately. */
 enum { SMALL_TABLE = 1024, WORTHWHILE_EXCESS = 2 };
 
+/* Relations share this many reported atoms. One that does not fit is reported only on its facts. */
+enum { MAX_SHOWN_ATOMS = 2000000 };
+
 /* The loops that a term or an atom varies with, in the order that they appear in it. */
 typedef struct {
     uint32_t count;
@@ -67,9 +70,9 @@ static uint32_t add_atom_table(TheoryPlan *plan, const PlannedTable *table, cons
     uint32_t index;
     if (intern(&plan->atoms, table, predicate->arity, &index)) {
         bool ours = strncasecmp(predicate->name + strspn(predicate->name, "_ "), "ltlfc", 5) == 0;
-        plan->atoms.list.items[index].name = c_identifier(
-            &plan->members,
-            arena_format(&plan->arena, "%s%s %s", ours ? "p " : "", predicate->name, suffix));
+        plan->atoms.list.items[index].name =
+            c_identifier(&plan->members, arena_format(&plan->arena, "%s%s %s", ours ? "p " : "",
+                                                      predicate->name, suffix));
     }
     return index;
 }
@@ -238,10 +241,13 @@ static void add_unfolding(TheoryPlan *plan, const KbUnfolding *unfolding) {
     intern(&plan->terms, &table, function->arity, &(uint32_t){0});
 }
 
-static uint32_t choose_shown_table(TheoryPlan *plan, uint32_t p) {
+static uint32_t choose_shown_table(TheoryPlan *plan, uint32_t p, double *room) {
     PlannedTable whole = whole_table(plan, p, false);
-    if (cell_count(&whole) <= MAX_SHOWN_ATOMS)
+    double cost = whole.axis_count > 1 ? cell_count(&whole) : 0;
+    if (cost <= *room) {
+        *room -= cost;
         return add_atom_table(plan, &whole, "shown");
+    }
     return plan->kb->predicates.items[p].facts.count ? add_listed_table(plan, p, false) : KB_NONE;
 }
 
@@ -266,8 +272,9 @@ void theory_plan(TheoryPlan *plan, const KnowledgeBase *kb) {
         for (size_t r = 0; r < kb->rules.count; r++)
             if (kb->rules.items[r].query == queries)
                 place_atoms(plan, kb->rules.items[r].formula, wholes, !queries);
+    double room = MAX_SHOWN_ATOMS;
     for (uint32_t p = 0; p < kb->predicates.count; p++)
-        plan->shown_tables[p] = choose_shown_table(plan, p);
+        plan->shown_tables[p] = choose_shown_table(plan, p, &room);
 }
 
 void theory_plan_free(TheoryPlan *plan) {

@@ -5,9 +5,6 @@
 #include "base/text.h"
 #include "logic/knowledge.h"
 
-/* A predicate with more ground atoms than this is reported only on its facts. */
-enum { MAX_SHOWN_ATOMS = 1000000 };
-
 typedef struct {
     uint32_t first, count;
     uint32_t strides[KB_MAX_VARIABLES];
@@ -39,10 +36,10 @@ typedef struct {
 typedef struct {
     const KnowledgeBase *kb;
     PlannedTables terms, atoms;
-    AtomPlace *places;                   /* by the atoms' numbers */
+    AtomPlace *places;                    /* by the atoms' numbers */
     uint32_t *fact_tables, *shown_tables; /* by predicate */
-    double *row_counts;                  /* by domain */
-    const char **stems, **counts;        /* by domain: a C name, and the constant for its range */
+    double *row_counts;                   /* by domain */
+    const char **stems, **counts;         /* by domain: a C name, and the constant for its range */
     Names members, globals;
     Arena arena;
 } TheoryPlan;

@@ -119,7 +119,8 @@ static void add_condition(Printer *p, Text *out, const KbFormula *f) {
 }
 
 static Semantics semantics_of(const KbSettings *settings) {
-    static const Semantics SEMANTICS[] = {SEMANTICS_LUKASIEWICZ, SEMANTICS_PRODUCT, SEMANTICS_GODEL};
+    static const Semantics SEMANTICS[] = {SEMANTICS_LUKASIEWICZ, SEMANTICS_PRODUCT,
+                                          SEMANTICS_GODEL};
     return SEMANTICS[settings->semantics];
 }
 
@@ -194,7 +195,8 @@ static Wire lower(Printer *p, Body *body, const KbFormula *formula) {
 static const char *aggregator_call(Arena *arena, KbAggregator aggregator, const char *verb,
                                    const char *arguments) {
     return arena_format(arena, "ltlfc_%s_%s(%s%s)", KB_AGGREGATIONS[aggregator.kind], verb,
-                        arguments, aggregator.p ? arena_format(arena, ", %.17g", aggregator.p) : "");
+                        arguments,
+                        aggregator.p ? arena_format(arena, ", %.17g", aggregator.p) : "");
 }
 
 /* Prints the heads of the loops and the guard, and gives the depth inside them. */
@@ -228,9 +230,11 @@ static void print_instance(Printer *p, Text *out, int depth, const KbFormula *fo
     if (!gradients || is_quantifier(formula))
         VEC_PUSH(statements, (Statement){STATEMENT_ASSIGN, "const float instance", truth, NULL});
     if (gradients && is_quantifier(formula)) {
-        const char *slope = aggregator_call(&p->arena, formula->aggregator, "slope", "&all, instance");
-        VEC_PUSH(statements, (Statement){STATEMENT_ASSIGN, "const float slope",
-                                         circuit_input(&body->circuit, "weight * %s", slope), NULL});
+        const char *slope =
+            aggregator_call(&p->arena, formula->aggregator, "slope", "&all, instance");
+        VEC_PUSH(statements,
+                 (Statement){STATEMENT_ASSIGN, "const float slope",
+                             circuit_input(&body->circuit, "weight * %s", slope), NULL});
     }
     for (size_t i = 0; i < body->leaves.count; i++) {
         const Leaf *leaf = &body->leaves.items[i];
@@ -325,10 +329,11 @@ static void pass_variables(Printer *p, const Scope *scope, Function *function) {
 static void print_function(Printer *p, const KbFormula *formula, const Scope *scope, bool trained) {
     bool whole = formula == p->rule->formula, loops = is_quantifier(formula);
     Function function = {.formula = formula, .parameters = "", .arguments = ""};
-    function.name = whole ? p->rule_name
-                          : c_suffix(&p->globals,
-                                     arena_format(&p->arena, "%s %s", p->rule_name,
-                                                  formula->kind == KB_FORALL ? "forall" : "exists"));
+    function.name =
+        whole
+            ? p->rule_name
+            : c_suffix(&p->globals, arena_format(&p->arena, "%s %s", p->rule_name,
+                                                 formula->kind == KB_FORALL ? "forall" : "exists"));
     pass_variables(p, scope, &function);
     Body body = {0};
     circuit_init(&body.circuit);
@@ -343,7 +348,8 @@ static void print_function(Printer *p, const KbFormula *formula, const Scope *sc
         function.learns |= sends_gradient(&body.leaves.items[i], gradients);
     if (function.learns) {
         int margin = (int)(strlen("static void backward_(") + strlen(function.name));
-        c_line(p->out, 0, "static void backward_%s(const ltlfc_atoms *truth, ltlfc_atoms *gradient,",
+        c_line(p->out, 0,
+               "static void backward_%s(const ltlfc_atoms *truth, ltlfc_atoms *gradient,",
                function.name);
         c_line(p->out, 0, "%*sltlfc_aggregate all, float weight%s) {", margin, "",
                function.parameters);
@@ -355,7 +361,8 @@ static void print_function(Printer *p, const KbFormula *formula, const Scope *sc
 }
 
 /* Inner functions first. No gradient flows into a guard. */
-static void print_functions(Printer *p, const KbFormula *formula, const Scope *scope, bool trained) {
+static void print_functions(Printer *p, const KbFormula *formula, const Scope *scope,
+                            bool trained) {
     if (!formula)
         return;
     bool loops = is_quantifier(formula);

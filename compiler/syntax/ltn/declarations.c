@@ -121,7 +121,8 @@ bool ltn_read_domain(LtnReader *reader, const LtnNode *statement) {
 
 static bool read_layers(LtnReader *reader, const LtnNode *grounding, KbSymbol *symbol) {
     const LtnNode *widths = grounding ? ltn_arguments(grounding) : NULL;
-    size_t most = symbol->grounding == LTLFC_MLP ? KB_MAX_LAYERS : symbol->grounding == LTLFC_TENSOR;
+    size_t most =
+        symbol->grounding == LTLFC_MLP ? KB_MAX_LAYERS : symbol->grounding == LTLFC_TENSOR;
     if (ltn_length(widths) > most)
         return ltn_fail(reader, grounding, "%s takes at most %zu number%s",
                         ltn_head(grounding)->text, most, plural(most));
@@ -146,10 +147,9 @@ static bool check_widths(LtnReader *reader, const LtnNode *grounding, const KbSy
     for (uint32_t i = 0; i < symbol->arity; i++) {
         const KbDomain *domain = &domains[symbol->domains[i]];
         if (domain->width != model->width)
-            return ltn_fail(reader, grounding,
-                            "%s needs vectors of one width, but %s has %u and %s has %u",
-                            ltn_head(grounding)->text, model->name, model->width, domain->name,
-                            domain->width);
+            return ltn_fail(
+                reader, grounding, "%s needs vectors of one width, but %s has %u and %s has %u",
+                ltn_head(grounding)->text, model->name, model->width, domain->name, domain->width);
     }
     return true;
 }

@@ -46,8 +46,8 @@ static bool wrong_domain(Resolver *r, const LtnNode *node, uint32_t found, uint3
 
 static bool read_constant(Resolver *r, const LtnNode *node, uint32_t domain, KbTerm *term) {
     const Names *constants = &r->kb->domains.items[domain].constants;
-    *term = (KbTerm){
-        .kind = KB_CONSTANT, .domain = domain, .index = names_find(constants, node->text)};
+    *term =
+        (KbTerm){.kind = KB_CONSTANT, .domain = domain, .index = names_find(constants, node->text)};
     if (term->index != NAME_ABSENT)
         return true;
     for (uint32_t other = 0; other < r->kb->domains.count; other++)

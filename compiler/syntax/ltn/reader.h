@@ -8,15 +8,16 @@ typedef struct {
     const Source *source;
     KnowledgeBase *kb;
     Error *error;
-    Names domains, predicates, functions, rules, settings; /* numbered as in kb */
+    Names domains, predicates, functions, rules, settings;       /* numbered as in kb */
     size_t constant_count, fact_count, number_count, node_count; /* against the limits */
     double clause_count;
 } LtnReader;
 
 #define ltn_fail(reader, node, ...) \
     fail_at((reader)->source, (node)->span, (reader)->error, __VA_ARGS__)
-#define ltn_refuse(reader, node, ...) \
-    (source_error((reader)->source, (node)->span, (reader)->error, STATUS_LIMIT, __VA_ARGS__), false)
+#define ltn_refuse(reader, node, ...)                                                          \
+    (source_error((reader)->source, (node)->span, (reader)->error, STATUS_LIMIT, __VA_ARGS__), \
+     false)
 
 /* words.c */
 

@@ -64,10 +64,11 @@ static bool count_clauses(LtnReader *reader, const LtnNode *statement, const KbR
                       own, reader->clause_count, limit);
 }
 
-/* A rule without a name goes by its text, numbered if that is taken. */
+/* A rule without a name goes by its text, and its number too if that is taken. */
 static const char *name_by_text(LtnReader *reader, const char *text) {
     const char *name = text;
-    for (size_t n = 2; names_find(&reader->rules, name) != NAME_ABSENT; n++)
+    for (size_t n = reader->kb->rules.count + 1; names_find(&reader->rules, name) != NAME_ABSENT;
+         n++)
         name = arena_format(&reader->kb->arena, "%s (%zu)", text, n);
     names_intern(&reader->rules, name);
     return name;
@@ -132,7 +133,8 @@ static const char *spell_fact(KnowledgeBase *kb, const KbSymbol *predicate, cons
 /* Sorts a predicate's facts, and warns of those that cannot teach what they seem to. */
 static bool check_facts(LtnReader *reader, const LtnNode *statement) {
     const LtnNode *name = ltn_head(statement->parts[0]);
-    KbSymbol *predicate = &reader->kb->predicates.items[names_find(&reader->predicates, name->text)];
+    KbSymbol *predicate =
+        &reader->kb->predicates.items[names_find(&reader->predicates, name->text)];
     const KbFact *facts = predicate->facts.items, *clash = NULL;
     if (predicate->facts.count == 0)
         return true;

@@ -137,13 +137,15 @@ static bool choose_for_facts(Table *table, const CsvRow *header, Error *error) {
                        header->cells[table->keys.items[i]]) == NAME_ABSENT)
             return true;
     return table->values.count > 0 ||
-           fail_in_header(header, error, "the first row must name the columns, but reads as a fact");
+           fail_in_header(header, error,
+                          "the first row must name the columns, but reads as a fact");
 }
 
 static bool on_header(void *context, const CsvRow *header, Error *error) {
     Table *table = context;
     for (size_t column = 0; column < header->count; column++)
-        VEC_PUSH(table->headings, arena_format(&table->reader->kb->arena, "%s", header->cells[column]));
+        VEC_PUSH(table->headings,
+                 arena_format(&table->reader->kb->arena, "%s", header->cells[column]));
     return find_listed(table, header, table->key_names, &table->keys, error) &&
            find_listed(table, header, table->value_names, &table->values, error) &&
            (table->domain ? choose_for_domain : choose_for_facts)(table, header, error);
@@ -217,7 +219,8 @@ static bool read_fact(Table *table, const CsvRow *row, Error *error) {
          !read_truth(table, row, values->items[values->count - 1], &fact.high, error)))
         return false;
     if (fact.low > fact.high)
-        return fail(error, STATUS_INPUT, "the interval from %g to %g is empty", fact.low, fact.high);
+        return fail(error, STATUS_INPUT, "the interval from %g to %g is empty", fact.low,
+                    fact.high);
     return ltn_add_fact(table->reader, table->predicate, fact, error);
 }
 
