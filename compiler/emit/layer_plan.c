@@ -169,7 +169,7 @@ static bool plan_fuzzy(LayerPlan *plan, Error *error) {
 
 bool layer_plan(const Dfa *dfa, const EmitOptions *options, LayerPlan *plan, Error *error) {
     *plan = (LayerPlan){.dfa = dfa, .semantics = layer_semantics(options)};
-    if (dfa->state_count > MAX_LAYER_GATES / 4)
+    if (dfa->state_count > MAX_LAYER_GATES / 8)
         return too_large(dfa, error);
     size_t max_edges = options->style == STYLE_UNROLLED ? MAX_UNROLLED_EDGES : UNROLLED_EDGES;
     size_t max_gates = UNROLLED_GATES_PER_EDGE * max_edges;

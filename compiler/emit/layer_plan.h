@@ -10,7 +10,7 @@ enum {
     UNROLLED_EDGES = 300,         /* the most that are unrolled by default */
     MAX_UNROLLED_EDGES = 4000,    /* and on request */
     UNROLLED_GATES_PER_EDGE = 16, /* for each edge of those limits, since guards may be long */
-    MAX_LAYER_GATES = 4000000,
+    MAX_LAYER_GATES = 2000000,
     MAX_FUZZY_CUBES = 200000,
 };
 

@@ -76,13 +76,12 @@ def _native_lengths(
 ) -> torch.Tensor:
     if lengths is None or (batch == 0 and len(lengths) == 0):
         return torch.full((batch,), steps, dtype=torch.int32, device=_CPU)
-    if not isinstance(lengths, torch.Tensor):
-        lengths = torch.as_tensor(lengths, device=_CPU)
-    if lengths.is_floating_point() or lengths.is_complex() or lengths.dtype == torch.bool:
-        raise TypeError(f"lengths must be integers, not {lengths.dtype}")
-    if lengths.shape != (batch,):
-        raise ValueError(f"lengths must have the shape [{batch}], not {list(lengths.shape)}")
-    return lengths.to(_CPU, torch.int32).contiguous()
+    tensor = torch.as_tensor(lengths, device=_CPU)
+    if tensor.is_floating_point() or tensor.is_complex() or tensor.dtype == torch.bool:
+        raise TypeError(f"lengths must be integers, not {tensor.dtype}")
+    if tensor.shape != (batch,):
+        raise ValueError(f"lengths must have the shape [{batch}], not {list(tensor.shape)}")
+    return tensor.int().contiguous()
 
 
 class Layer(torch.nn.Module):
