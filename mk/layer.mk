@@ -13,3 +13,7 @@ bench-layer: $(LTLFC) need-torch
 generated: generated-layer
 generated-layer: $(LTLFC)
 	$(LTLFC) emit examples/pytorch/handshake.ltlf --target layer -o $(GENERATED)/layer
+
+lint-headers: $(BUILD)/lint/include/handshake.h
+$(BUILD)/lint/include/handshake.h: $(LTLFC) examples/pytorch/handshake.ltlf
+	@$(LTLFC) emit examples/pytorch/handshake.ltlf --target layer -o $(@D)

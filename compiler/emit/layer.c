@@ -1,5 +1,6 @@
 #include "emit/layer.h"
 
+#include "automata/reach.h"
 #include "emit/c_array.h"
 #include "emit/c_text.h"
 #include "emit/embedded.h"
@@ -154,10 +155,20 @@ void layer_write(const Spec *spec, const LayerPlan *plan, const char *name, bool
     write_source(bundle_add(bundle, "%s.c", name), plan, name, share_circuit);
 }
 
-bool emit_layer(const Spec *spec, const EmitOptions *options, Bundle *bundle, Error *error) {
+bool layer_emit(const Spec *spec, const EmitOptions *options, Bundle *bundle, uint32_t *state_count,
+                Error *error) {
     Dfa dfa;
     if (!translate_spec(spec, options->limits, &dfa, error))
         return false;
+    *state_count = dfa.state_count;
+    if (options->notes && !dfa_is_satisfiable(&dfa))
+        fprintf(options->notes,
+                "%s: warning: the spec is unsatisfiable: the layer rejects every sequence\n",
+                spec->path);
+    else if (options->notes && dfa_is_valid(&dfa))
+        fprintf(options->notes,
+                "%s: warning: the spec is always true: the layer accepts every sequence\n",
+                spec->path);
     LayerPlan plan;
     bool ok = layer_plan(&dfa, options, &plan, error);
     if (ok)
@@ -165,4 +176,9 @@ bool emit_layer(const Spec *spec, const EmitOptions *options, Bundle *bundle, Er
     layer_plan_free(&plan);
     dfa_free(&dfa);
     return ok;
+}
+
+bool emit_layer(const Spec *spec, const EmitOptions *options, Bundle *bundle, Error *error) {
+    uint32_t state_count;
+    return layer_emit(spec, options, bundle, &state_count, error);
 }

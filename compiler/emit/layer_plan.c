@@ -154,8 +154,9 @@ static bool plan_exact(LayerPlan *plan, bool few_edges, size_t max_gates, Error 
     if (!few_edges || gates > max_gates ||
         !dfa_edges(plan->dfa, max_gates, &plan->edges, &too_long))
         return true;
-    size_t worthwhile =
-        plan->dfa->vocabulary->variables.count == 1 ? max_gates : gates + gates / 8 + 24;
+    size_t worthwhile = gates + gates / 8 + 24;
+    if (worthwhile > max_gates || plan->dfa->vocabulary->variables.count == 1)
+        worthwhile = max_gates;
     return lower(plan, true, worthwhile) || lower(plan, false, MAX_LAYER_GATES);
 }
 

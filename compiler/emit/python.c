@@ -27,15 +27,15 @@ static void describe_variables(json_t *description, const Vocabulary *vocabulary
     text_free(&atom);
 }
 
-static void write_description(Text *out, const Spec *spec, const LayerPlan *plan,
-                              const char *name) {
+static void write_description(Text *out, const Spec *spec, const EmitOptions *options,
+                              uint32_t state_count) {
     json_t *rules = json_array();
     for (size_t i = 0; i < spec->rules.count; i++)
         json_array_append_new(rules, json_string(spec->rules.items[i].name));
     json_t *description =
-        json_pack("{ss ss ss ss sI so}", "name", name, "version", LTLFC_VERSION, "source",
-                  spec->text, "semantics", SEMANTICS_NAMES[plan->semantics], "states",
-                  (json_int_t)plan->dfa->state_count, "rules", rules);
+        json_pack("{ss ss ss ss sI so}", "name", options->name, "version", LTLFC_VERSION, "source",
+                  spec->text, "semantics", SEMANTICS_NAMES[layer_semantics(options)], "states",
+                  (json_int_t)state_count, "rules", rules);
     describe_variables(description, &spec->vocabulary);
     char *text = json_dumps(description, JSON_INDENT(2));
     text_format(out, "%s\n", text);
@@ -66,36 +66,24 @@ static void add_fixed_files(Bundle *bundle) {
     bundle_add(bundle, "py.typed");
 }
 
-static bool add_c_sources(const Spec *spec, const LayerPlan *plan, const EmitOptions *options,
-                          Bundle *bundle, Error *error) {
-    size_t first = bundle->files.count;
+bool emit_python(const Spec *spec, const EmitOptions *options, Bundle *bundle, Error *error) {
+    EmitOptions layer = *options;
     EmitOptions monitor = {.name = "ltlfc_monitor",
                            .semantics = SEMANTICS_DEFAULT,
                            .style = STYLE_TABLE,
                            .limits = options->limits};
-    if (!emit_monitor(spec, &monitor, bundle, error))
+    layer.name = "ltlfc_layer";
+    size_t first = bundle->files.count;
+    uint32_t state_count;
+    if (!layer_emit(spec, &layer, bundle, &state_count, error) ||
+        !emit_monitor(spec, &monitor, bundle, error))
         return false;
-    layer_write(spec, plan, "ltlfc_layer", false, bundle);
     write_glue(bundle_add(bundle, "glue.c"), &spec->vocabulary);
     for (size_t i = first; i < bundle->files.count; i++) {
         BundleFile *file = bundle->files.items[i];
         file->path = arena_format(&bundle->arena, "src/%s", file->path);
     }
+    write_description(bundle_add(bundle, "spec.json"), spec, options, state_count);
+    add_fixed_files(bundle);
     return true;
-}
-
-bool emit_python(const Spec *spec, const EmitOptions *options, Bundle *bundle, Error *error) {
-    Dfa dfa;
-    if (!translate_spec(spec, options->limits, &dfa, error))
-        return false;
-    LayerPlan plan;
-    bool ok = layer_plan(&dfa, options, &plan, error) &&
-              add_c_sources(spec, &plan, options, bundle, error);
-    if (ok) {
-        write_description(bundle_add(bundle, "spec.json"), spec, &plan, options->name);
-        add_fixed_files(bundle);
-    }
-    layer_plan_free(&plan);
-    dfa_free(&dfa);
-    return ok;
 }

@@ -2,7 +2,7 @@
 
     ltlfc build handshake.ltlf --target python -o handshake
     python train.py                                       # one process
-    torchrun --standalone --nproc-per-node 2 train.py     # or several
+    torchrun --nproc-per-node 2 train.py                  # or several
 
 The frames are synthetic: noisy 12 x 12 pictures of nothing, a row or a column.
 """
