@@ -54,7 +54,8 @@ RUNS.parts = $(call runs,set1-8,streams,robust $(PARTS) plain,$(FEW_SEEDS)) \
              $(call runs,ten-symbols,to-20,robust $(PARTS) plain,$(FEW_SEEDS))
 RUNS.skew = $(call runs,response,skewed-2,robust plain,$(FEW_SEEDS)) \
             $(call runs,set1-8,skewed-8,robust plain,$(FEW_SEEDS))
-RUNS.formulas = $(call runs,$(filter-out choice,$(FORMULAS)),complete,robust plain,$(FEW_SEEDS))
+RUNS.formulas = $(call runs,$(FORMULAS:%=%.exclusive),complete,robust plain,$(FEW_SEEDS)) \
+                $(call runs,$(FORMULAS:%=%.boolean),non-exclusive,robust plain,$(FEW_SEEDS))
 RUNS.labelled = $(call runs,not-co-existence,short,labelled-0 labelled-1 labelled-2,$(SEEDS))
 EXPERIMENTS := streams fashion ten-symbols parts skew formulas labelled
 
@@ -113,6 +114,6 @@ $$(RUNS)/$(1)/%.json: $$(TRAINERS)/$(1) | $$(DIGITS)
 	@$$< train $$(run_options) --threads 1 --json >$$@.tmp 2>$$@.log || { cat $$@.log >&2; exit 1; }
 	@mv $$@.tmp $$@ && rm $$@.log
 endef
-TRAINER_NAMES := $(foreach name,$(FORMULAS),$(name) $(name).exclusive $(name).boolean) \
+TRAINER_NAMES := $(foreach name,$(FORMULAS),$(name).exclusive $(name).boolean) \
                  response not-co-existence ten-symbols $(call stream_specs,2 4 6 8)
 $(foreach name,$(sort $(TRAINER_NAMES)),$(eval $(call run_rule,$(name))))

@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <time.h>
 
 void accuracy_print(Accuracy accuracy) {
     if (!isnan(accuracy.sequences))
@@ -45,6 +46,7 @@ static json_t *result_json(const Training *training, Result result) {
     json_t *object = accuracy_json(result.accuracy);
     set_measured(object, "images_per_second", training_images_per_second(training));
     set_measured(object, "seconds", result.seconds);
+    set_measured(object, "processor_seconds", (double)clock() / CLOCKS_PER_SEC);
     if (training->epochs_done > 0)
         set_measured(object, "loss", training->history[training->epochs_done - 1].loss);
     json_object_update_new(

@@ -110,14 +110,14 @@ def page(runs: Runs, specs: list[str]) -> str:
     sections = [section(runs, "Overall", specs), *(section(runs, spec, [spec]) for spec in specs)]
     return Template(Path(__file__).with_name("page.html").read_text()).substitute(
         runs=len(results),
-        minutes=f"{sum(result['seconds'] for result in results) / 60:.1f}",
+        minutes=f"{sum(result['processor_seconds'] for result in results) / 60:.1f}",
         contents="\n".join(f'<a href="#{escape(spec)}">{escape(spec)}</a>' for spec in specs),
         sections="".join(sections),
     )
 
 
 def results_csv(runs: Runs) -> str:
-    measures = ["sequence_accuracy", "image_accuracy", "image_accuracy_up_to_maps", "seconds"]
+    measures = ["sequence_accuracy", "image_accuracy", "image_accuracy_up_to_maps"]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(["formula", "data", "method", "seed", *measures])

@@ -5,7 +5,7 @@ from statistics import mean
 
 from runs import Result, forgiving, markdown, percent, read_runs
 
-HEADER = "spec,data,method,seeds,sequences %,images %,worst,up to maps,seconds".split(",")
+HEADER = "spec,data,method,seeds,sequences %,images %,worst,up to maps,CPU s".split(",")
 
 
 def summarise(results: list[Result]) -> list[str]:
@@ -16,7 +16,7 @@ def summarise(results: list[Result]) -> list[str]:
         percent(mean(images)),
         percent(min(images)),
         percent(mean(map(forgiving, results))),
-        f"{mean(result['seconds'] for result in results):.1f}",
+        f"{mean(result['processor_seconds'] for result in results):.1f}",
     ]
 
 

@@ -21,12 +21,10 @@ def test_reproduce_reports_and_resumes(program, ltlfc, root, tmp_path):
     page = (folder / "report.html").read_text()
     assert page.count("<svg") == 12
 
-    [lost] = [row for row in rows if list(row.values())[1:4] == ["restricted", "lstm", "2"]]
     (folder / "runs/init.exclusive/restricted+lstm+2.json").unlink()
     assert make(env=environment).stdout.count("RUN ") == 1
     with open(folder / "results.csv") as file:
-        again = list(csv.DictReader(file))[rows.index(lost)]
-    assert again | {"seconds": lost["seconds"]} == lost
+        assert list(csv.DictReader(file)) == rows
 
 
 def test_every_example_can_be_trained(ltlfc, root):
