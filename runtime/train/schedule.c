@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-/* The opening is the first fifth of a run. The rate rises, the restarts race, and the symbols find
- * their meanings, which self-training can then sharpen but seldom change. */
-enum { OPENING_PARTS = 5 };
-static const double OPENING = 1.0 / OPENING_PARTS;
+/* In the opening the rate rises and the symbols find their meanings, which self-training can then
+ * sharpen but seldom change. The restarts race a little longer, to show what it makes of them. */
+static const double OPENING = 0.2;
+enum { RACE_PERCENT = 30 };
 static const double FIRST_RATE = 0.04; /* of the peak */
 static const double FADE_BEGINS = 0.4, FADE_ENDS = 0.8;
 
@@ -23,7 +23,7 @@ float schedule_rate(const Recipe *recipe, double progress) {
 }
 
 /* The balance term assumes that the symbols are about equally common. The second restart does
- * without it, and wins where the labels flatly contradict that. */
+ * without it, and wins where the labels contradict that. */
 static bool doubts_balance(const Recipe *recipe, uint64_t restart) {
     return recipe->balance > 0 && restart == 1;
 }
@@ -42,9 +42,9 @@ Objective schedule_objective(const Recipe *recipe, HeadKind head, uint64_t resta
 
 /* Giving up on some symbols lowers the loss quickly at first, so a small lead means nothing. */
 double schedule_handicap(const Recipe *recipe, uint64_t restart) {
-    return doubts_balance(recipe, restart) ? 2 : 1;
+    return doubts_balance(recipe, restart) ? 1.5 : 1;
 }
 
 uint64_t schedule_race_epochs(const Recipe *recipe) {
-    return (recipe->epochs + OPENING_PARTS - 1) / OPENING_PARTS;
+    return (recipe->epochs * RACE_PERCENT + 99) / 100;
 }
