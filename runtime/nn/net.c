@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 enum {
-    WIDE_UNITS = 32, /* from here on, OpenBLAS beats our dense kernels */
+    WIDE_UNITS = 20, /* from here on, OpenBLAS beats our dense kernels */
     MAX_PARAMETERS = 1 << 26,
     MAX_ACTIVATIONS = 1 << 24, /* in one layer, for one image */
 };

@@ -95,7 +95,8 @@ static size_t lay_out(NetWorkspace *w) {
 }
 
 NetWorkspace *net_workspace_new(const Net *net, size_t expected_images, Error *error) {
-    size_t per_image = 3 * widest(net, net->vector_stage_count, net->stage_count);
+    size_t per_image =
+        feature_size(net) + 2 * widest(net, net->vector_stage_count, net->stage_count);
     for (size_t i = 0; i < net->stage_count; i++)
         per_image += output_size(net, i);
     size_t images = smaller(expected_images, ACTIVATION_BUDGET / sizeof(float) / per_image);

@@ -3,9 +3,11 @@
 #include "testing.h"
 
 #include "base/memory.h"
+#include "nn/export.h"
 #include "nn/plan.h"
 #include "plain_net.h"
 
+#include <math.h>
 #include <string.h>
 
 static void check_net(const char *description, Shape input, uint32_t outputs, size_t count,
@@ -33,7 +35,9 @@ static void the_named_nets_agree_with_plain_loops(void **state) {
 static void convolutions_agree_with_plain_loops(void **state) {
     (void)state;
     check_net("conv 1x1x2", (Shape){3, 2, 2}, 3, 5, 5);
+    /* More positions, and more channels, than one band holds. */
     check_net("conv 3x3x2, conv 2x2x3 stride 3", (Shape){1, 20, 19}, 2, 2, 2);
+    check_net("conv 2x2x2, conv 2x2x70", (Shape){1, 4, 4}, 2, 2, 2);
     check_net("conv 3x3x4 pad 1, relu, conv 3x3x2 stride 2 pad 2", (Shape){3, 5, 7}, 2, 9, 9);
 }
 
@@ -86,6 +90,22 @@ static void tensors_are_named_and_shaped_as_in_pytorch(void **state) {
                         "7.weight 128 1024; 7.bias 128; 9.weight 10 128; 9.bias 10; ");
     assert_int_equal(net_parameter_count(net), offset);
     text_free(&list);
+    net_free(net);
+}
+
+static void an_export_needs_a_c_name_and_finite_parameters(void **state) {
+    (void)state;
+    Error error;
+    Net *net = net_new(&(ltlfc_net){"pool 1", NULL}, (Shape){1, 1, 1}, 1, &error);
+    assert_ok(net, error);
+    ltlfc_classifier classifier = {false, 1, (const char *[]){"a"}};
+    ExportedClassifier model = {"my-eye", net, (float[]){1, NAN}, {0, 1}, &classifier};
+    Text unused = {0};
+    assert_false(export_classifier(&model, &unused, &unused, &error));
+    assert_non_null(strstr(error.message, "'my-eye' cannot be a name in C"));
+    model.name = "my_eye";
+    assert_false(export_classifier(&model, &unused, &unused, &error));
+    assert_non_null(strstr(error.message, "not a finite number"));
     net_free(net);
 }
 
@@ -148,6 +168,7 @@ int main(void) {
         cmocka_unit_test(a_pass_may_outgrow_its_workspace),
         cmocka_unit_test(small_images_get_a_border),
         cmocka_unit_test(tensors_are_named_and_shaped_as_in_pytorch),
+        cmocka_unit_test(an_export_needs_a_c_name_and_finite_parameters),
         cmocka_unit_test(layer_lists_have_one_standard_spelling),
         cmocka_unit_test(bad_nets_are_refused_with_the_cause),
     };

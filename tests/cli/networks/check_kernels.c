@@ -1,6 +1,9 @@
 /* Linked with a generated net: prints how far it is from plain loops on a few shapes of image. */
 #include "../../unit/plain_net.h"
 
+#include "nn/plan.h"
+
+#include <assert.h>
 #include <stdio.h>
 
 extern const ltlfc_net trainer_net;
@@ -12,6 +15,8 @@ int main(void) {
         Net *net = net_new(&trainer_net, shapes[i], 3, &error);
         if (!net)
             return error_finish("check_kernels", error.status, &error);
+        assert(net->backend != &FAST_BACKEND ||
+               net->stages[0].kernels == *trainer_net.convolutions);
         size_t count = i == 2 ? 9 : 1;
         NetErrors errors = compare_with_plain_net(net, count, count, 1);
         printf("%g %g\n", errors.logits, errors.gradient);
