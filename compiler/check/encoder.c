@@ -16,8 +16,7 @@ static void prepare(Encoder *encoder, const Vocabulary *vocabulary) {
     Arena *arena = &encoder->arena;
     encoder->vocabulary = vocabulary;
     encoder->activity_count = encoder->needs.activities.list.count;
-    encoder->by_activity = arena_allocate(arena, encoder->activity_count, sizeof(Settings));
-    encoder->activity_seen = arena_allocate(arena, encoder->activity_count, sizeof(bool));
+    encoder->activities = arena_allocate(arena, encoder->activity_count, sizeof(KnownActivity));
     encoder->idle = arena_allocate(arena, vocabulary->variables.count, sizeof(uint32_t));
     for (size_t i = 0; i < vocabulary->variables.count; i++) {
         const Variable *variable = &vocabulary->variables.items[i];
@@ -45,12 +44,16 @@ static void note_numbers(LogNeeds *needs, const Condition *condition) {
 
 void encoder_for_model(Encoder *encoder, const Model *model, Spec *spec) {
     *encoder = (Encoder){.of_model = true};
-    model_to_spec(model, WORLD_OPEN, spec, &encoder->tests);
+    EventTests tests = {0};
+    model_to_spec(model, WORLD_OPEN, spec, &tests);
     copy_names(&encoder->needs.activities, &model->activities);
     copy_names(&encoder->needs.attributes, &model->attributes);
     prepare(encoder, &spec->vocabulary);
     for (uint32_t activity = 0; activity < encoder->activity_count; activity++)
-        VEC_PUSH(encoder->by_activity[activity], (Setting){0, activity});
+        VEC_PUSH(encoder->activities[activity].settings, (Setting){0, activity});
+    for (size_t i = 0; i < tests.count; i++)
+        VEC_PUSH(encoder->activities[tests.items[i].activity].tests, tests.items[i]);
+    free(tests.items);
     for (size_t i = 0; i < model->constraints.count; i++) {
         const Constraint *constraint = &model->constraints.items[i];
         encoder->needs.needs_time |= constraint->window != NULL;
@@ -93,7 +96,7 @@ static void bind_variable(Encoder *encoder, uint32_t number) {
         if (!name)
             continue;
         uint32_t activity = names_find(&encoder->needs.activities, name);
-        VEC_PUSH(encoder->by_activity[activity], (Setting){number, value});
+        VEC_PUSH(encoder->activities[activity].settings, (Setting){number, value});
         if (values)
             values[value] = value_of(name);
     }
@@ -144,13 +147,13 @@ static void set_from_attribute(const Encoder *encoder, uint32_t variable, Value 
 void encode_event(Encoder *encoder, const Case *c, const Event *event, uint32_t *step) {
     memcpy(step, encoder->idle, encoder->vocabulary->variables.count * sizeof *step);
     if (event->activity < encoder->activity_count) {
-        const Settings *settings = &encoder->by_activity[event->activity];
-        for (size_t i = 0; i < settings->count; i++)
-            step[settings->items[i].variable] = settings->items[i].value;
-        encoder->activity_seen[event->activity] = true;
+        KnownActivity *known = &encoder->activities[event->activity];
+        known->seen = true;
+        for (size_t i = 0; i < known->settings.count; i++)
+            step[known->settings.items[i].variable] = known->settings.items[i].value;
+        for (size_t i = 0; i < known->tests.count; i++)
+            step[known->tests.items[i].variable] = passes(known->tests.items[i], c, event);
     }
-    for (size_t i = 0; i < encoder->tests.count; i++)
-        step[1 + i] = passes(encoder->tests.items[i], c, event);
     for (uint32_t i = 0; !encoder->of_model && i < event->datum_count; i++) {
         Datum datum = c->data[event->first_datum + i];
         set_from_attribute(encoder, datum.attribute, c->values[datum.value], step);
@@ -158,11 +161,9 @@ void encode_event(Encoder *encoder, const Case *c, const Event *event, uint32_t 
 }
 
 bool encoder_misses_activity(const Encoder *encoder, uint32_t activity) {
-    if (encoder->activity_seen[activity])
-        return false;
-    const Settings *settings = &encoder->by_activity[activity];
-    for (size_t i = 0; i < settings->count; i++)
-        if (encoder->of_model || !encoder->needs.uses.items[settings->items[i].variable].seen)
+    const KnownActivity *known = &encoder->activities[activity];
+    for (size_t i = 0; !known->seen && i < known->settings.count; i++)
+        if (encoder->of_model || !encoder->needs.uses.items[known->settings.items[i].variable].seen)
             return true;
     return false;
 }
@@ -200,7 +201,7 @@ static void warn_of_spellings(const Encoder *encoder, const char *log_path, FILE
     VEC(const char *) spellings = {0};
     Text room = {0};
     for (size_t i = 0; i < encoder->activity_count; i++)
-        if (encoder->activity_seen[i] &&
+        if (encoder->activities[i].seen &&
             names_intern(&folded, fold(&room, activities->list.items[i])) == spellings.count)
             VEC_PUSH(spellings, activities->list.items[i]);
     size_t warned = 0;
@@ -226,12 +227,13 @@ void encoder_warn_of_missing(const Encoder *encoder, const char *log_path, FILE 
 }
 
 void encoder_free(Encoder *encoder) {
-    for (size_t i = 0; i < encoder->activity_count; i++)
-        free(encoder->by_activity[i].items);
+    for (size_t i = 0; i < encoder->activity_count; i++) {
+        free(encoder->activities[i].settings.items);
+        free(encoder->activities[i].tests.items);
+    }
     names_free(&encoder->needs.activities);
     names_free(&encoder->needs.attributes);
     free(encoder->needs.uses.items);
-    free(encoder->tests.items);
     arena_free(&encoder->arena);
     *encoder = (Encoder){0};
 }

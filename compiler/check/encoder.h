@@ -10,18 +10,21 @@ typedef struct {
     uint32_t variable, value;
 } Setting;
 
-typedef VEC(Setting) Settings;
+/* An activity that the spec names. */
+typedef struct {
+    VEC(Setting) settings;
+    EventTests tests; /* a model's Booleans that matter at it; the others stay false */
+    bool seen;
+} KnownActivity;
 
 typedef struct {
     LogNeeds needs;
     const Vocabulary *vocabulary;
     uint32_t *idle; /* the step at which no atom holds */
     size_t activity_count;
-    Settings *by_activity; /* [activity_count], for the activities that the spec names */
-    bool *activity_seen;   /* [activity_count] */
+    KnownActivity *activities; /* [activity_count] */
     bool of_model;
-    EventTests tests;     /* of a model: what its Booleans say */
-    const Value **values; /* of other specs: each variable's, or NULL for a Boolean */
+    const Value **values; /* unless of a model: each variable's, or NULL for a Boolean */
     Arena arena;
 } Encoder;
 

@@ -7,7 +7,8 @@ typedef struct {
     const Model *model;
     Spec *spec;
     EventTests *tests;
-    Names booleans; /* numbered like the tests */
+    Names booleans, tests_made;
+    uint32_t activity; /* of the argument at hand */
 } Lowering;
 
 bool constraint_pairs_events(const Constraint *constraint) {
@@ -43,13 +44,16 @@ static Formula test_atom(Lowering *lowering, EventTest test) {
     else
         text_format(&name, "%" PRId64 " to %" PRId64 " us into the case", test.since_start->least,
                     test.since_start->most);
-    uint32_t number = names_intern(&lowering->booleans, name.bytes);
-    if (number == lowering->tests->count) {
+    Vocabulary *vocabulary = &lowering->spec->vocabulary;
+    test.activity = lowering->activity;
+    test.variable = 1 + names_intern(&lowering->booleans, name.bytes);
+    if (test.variable == vocabulary->variables.count)
+        vocabulary_add_boolean(vocabulary, keep(lowering->spec, name.bytes));
+    text_format(&name, " at %u", test.activity);
+    if (names_intern(&lowering->tests_made, name.bytes) == lowering->tests->count)
         VEC_PUSH(*lowering->tests, test);
-        vocabulary_add_boolean(&lowering->spec->vocabulary, keep(lowering->spec, name.bytes));
-    }
     text_free(&name);
-    return formula_atom(&lowering->spec->formulas, 1 + number, 1);
+    return formula_atom(&lowering->spec->formulas, test.variable, 1);
 }
 
 static Formula condition_formula(Lowering *lowering, const Condition *condition) {
@@ -73,12 +77,14 @@ static Formula argument_formula(Lowering *lowering, const Constraint *constraint
     Activation activation = constraint->kind.template->activation;
     bool is_target = activation == (argument == 0 ? ACTIVATED_BY_B : ACTIVATED_BY_A);
     const Condition *condition = constraint->conditions[is_target ? ROLE_TARGET : ROLE_ACTIVATION];
-    Formula formula = formula_atom(pool, 0, constraint->activities[argument]);
+    lowering->activity = constraint->activities[argument];
+    Formula formula = formula_atom(pool, 0, lowering->activity);
     if (condition && !(is_target && constraint_pairs_events(constraint)))
         formula = formula_binary(pool, OP_AND, formula, condition_formula(lowering, condition));
     if (constraint->window && activation == ACTIVATED_NEVER)
-        formula = formula_binary(pool, OP_AND, formula,
-                                 test_atom(lowering, (EventTest){NULL, constraint->window}));
+        formula =
+            formula_binary(pool, OP_AND, formula,
+                           test_atom(lowering, (EventTest){.since_start = constraint->window}));
     return formula;
 }
 
@@ -96,6 +102,7 @@ void model_to_spec(const Model *model, World world, Spec *spec, EventTests *test
                         .activations = declare_activations(constraint->kind, a, b)});
     }
     names_free(&lowering.booleans);
+    names_free(&lowering.tests_made);
 }
 
 void model_free(Model *model) {

@@ -36,17 +36,19 @@ typedef enum {
     WORLD_CLOSED, /* training: only the model's activities, and no conditions */
 } World;
 
-/* What one of the spec's Booleans says of an event: one of these is set. */
+/* What one of the spec's Booleans says of the events of one activity. */
 typedef struct {
-    const Comparison *comparison;
+    uint32_t activity, variable;
+    const Comparison *comparison; /* or else: */
     const Window *since_start;
 } EventTest;
 
 typedef VEC(EventTest) EventTests;
 
-/* Fills in an empty spec with a rule per constraint. Variable 0 is the activity, and variable
- * 1 + i is the Boolean for tests->items[i]. The rule of a constraint that pairs events leaves out
- * its target condition and window. The tests borrow from the model; the spec does not. */
+/* Fills in an empty spec with a rule per constraint. Variable 0 is the activity; no rule depends on
+ * a Boolean at an activity for which it has no test. The rule of a constraint that pairs events
+ * leaves out its target condition and window. The tests borrow from the model; the spec does not.
+ */
 void model_to_spec(const Model *model, World world, Spec *spec, EventTests *tests);
 
 void model_free(Model *model);

@@ -3,6 +3,7 @@
 #include "syntax/decl.h"
 
 #include "syntax/decl_condition.h"
+#include "syntax/ltlf.h"
 
 #include <ctype.h>
 
@@ -352,6 +353,12 @@ static bool read_line(Reader *reader) {
     return read_constraint(reader, open);
 }
 
+static bool check_count(const Source *source, size_t count, int most, const char *what,
+                        Error *error) {
+    return count <= (size_t)most ||
+           fail(error, STATUS_LIMIT, "%s: a model has %d %s at most", source->path, most, what);
+}
+
 static bool read_model(const Source *source, const World *world, Model *model, Error *error) {
     Reader reader = {.source = source, .model = model, .error = error, .world = world};
     bool ok = for_each_line(&reader, read_declaration);
@@ -361,7 +368,8 @@ static bool read_model(const Source *source, const World *world, Model *model, E
     text_free(&reader.plain);
     if (ok && model->constraints.count == 0)
         return fail(error, STATUS_INPUT, "%s has no constraints", source->path);
-    return ok;
+    return ok && check_count(source, model->constraints.count, MAX_RULES, "constraints", error) &&
+           check_count(source, model->activities.list.count, MAX_SYMBOLS, "activities", error);
 }
 
 bool parse_model(const Source *source, Model *model, Error *error) {
@@ -376,6 +384,8 @@ bool parse_decl(const Source *source, World world, Spec *spec, Error *error) {
         spec->path = arena_format(&spec->arena, "%s", source->path);
         spec->text = arena_copy(&spec->arena, source->text, source->length);
         model_to_spec(&model, world, spec, &tests);
+        ok = check_count(source, spec->vocabulary.variables.count - 1, MAX_VARIABLES,
+                         "distinct comparisons", error);
     }
     free(tests.items);
     model_free(&model);

@@ -9,7 +9,7 @@ typedef struct {
     const Source *source;
     Slice rest; /* never starts with a blank */
     Model *model;
-    int depth;
+    int depth, terms;
     Error *error;
 } Parser;
 
@@ -185,9 +185,10 @@ static Condition *new_condition(Model *model) {
 
 /* factor = "not" factor | "(" any ")" | "true" | "false" | comparison */
 static bool parse_factor(Parser *parser, Condition *condition) {
-    if (parser->depth > MAX_CONDITION_DEPTH) {
+    if (parser->depth > MAX_CONDITION_DEPTH || ++parser->terms > MAX_CONDITION_TERMS) {
         source_error(parser->source, slice_span(parser->source, parser->rest), parser->error,
-                     STATUS_LIMIT, "a condition nests %d deep at most", MAX_CONDITION_DEPTH);
+                     STATUS_LIMIT, "a condition has %d terms at most, nested %d deep",
+                     MAX_CONDITION_TERMS, MAX_CONDITION_DEPTH);
         return false;
     }
     bool ok = true;

@@ -5,7 +5,7 @@
 #include "logic/model.h"
 #include "syntax/decl_text.h"
 
-enum { MAX_CONDITION_DEPTH = 100 };
+enum { MAX_CONDITION_DEPTH = 100, MAX_CONDITION_TERMS = 1000 };
 
 /* These return NULL on failure. The model owns the result, and learns the attributes' names. */
 const Condition *parse_condition(const Source *source, Slice text, Model *model, Error *error);

@@ -99,7 +99,7 @@ def main() -> None:
             for _ in range(RUNS)
         ]
         large = measure([*check, tenfold], scratch)
-    floor, small = (sorted(costs)[RUNS // 2] for costs in zip(*turns))
+    floor, small = (sorted(costs)[RUNS // 2] for costs in zip(*turns, strict=True))
     counts = json.loads(small.output)
     if json.loads(large.output)["events"] != 10 * counts["events"]:
         raise SystemExit("the tenfold log was not read whole")

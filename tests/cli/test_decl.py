@@ -109,8 +109,14 @@ def test_no_line_is_dropped(ltlfc, model, line, message):
 
 @pytest.mark.parametrize(
     "line",
-    ["Existence1001[a]", f"Init[{'a' * 1001}]", f"Init[a] |{'(' * 100000}"],
-    ids=["cardinality", "name", "nesting"],
+    [
+        "Existence1001[a]",
+        f"Init[{'a' * 1001}]",
+        f"Init[a] |{'(' * 100000}",
+        f"Init[a] |{'true or ' * 1001}",
+        "End[a]\n" * 100001,
+    ],
+    ids=["cardinality", "name", "nesting", "terms", "constraints"],
 )
 def test_limits(ltlfc, model, line):
     assert "at most" in ltlfc("stats", model(line), status=3).stderr

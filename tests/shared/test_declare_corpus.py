@@ -53,8 +53,7 @@ def test_counts_match_per_constraint_and_per_case(ltlfc, data, tmp_path, model):
     result = ltlfc.json("check", *arguments, status=1)
 
     expected = read_table(data / f"expected/{model}.tsv")
-    assert len(result["constraints"]) == len(expected)
-    for got, row in zip(result["constraints"], expected):
+    for got, row in zip(result["constraints"], expected, strict=True):
         counted = row["activations"] != "-"
         assert got == {
             "name": row["constraint"].rstrip("| "),
