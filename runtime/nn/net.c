@@ -13,6 +13,17 @@ enum {
     MAX_ACTIVATIONS = 1 << 24, /* in one layer, for one image */
 };
 
+/* What OpenBLAS itself calls before a fork; its builds without threads lack it. */
+int blas_thread_shutdown_(void) __attribute__((weak));
+
+void dismiss_blas_threads(void) {
+    if (openblas_get_num_threads() == 1)
+        return;
+    openblas_set_num_threads(1);
+    if (blas_thread_shutdown_)
+        blas_thread_shutdown_();
+}
+
 /* The shortest side of an image that leaves every window room; at most MAX_ACTIVATIONS. */
 static uint32_t least_side(const Layers *layers) {
     int64_t side = 1;
@@ -100,8 +111,7 @@ static void choose_kernels(Net *net, const Layers *layers, const ltlfc_net *desi
         Stage *stage = &net->stages[net->vector_stage_count];
         const Layer *layer = &stage->geometry.layer;
         if (layer->kind == LAYER_DENSE && layer->outputs >= WIDE_UNITS) {
-            /* Each of our threads makes its own calls; OpenBLAS's would only compete with them. */
-            openblas_set_num_threads(1);
+            dismiss_blas_threads();
             return;
         }
         stage->kernels =

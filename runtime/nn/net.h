@@ -18,6 +18,11 @@ typedef struct {
     size_t offset, count; /* in floats */
 } Tensor;
 
+/* Each of our threads makes its own calls to OpenBLAS, whose threads would only compete with them.
+ * net_new sees to this, but a program that calls it first saves the time that they spin at start.
+ */
+void dismiss_blas_threads(void);
+
 /* Images too small for the layers get a border of zeros. */
 Net *net_new(const ltlfc_net *design, Shape input, uint32_t outputs, Error *error);
 void net_free(Net *net);

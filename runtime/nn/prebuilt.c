@@ -1,5 +1,6 @@
 /* The named nets' kernels: what ltlfc would generate for their layer lists, compiled once so that
  * building a trainer need not. */
+#define VECTOR_SPECIALISED
 #include "nn/convolution.h"
 
 #include <string.h>

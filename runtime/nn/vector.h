@@ -8,13 +8,21 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Under sanitizers, an unrolled convolution takes half a minute to compile and runs forty times
+ * slower. Files of specialised kernels opt out; the same source is checked in the backends. */
+#ifdef VECTOR_SPECIALISED
+#define VECTOR_CHECKS __attribute__((no_sanitize("address", "undefined")))
+#else
+#define VECTOR_CHECKS
+#endif
+
 #if defined(__x86_64__) && !defined(VECTOR_PORTABLE)
 #define LANES 8
-#define VECTOR_FUNCTION static __attribute__((target("avx2,fma")))
+#define VECTOR_FUNCTION static VECTOR_CHECKS __attribute__((target("avx2,fma")))
 #define EACH_LANE(F) F(0), F(1), F(2), F(3), F(4), F(5), F(6), F(7)
 #else
 #define LANES 4
-#define VECTOR_FUNCTION static
+#define VECTOR_FUNCTION static VECTOR_CHECKS
 #define EACH_LANE(F) F(0), F(1), F(2), F(3)
 #endif
 

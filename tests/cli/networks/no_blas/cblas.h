@@ -3,3 +3,4 @@
 
 #define cblas_sgemm(...) abort()
 #define openblas_set_num_threads(count) abort()
+#define openblas_get_num_threads() 1
