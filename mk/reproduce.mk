@@ -28,8 +28,9 @@ RUN.fashion = --images $(FASHION_MNIST) $(STREAM_DRAWING)
 RUN.to-20 := --images $(DIGITS) --lengths 2..20 --test-every 20
 RUN.to-50 := --images $(DIGITS) --lengths 2..50 --test-every 20
 RUN.short := --images $(DIGITS) --test-every 20
-RUN.skewed-2 := --images $(DIGITS) --test-every 20 --sampling uniform --frequencies 9,1
-RUN.skewed-8 := $(RUN.streams) --frequencies 1,9,1,9,9,1,9,1
+RUN.skewed := --images $(DIGITS) --test-every 20 --sampling uniform --frequencies 9,1
+RUN.half-rare := $(RUN.streams) --frequencies 1,9,1,9,9,1,9,1
+RUN.one-common := $(RUN.streams) --frequencies 1,1,1,1,1,1,1,9
 RUN.labelled-0 :=
 RUN.labelled-1 := --labelled 1
 RUN.labelled-2 := --labelled 2
@@ -52,8 +53,8 @@ RUNS.fashion = $(call runs,$(call stream_specs,8),fashion,robust,$(FEW_SEEDS))
 RUNS.ten-symbols = $(call runs,ten-symbols,to-20 to-50,robust,$(SEEDS))
 RUNS.parts = $(call runs,set1-8,streams,robust $(PARTS) plain,$(FEW_SEEDS)) \
              $(call runs,ten-symbols,to-20,robust $(PARTS) plain,$(FEW_SEEDS))
-RUNS.skew = $(call runs,response,skewed-2,robust plain,$(FEW_SEEDS)) \
-            $(call runs,set1-8,skewed-8,robust plain,$(FEW_SEEDS))
+RUNS.skew = $(call runs,response,skewed,robust plain,$(FEW_SEEDS)) \
+            $(call runs,set1-8,one-common half-rare,robust plain,$(FEW_SEEDS))
 RUNS.formulas = $(call runs,$(FORMULAS:%=%.exclusive),complete,robust plain,$(FEW_SEEDS)) \
                 $(call runs,$(FORMULAS:%=%.boolean),non-exclusive,robust plain,$(FEW_SEEDS))
 RUNS.labelled = $(call runs,not-co-existence,short,labelled-0 labelled-1 labelled-2,$(SEEDS))

@@ -208,15 +208,20 @@ static bool make_traces(const Plan *plan, Part part, Traces *traces, Error *erro
     }
 }
 
+static bool has_enough(const Renderer *renderer, size_t trace_count, uint32_t wanted) {
+    size_t made = renderer->data->sequences.count;
+    if (wanted)
+        return made >= wanted;
+    /* The last test is for traces in which no Boolean holds, as they use up no class. */
+    return made >= trace_count &&
+           (renderer_ran_out(renderer) || made > renderer->data->images.count);
+}
+
 static bool render_traces(Renderer *renderer, const Traces *traces, uint32_t wanted, Error *error) {
     size_t count = traces->sequences.count;
-    for (size_t i = 0; wanted ? i < wanted : i < count || !renderer_ran_out(renderer); i++) {
-        if (!render_trace(renderer, traces, i % count, error))
+    for (size_t i = 0; !has_enough(renderer, count, wanted); i = i + 1 < count ? i + 1 : 0)
+        if (!render_trace(renderer, traces, i, error))
             return false;
-        /* Traces in which no Boolean ever holds would never use up a class. */
-        if (!wanted && i + 1 >= count && renderer->data->images.count <= i)
-            break;
-    }
     return true;
 }
 

@@ -69,13 +69,14 @@ bool traces_list(const TraceSource *source, Traces *traces, Error *error) {
         return false;
     /* Any run of consecutive numbers, as long as a length has traces, spells each of them once. */
     for (size_t i = 0; i < traces->sequences.count; i++) {
-        const Sequence *sequence = &traces->sequences.items[i];
+        Reading *reading = traces->readings + traces->sequences.items[i].first;
         size_t digits = i;
-        for (uint32_t frame = 0; frame < sequence->length * spec->stream_count; frame++) {
-            size_t base =
-                (size_t)reading_count(stream_classifier(spec, frame % spec->stream_count));
-            traces->readings[sequence->first + frame] = digits % base;
-            digits /= base;
+        for (uint32_t t = 0; t < traces->sequences.items[i].length; t++) {
+            for (uint32_t s = 0; s < spec->stream_count; s++) {
+                size_t base = (size_t)reading_count(stream_classifier(spec, s));
+                *reading++ = digits % base;
+                digits /= base;
+            }
         }
     }
     label_traces(spec, traces);

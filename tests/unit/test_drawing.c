@@ -175,7 +175,7 @@ static void a_split_shares_no_trace_and_repeats_no_image(void **state) {
         for (size_t i = 0; i < data->sequences.count; i++) {
             Sequence sequence = data->sequences.items[i];
             uint32_t bits = shown_trace(data, part ? &test.truth : &truth, sequence);
-            assert_int_equal(sequence.accepted, (bits >> (sequence.length - 1) & 1) == 0);
+            assert_int_equal(sequence.accepted, (2 * bits >> sequence.length & 1) == 0);
             sets[part] |= 1u << bits;
         }
     }

@@ -2,6 +2,7 @@
 #include "parsing.h"
 #include "testing.h"
 #include "train/step.h"
+#include "train/terms.h"
 #include "train/training.h"
 #include "trainer_spec.h"
 
@@ -121,14 +122,14 @@ static void a_step_follows_the_gradient_of_its_loss(void **state) {
     TrainerSpec *made = trainer_spec_new(spec_from(MIXED), "paper");
     const struct {
         HeadKind head;
-        uint64_t threads;
+        uint32_t threads;
         Objective objective;
-        size_t labels;
+        uint32_t labels;
     } cases[] = {
         {HEAD_AUTOMATON, 1, {0}, 0},
         {HEAD_AUTOMATON, 2, {.linear = true}, 0},
         {HEAD_AUTOMATON, 3, {.balance = 4}, 5},
-        {HEAD_LSTM, 2, {0}, 2},
+        {HEAD_LSTM, 2, {0}, 5},
     };
     uint32_t order[COUNT];
     for (uint32_t i = 0; i < COUNT; i++)
@@ -141,9 +142,7 @@ static void a_step_follows_the_gradient_of_its_loss(void **state) {
         training->head = cases[i].head;
         training->compute.threads = cases[i].threads;
         run_until(training, 0);
-        const ImageLabels *given = &training->train.given;
-        probe.batch = (Batch){order, COUNT, given->items + 5 - cases[i].labels, cases[i].labels, 0};
-        probe.batch.labels -= cases[i].head == HEAD_LSTM ? 2 : 0; /* one for each classifier */
+        probe.batch = (Batch){order, COUNT, training->train.given.items, cases[i].labels, 0};
         probe.objective = cases[i].objective;
         Error error;
         probe.stepper = stepper_new(&training->model, &training->train, &training->compute,
@@ -187,10 +186,32 @@ static void a_restored_run_ends_with_the_same_bits(void **state) {
     trainer_spec_free(made);
 }
 
+static void self_training_follows_clear_readings_only(void **state) {
+    (void)state;
+    const float probs[] = {0.5f, 0.5f, 0.5f, 0.5f, 0.5f, 0.5f}, mean[] = {0.9f, 0.1f};
+    const float clean[] = {0.99f, 0.01f, 0.9f, 0.1f, 0.6f, 0.4f};
+    const struct {
+        bool exclusive;
+        float alignment, expected[6];
+    } cases[] = {
+        {true, 0, {-1, 1, -1, 1, 0, 0}},
+        {true, 1, {-1, 1, 0, 0, 1, -1}}, /* against the mean, the last is clearly the rare one */
+        {false, 0, {-1, 1, -1, 1, 0, 0}},
+        {false, 1, {-1, 1, 0, 0, 1, -1}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        ltlfc_classifier classifier = {.exclusive = cases[i].exclusive, .symbol_count = 2};
+        float gradient[6] = {0};
+        add_self_training(&classifier, clean, mean, cases[i].alignment, probs, 2, 3, gradient);
+        assert_memory_equal(gradient, cases[i].expected, sizeof gradient);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_short_run_learns_the_symbols),
         cmocka_unit_test(a_step_follows_the_gradient_of_its_loss),
+        cmocka_unit_test(self_training_follows_clear_readings_only),
         cmocka_unit_test(a_restored_run_ends_with_the_same_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
