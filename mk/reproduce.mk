@@ -76,7 +76,7 @@ reproduce-beyond: $(EXPERIMENTS:%=reproduce-%)
 
 define experiment_rule
 reproduce-$(1): $$(RUNS.$(1))
-	@$$(PYTHON) -B scripts/reproduce/table.py $$^
+	@$$(PYTHON) -B scripts/reproduce/table.py $(if $(filter formulas,$(1)),--pool) $$^
 endef
 $(foreach name,$(EXPERIMENTS),$(eval $(call experiment_rule,$(name))))
 

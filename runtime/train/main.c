@@ -1,6 +1,7 @@
 #include "base/commands.h"
 #include "base/file.h"
 #include "ltlfc_runtime.h"
+#include "nn/net.h"
 #include "train/commands.h"
 
 static const Command COMMANDS[] = {
@@ -14,6 +15,7 @@ static const Command COMMANDS[] = {
 };
 
 int ltlfc_trainer_main(const ltlfc_spec *spec, int argc, char **argv) {
+    dismiss_blas_threads();
     Text epilogue = {0};
     text_format(&epilogue, "The spec, under %s semantics:\n\n%s", spec->semantics, spec->source);
     if (epilogue.bytes[epilogue.length - 1] != '\n')

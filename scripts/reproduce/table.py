@@ -1,11 +1,11 @@
-"""Usage: table.py RUN.json...   Prints a row for each setting, over all its seeds."""
+"""Usage: table.py [--pool] RUN.json...   Prints a row for each setting, and one over all specs."""
 
 import sys
 from statistics import mean
 
 from runs import Result, forgiving, markdown, percent, read_runs
 
-HEADER = "spec,data,method,seeds,sequences %,images %,worst,up to maps,CPU s".split(",")
+HEADER = "spec,data,method,runs,sequences %,images %,worst,up to maps,CPU s".split(",")
 
 
 def summarise(results: list[Result]) -> list[str]:
@@ -21,7 +21,11 @@ def summarise(results: list[Result]) -> list[str]:
 
 
 def main() -> None:
-    runs = read_runs(sys.argv[1:])
+    pool = sys.argv[1] == "--pool"
+    runs = read_runs(sys.argv[1 + pool :])
+    if pool:
+        for setting, results in list(runs.items()):
+            runs.setdefault(setting._replace(spec="all"), []).extend(results)
     print(markdown([HEADER, *([*setting, *summarise(runs[setting])] for setting in runs)]))
 
 
