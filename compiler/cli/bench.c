@@ -20,7 +20,7 @@ static const double EVALUATOR_SECONDS = 0.05;
 typedef struct {
     EmitOptions options;
     bool wants_layer;
-MonitorPlan plan;
+    MonitorPlan plan;
     Trace events;
     Bundle program;
     Text folder;
@@ -105,7 +105,8 @@ static bool add_layer(Bench *bench, Error *error) {
 static bool build_program(Bench *bench, Error *error) {
     monitor_print(&bench->plan, &bench->options, &bench->program);
     bench->monitor = json_pack("{ss}", "method", describe_run(&bench->plan));
-    if (!measure_code(bench, "monitor", bench->monitor, error) || (bench->wants_layer && !add_layer(bench, error)))
+    if (!measure_code(bench, "monitor", bench->monitor, error) ||
+        (bench->wants_layer && !add_layer(bench, error)))
         return false;
     Text fill = {0};
     monitor_print_fill(&fill, &bench->plan, &bench->options);
@@ -193,8 +194,10 @@ static void print_table(const json_t *results) {
     printf("\nmonitor  NAME_run (%s) against %s; one NAME_step takes %.2f ns\n",
            word(monitor, "method"), word(monitor, "interpreter"), figure(monitor, "step_ns"));
     if (json_is_object(layer))
-        printf("layer    %s; one step of one sequence, forward and backward\n",
-               word(layer, "method"));
+        printf("layer    %s; forward and backward, per step of %.0f sequences of %.0f steps\n",
+               word(layer, "method"), figure(layer, "batch"), figure(layer, "steps"));
+    if (json_is_true(json_object_get(layer, "rescaled")))
+        puts("         an outcome is so unlikely that both engines ran the same rescaled code");
     puts("Generated and interpreted results agree.");
 }
 
@@ -217,7 +220,7 @@ Status run_bench(const void *context, int argc, char **argv, Error *error) {
         {"style", NULL, "of the step (default: unrolled, until that is too large)",
          .choice = &style, .choices = STYLE_NAMES},
         {"no-layer", NULL, "time only the monitor", .flag = &no_layer},
-{"json", NULL, "print one JSON object", .flag = &json},
+        {"json", NULL, "print one JSON object", .flag = &json},
         {0},
     };
     Input input;
@@ -236,7 +239,7 @@ Status run_bench(const void *context, int argc, char **argv, Error *error) {
                                .semantics = SEMANTICS_DEFAULT,
                                .style = (Style)style,
                                .limits = input.limits},
-.wants_layer = !no_layer};
+                   .wants_layer = !no_layer};
     ok = ok && monitor_plan(&input.spec, &bench.options, &bench.plan, error) &&
          scratch_create(&bench.folder, error) && build_program(&bench, error) &&
          run_program(&bench, error);

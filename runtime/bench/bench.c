@@ -9,9 +9,10 @@
 
 #include <math.h>
 
-enum { BATCH = 64, STEPS = 50, LAST_ACCEPTING_VERDICT = 1 };
+enum { BATCH = 64, MOST_STEPS = 50, LEAST_STEPS = 6, LAST_ACCEPTING_VERDICT = 1 };
 static const double RACE_SECONDS = 0.2;
-/* Of the larger of two figures, or for a gradient, of its largest entry. */
+static const float LEAST_PLAIN_LOG_PROB = -55; /* 2^-80 */
+/* Between log-probabilities; for gradients, as a share of the largest. */
 static const double TOLERANCE = 1e-3;
 
 typedef struct {
@@ -108,6 +109,7 @@ static void perceive(const ltlfc_automaton *automaton, const uint32_t *event, Ra
 }
 
 typedef struct {
+    size_t steps;
     float *probs;
     int32_t lengths[BATCH];
     float grad_log_probs[2 * BATCH];
@@ -121,13 +123,34 @@ typedef struct {
     float log_probs[2 * BATCH];
 } Layer;
 
+static void fill_batch(Batch *batch, size_t steps, const Job *job,
+                       const ltlfc_automaton *automaton) {
+    Random random = random_seeded(1, 0);
+    batch->steps = steps;
+    for (size_t i = 0; i < BATCH; i++) {
+        batch->lengths[i] = (int32_t)steps;
+        batch->grad_log_probs[2 * i + i % 2] = -1;
+        for (size_t step = 0; step < steps; step++)
+            perceive(automaton, job->events + step * job->variable_count, &random,
+                     batch->probs + (i * steps + step) * automaton->width);
+    }
+}
+
 static void lap_layer(void *context) {
     Layer *layer = context;
     const Batch *batch = layer->batch;
-    layer->engine.forward(layer->engine.self, batch->probs, batch->lengths, BATCH, STEPS,
+    layer->engine.forward(layer->engine.self, batch->probs, batch->lengths, BATCH, batch->steps,
                           layer->log_probs, layer->workspace);
-    layer->engine.backward(layer->engine.self, batch->probs, batch->lengths, BATCH, STEPS,
+    layer->engine.backward(layer->engine.self, batch->probs, batch->lengths, BATCH, batch->steps,
                            batch->grad_log_probs, layer->grad_probs, layer->workspace);
+}
+
+static bool needs_rescaling(Layer *layer) {
+    lap_layer(layer);
+    for (size_t i = 0; i < COUNT_OF(layer->log_probs); i++)
+        if (layer->log_probs[i] < LEAST_PLAIN_LOG_PROB && isfinite(layer->log_probs[i]))
+            return true;
+    return false;
 }
 
 static bool layers_agree(const Layer *a, const Layer *b, size_t gradients) {
@@ -144,36 +167,38 @@ static bool layers_agree(const Layer *a, const Layer *b, size_t gradients) {
     return true;
 }
 
+/* Both engines hand a very unlikely outcome to one slower routine, and timing that would compare
+ * nothing. Shorter sequences usually avoid it. */
+static json_t *race_layers(Layer layers[2], Batch *batch, const Job *job,
+                           const ltlfc_automaton *automaton) {
+    bool rescaled = true;
+    for (size_t steps = MOST_STEPS; rescaled && steps >= LEAST_STEPS; steps /= 2) {
+        fill_batch(batch, steps, job, automaton);
+        rescaled = needs_rescaling(&layers[0]);
+    }
+    Runner runners[] = {{lap_layer, &layers[0], 0}, {lap_layer, &layers[1], 0}};
+    race(runners, COUNT_OF(runners), RACE_SECONDS);
+    double scale = 1e9 / (double)(BATCH * batch->steps);
+    bool agree = layers_agree(&layers[0], &layers[1], BATCH * batch->steps * automaton->width);
+    return json_pack("{sf sf sb si si sb}", "generated_ns", runners[0].seconds * scale,
+                     "interpreted_ns", runners[1].seconds * scale, "agree", agree, "batch", BATCH,
+                     "steps", (int)batch->steps, "rescaled", rescaled);
+}
+
 static json_t *bench_layer(const Job *job, const ltlfc_automaton *automaton,
                            const ltlfc_engine *generated, Error *error) {
-    size_t count = (size_t)BATCH * STEPS * automaton->width;
+    size_t count = (size_t)BATCH * MOST_STEPS * automaton->width;
     Batch batch = {.probs = allocate(count, sizeof(float))};
-    Random random = random_seeded(1, 0);
-    for (size_t i = 0; i < BATCH; i++) {
-        batch.lengths[i] = STEPS;
-        batch.grad_log_probs[2 * i + i % 2] = -1;
-        for (size_t step = 0; step < STEPS; step++)
-            perceive(automaton, job->events + step * job->variable_count, &random,
-                     batch.probs + (i * STEPS + step) * automaton->width);
-    }
     Layer layers[] = {{.engine = *generated}, {.engine = soft_interpreter(automaton)}};
     bool ok = true;
     for (Layer *layer = layers; layer < layers + COUNT_OF(layers); layer++) {
-        size_t bytes = layer->engine.workspace_bytes(layer->engine.self, BATCH, STEPS);
+        size_t bytes = layer->engine.workspace_bytes(layer->engine.self, BATCH, MOST_STEPS);
         layer->batch = &batch;
         layer->grad_probs = allocate(count, sizeof(float));
         layer->workspace = allocate_large(bytes + 1, 1, "the layer's workspace", error);
         ok &= layer->workspace != NULL;
     }
-    json_t *result = NULL;
-    if (ok) {
-        Runner runners[] = {{lap_layer, &layers[0], 0}, {lap_layer, &layers[1], 0}};
-        race(runners, COUNT_OF(runners), RACE_SECONDS);
-        double scale = 1e9 / (BATCH * STEPS);
-        result = json_pack("{sf sf sb}", "generated_ns", runners[0].seconds * scale,
-                           "interpreted_ns", runners[1].seconds * scale, "agree",
-                           layers_agree(&layers[0], &layers[1], count));
-    }
+    json_t *result = ok ? race_layers(layers, &batch, job, automaton) : NULL;
     for (size_t i = 0; i < COUNT_OF(layers); i++) {
         free(layers[i].grad_probs);
         free(layers[i].workspace);

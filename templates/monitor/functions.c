@@ -52,6 +52,7 @@ static const char ${name}_verdict_names[4][17] = {
 };
 
 ${linkage}const char *${name}_verdict_name(${name}_verdict verdict) {
-    return ${name}_verdict_names[(size_t)verdict % 4u];
+    const size_t index = (size_t)verdict;
+    return ${name}_verdict_names[index % 4u];
 }
 

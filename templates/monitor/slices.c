@@ -30,7 +30,8 @@ static inline ${name}_verdict ${name}_judge_lanes(const ${name}_monitor *m, size
 
 static ${name}_verdict ${name}_judge_lane(const ${name}_monitor *m, size_t lane) {
     /* In halves, because a small processor would call its library for a 64-bit shift. */
-    const uint32_t half = (uint32_t)1u << (lane % 32u);
+    const uint32_t bit = (uint32_t)lane % 32u;
+    const uint32_t half = (uint32_t)1u << bit;
     const uint64_t which = ((lane % 64u) < 32u) ? (uint64_t)half : ((uint64_t)half << 32u);
     return ${name}_judge_lanes(m, lane / 64u, which);
 }

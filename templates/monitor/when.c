@@ -1,5 +1,6 @@
 /* These lanes if the test holds, else none; without a branch. */
 static inline uint64_t ${name}_when(bool test, uint64_t lanes) {
-    return ((uint64_t)0u - (uint64_t)test) & lanes;
+    const uint64_t one = test ? (uint64_t)1u : (uint64_t)0u;
+    return (0u - one) & lanes;
 }
 

@@ -1,6 +1,7 @@
 """Generated against interpreted code, over automaton size: the tables of docs/performance.md."""
 
 import argparse
+import itertools
 import json
 import random
 import subprocess
@@ -9,19 +10,18 @@ from pathlib import Path
 from typing import Any
 
 ACTIVITIES = 16
-BINARY_TEMPLATES = [
-    "Response",
-    "Precedence",
-    "Succession",
-    "Alternate Response",
-    "Alternate Precedence",
-    "Chain Response",
-    "Chain Precedence",
-    "Responded Existence",
-    "Co-Existence",
-    "Not Co-Existence",
-    "Not Succession",
-    "Not Chain Succession",
+# All of them hold on the activities in order, so that no model is a contradiction.
+TEMPLATES = [
+    "Response[{first}, {second}]",
+    "Precedence[{first}, {second}]",
+    "Succession[{first}, {second}]",
+    "Alternate Response[{first}, {second}]",
+    "Alternate Precedence[{first}, {second}]",
+    "Responded Existence[{first}, {second}]",
+    "Responded Existence[{second}, {first}]",
+    "Co-Existence[{first}, {second}]",
+    "Not Succession[{second}, {first}]",
+    "Not Chain Succession[{second}, {first}]",
 ]
 
 
@@ -39,11 +39,9 @@ def declare_model(rules: int) -> str:
     chance = random.Random(rules)
     lines = [f"activity a{i}" for i in range(ACTIVITIES)]
     every = [
-        f"{template}[a{a}, a{b}] | | |"
-        for template in BINARY_TEMPLATES
-        for a in range(ACTIVITIES)
-        for b in range(ACTIVITIES)
-        if a != b
+        template.format(first=f"a{a}", second=f"a{b}")
+        for template in TEMPLATES
+        for a, b in itertools.combinations(range(ACTIVITIES), 2)
     ]
     return "\n".join(lines + chance.sample(every, rules)) + "\n"
 
@@ -51,7 +49,6 @@ def declare_model(rules: int) -> str:
 # A title, a file's extension and its text.
 SPECS = [
     ("1 response", "ltlf", responses(1)),
-    ("2 responses", "ltlf", responses(2)),
     ("3 responses", "ltlf", responses(3)),
     ("3 responses, Booleans", "ltlf", "G(a -> F b) & G(c -> F d) & G(e -> F f)"),
     ("deadline of 13", "ltlf", symbols(16, "G(s0 | s1 -> F[0..13] (s2 | s3))")),
@@ -126,6 +123,28 @@ def print_curves(results: dict[str, Any]) -> None:
     )
 
 
+def print_share(ltlfc: Path, folder: Path) -> None:
+    """The layer's time per step of a sequence, against a whole training step's per image."""
+    spec, trainer = folder / "response.ltlf", folder / "trainer"
+    spec.write_text(responses(2))
+    layer = run_json(ltlfc, "bench", spec)["layer"]
+    rows: list[list[object]] = []
+    for net in ["paper", "small"]:
+        build = [str(word) for word in (ltlfc, "build", spec, "--net", net, "-o", trainer)]
+        subprocess.run(build, check=True, capture_output=True)
+        training = "--recipe plain --epochs 2 --sequences 2000 --test-sequences 64 --threads 1"
+        for engine in ["generated", "interpreted"]:
+            result = run_json(trainer, "train", "--engine", engine, *training.split())
+            image_ns, layer_ns = 1e9 / result["images_per_second"], layer[f"{engine}_ns"]
+            share = f"{100 * layer_ns / image_ns:.3f}%"
+            rows.append([net, engine, f"{image_ns:.0f}", f"{layer_ns:.1f}", share])
+    print_table(
+        "Training on 2 responses, one thread: ns per image",
+        ["net", "engine", "whole step", "layer", "share"],
+        rows,
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ltlfc", type=Path)
@@ -137,8 +156,11 @@ def main() -> None:
             if arguments.only in title:
                 spec = Path(folder) / f"spec.{extension}"
                 spec.write_text(text)
-                results[title] = run_json(arguments.ltlfc, "bench", spec)
+                only_monitor = ["--no-layer"] if extension == "decl" else []
+                results[title] = run_json(arguments.ltlfc, "bench", spec, *only_monitor)
         print_curves(results)
+        if arguments.only in "training":
+            print_share(arguments.ltlfc, Path(folder))
 
 
 if __name__ == "__main__":

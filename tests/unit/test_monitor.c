@@ -20,6 +20,7 @@ static const SpecShape LARGE_SHAPES[] = {
     {.oneofs = 1, .values = 9, .rules = 150, .size = 3},
     {.booleans = 12, .oneofs = 3, .values = 9, .rules = 140, .size = 4},
     {.booleans = 40, .rules = 70, .size = 5},
+    {.booleans = 260, .oneofs = 2, .values = 4, .rules = 80, .size = 5},
     {.booleans = 16, .rules = 7, .size = 7},
     {.booleans = 6, .oneofs = 3, .values = 5, .rules = 5, .size = 8},
 };
@@ -251,10 +252,10 @@ static void run_agrees_with_steps(void **state) {
     for (const Case *tested = suite->cases.items; tested < suite->cases.items + suite->cases.count;
          tested++) {
         Trace lively = bench_events(&tested->spec->vocabulary, tested->plan.whole);
-        lively.length = LONG_TRACE;
+        lively.length = lively.length < LONG_TRACE ? lively.length : LONG_TRACE;
         char *events = events_of(tested, &lively);
-        compare_run_with_steps(tested, events, LONG_TRACE, LONG_TRACE, &random);
-        compare_run_with_steps(tested, events, LONG_TRACE / 4, 900, &random);
+        compare_run_with_steps(tested, events, lively.length, LONG_TRACE, &random);
+        compare_run_with_steps(tested, events, lively.length / 4, 900, &random);
         for (size_t start = 0; start < 40; start++)
             compare_run_with_steps(tested, events + start * tested->code->event_bytes, 20, 9,
                                    &random);
@@ -301,8 +302,8 @@ static void an_event_out_of_range_violates_for_good(void **state) {
 static void the_specs_reach_every_representation(void **state) {
     const Suite *suite = *state;
     unsigned kinds = 0, joint_kinds = 0;
-    bool strided = false, staged = false, fed = false, several = false, mixed = false,
-         blind = false;
+    bool bytewise = false, strided = false, staged = false, fed = false, several = false,
+         mixed = false, blind = false;
     for (size_t i = 0; i < suite->cases.count; i++) {
         const MonitorPlan *plan = &suite->cases.items[i].plan;
         for (const Pass *pass = plan->passes.items; pass < plan->passes.items + plan->passes.count;
@@ -315,11 +316,13 @@ static void the_specs_reach_every_representation(void **state) {
             fed |= plan->slices.banks[bank].feed_count > 0;
         several |= plan->passes.count > 1;
         mixed |= plan->slices.bank_count > 0 && plan->machine_count > 1;
+        bytewise |= plan->bytewise && plan->tabled > 0 && plan->slices.bank_count > 0;
         blind |= plan->whole == NULL;
     }
     assert_int_equal(kinds, (2u << PASS_STEPS) - 1);
     assert_int_equal(joint_kinds, (2u << PASS_STREAMS) - 1);
     assert_true(strided);
+    assert_true(bytewise);
     assert_true(staged);
     assert_true(fed);
     assert_true(several);

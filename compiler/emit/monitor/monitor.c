@@ -106,6 +106,10 @@ static const char *spell_rule_tables(Printer *printer) {
 }
 
 static void print_definitions(Text *out, Printer *printer) {
+    if (printer->plan->bytewise)
+        print_template(
+            out, printer, "byte_view.c",
+            (Hole[]){{"fields", spell_number(printer, printer->vocabulary->variables.count)}, {0}});
     print_machines(out, printer);
     print_slices(out, printer);
     print_template(out, printer, "functions.c",

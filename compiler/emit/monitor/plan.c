@@ -1,5 +1,7 @@
 #include "emit/monitor/plan.h"
 
+#include "automata/reach.h"
+
 #include <string.h>
 
 /* docs/monitors.md states these. */
@@ -10,6 +12,7 @@ enum {
     MAX_UNROLLED_MACHINES = 32,
     MAX_UNROLLED_STATES = 256,
     MAX_UNROLLED_CUBES = 2048,
+    MAX_NAMED_VARIABLES = 256,
     MAX_TABLE_WORDS = 1 << 22,
     MAX_NAME_BYTES = 4095, /* the longest string that C99 promises */
 };
@@ -63,6 +66,19 @@ static bool find_whole(MonitorPlan *plan, Limits limits, Error *error) {
     plan->product = product;
     plan->whole = &plan->product;
     return true;
+}
+
+static void warn_if_unsatisfiable(const MonitorPlan *plan, FILE *notes) {
+    const Spec *spec = plan->spec;
+    size_t rule = 0;
+    while (rule < spec->rules.count && dfa_is_satisfiable(&plan->rules[rule]))
+        rule++;
+    if (rule < spec->rules.count && spec->rules.count > 1)
+        fprintf(notes, "%s:%u: warning: rule %s is unsatisfiable: every trace violates the spec\n",
+                spec->path, spec->rules.items[rule].line, spec->rules.items[rule].name);
+    else if (plan->whole && !dfa_is_satisfiable(plan->whole))
+        fprintf(notes, "%s: warning: the spec is unsatisfiable: every trace violates it\n",
+                spec->path);
 }
 
 static bool try_unrolling(Machine *machine) {
@@ -144,13 +160,22 @@ static void choose_passes(MonitorPlan *plan) {
     passes_plan(automata, plan->machine_count, &plan->arena, &plan->passes);
 }
 
+static bool is_bytewise(const Vocabulary *vocabulary) {
+    for (size_t v = 0; v < vocabulary->variables.count; v++)
+        if (vocabulary->variables.items[v].size > UINT8_MAX)
+            return false;
+    return vocabulary->variables.count > MAX_NAMED_VARIABLES;
+}
+
 bool monitor_plan(const Spec *spec, const EmitOptions *options, MonitorPlan *plan, Error *error) {
-    *plan = (MonitorPlan){.spec = spec};
+    *plan = (MonitorPlan){.spec = spec, .bytewise = is_bytewise(&spec->vocabulary)};
     if (spec->rules.count == 0)
         return fail(error, STATUS_INPUT, "%s has no rules to monitor", spec->path);
     plan->rules = arena_allocate(&plan->arena, spec->rules.count, sizeof *plan->rules);
     if (!translate_each(plan, options->limits, error) || !find_whole(plan, options->limits, error))
         return false;
+    if (options->notes)
+        warn_if_unsatisfiable(plan, options->notes);
     choose_machines(plan, options);
     choose_passes(plan);
     return true;

@@ -24,6 +24,9 @@ typedef struct {
     Dfa product;      /* of several rules, where it is small; else without states */
     const Dfa *whole; /* the product, or the only rule; NULL if conflicts may show late */
 
+    /* Tables may read the event as an array: it has many variables, of one byte each. Code that
+     * named each of them would take long to compile. */
+    bool bytewise;
     /* The first `tabled` machines follow decision diagrams in a table; the rest are unrolled. */
     Machine *machines;
     uint32_t machine_count, tabled, state_count;

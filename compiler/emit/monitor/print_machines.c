@@ -115,6 +115,7 @@ static void print_unrolled(Text *out, Printer *printer, uint32_t index) {
 /* The diagrams of all tabled machines in one array. Below `bias`, a reference is a state. */
 typedef struct {
     uint32_t bias;
+    bool bytewise;
     VEC(uint32_t) roots, nodes;
     uint32_t *slots; /* [variable]: its place in the step's list of values, plus one */
     VEC(uint32_t) listed;
@@ -135,13 +136,15 @@ static void add_diagrams(Diagrams *diagrams, const Dfa *dfa) {
             VEC_PUSH(diagrams->listed, variable);
             diagrams->slots[variable] = (uint32_t)diagrams->listed.count;
         }
-        VEC_PUSH(diagrams->nodes, diagrams->slots[variable] - 1);
+        VEC_PUSH(diagrams->nodes, diagrams->bytewise ? variable : diagrams->slots[variable] - 1);
         for (uint32_t value = 0; value < diagram_arity(dfa, node); value++)
             VEC_PUSH(diagrams->nodes, reference(diagrams, first, diagram_child(dfa, node, value)));
     }
 }
 
 static const char *spell_value_list(Printer *printer, const Diagrams *diagrams) {
+    if (diagrams->bytewise)
+        return "const unsigned char *const values = (const unsigned char *)e;";
     Text list = {0}, out = {0};
     uint32_t largest = 0;
     for (size_t i = 0; i < diagrams->listed.count; i++) {
@@ -157,7 +160,8 @@ static const char *spell_value_list(Printer *printer, const Diagrams *diagrams) 
 
 static void print_tabled(Text *out, Printer *printer) {
     const MonitorPlan *plan = printer->plan;
-    Diagrams diagrams = {.slots = allocate(printer->vocabulary->variables.count, sizeof(uint32_t))};
+    Diagrams diagrams = {.bytewise = plan->bytewise,
+                         .slots = allocate(printer->vocabulary->variables.count, sizeof(uint32_t))};
     for (uint32_t i = 0; i < plan->tabled; i++)
         if (plan->machines[i].dfa->state_count > diagrams.bias)
             diagrams.bias = plan->machines[i].dfa->state_count;

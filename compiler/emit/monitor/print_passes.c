@@ -7,10 +7,6 @@ static const char *const TEMPLATES[] = {
     [PASS_TABLES] = "pass_tables.c", [PASS_STEPS] = "pass_steps.c",
 };
 
-static const char *numbered(Printer *printer, const char *name, size_t n) {
-    return arena_format(&printer->arena, "%s_%zu", name, n);
-}
-
 static void print_classifier(Text *out, Printer *printer, const Alphabet *alphabet, size_t n) {
     Text body = {0};
     if (alphabet->stages->digits.count == 0)
@@ -18,7 +14,7 @@ static void print_classifier(Text *out, Printer *printer, const Alphabet *alphab
     for (uint32_t i = 0; i < alphabet->stage_count; i++) {
         const Stage *stage = &alphabet->stages[i];
         const char *letter = spell_letter(printer, &stage->digits, true);
-        const char *table = numbered(printer, numbered(printer, "classes", n), i + 1);
+        const char *table = spell_numbered(printer, spell_numbered(printer, "classes", n), i + 1);
         const char *start = i + 1 == alphabet->stage_count
                                 ? "return"
                                 : arena_format(&printer->arena, "const size_t c%u =", i + 1);
@@ -49,7 +45,7 @@ static const char *print_tables(Text *out, Printer *printer, const Pass *pass, s
     if (pass->tuples)
         print_array(out, printer,
                     (Array){"The automata's states in each joint state, in ascending order.",
-                            numbered(printer, "joint", n),
+                            spell_numbered(printer, "joint", n),
                             {states, pass->count},
                             .numbers = pass->tuples});
     if (pass->stride > 0)
@@ -58,30 +54,30 @@ static const char *print_tables(Text *out, Printer *printer, const Pass *pass, s
             (Array){arena_format(&printer->arena,
                                  "For %u events in a row, a word with a field for each state.",
                                  pass->stride),
-                    numbered(printer, "strides", n),
+                    spell_numbered(printer, "strides", n),
                     {pass->stride_letters},
                     .words = pass->stride_words});
     if (pass->words)
         return print_array(out, printer,
                            (Array){"For each class, a word with a field for each state.",
-                                   numbered(printer, "words", n),
+                                   spell_numbered(printer, "words", n),
                                    {classes},
                                    .words = pass->words});
     if (pass->pairs)
         print_array(out, printer,
                     (Array){"The state after two events: [first class and second class][state].",
-                            numbered(printer, "pairs", n),
+                            spell_numbered(printer, "pairs", n),
                             {classes * classes, states},
                             .numbers = pass->pairs});
     if (pass->settled)
         print_array(out, printer,
                     (Array){"How many verdicts are final in each state.",
-                            numbered(printer, "settled", n),
+                            spell_numbered(printer, "settled", n),
                             {states},
                             .numbers = pass->settled});
     return print_array(out, printer,
                        (Array){"The state after one event: [class][state].",
-                               numbered(printer, "after", n),
+                               spell_numbered(printer, "after", n),
                                {classes, states},
                                .numbers = pass->table.next});
 }

@@ -15,15 +15,14 @@ static const char *spell_plane(Printer *printer, const Bank *bank, uint32_t plan
 }
 
 /* Reads the planes that the polynomials use, since the step overwrites them. */
-static void print_loads(Text *out, int depth, Printer *printer, const Bank *bank,
+static void print_loads(Text *out, Printer *printer, const Bank *bank,
                         const Polynomials *polynomials) {
     uint32_t used = 0;
     for (uint32_t i = 0; i < polynomials->term_count; i++)
         used |= polynomials->terms[i].factors;
     for (uint32_t plane = 0; plane < bank->planes; plane++)
         if (used >> plane & 1)
-            c_line(out, depth, "const uint64_t s%u = %s;", plane,
-                   spell_plane(printer, bank, plane));
+            c_line(out, 0, "const uint64_t s%u = %s;", plane, spell_plane(printer, bank, plane));
 }
 
 static const char *spell_polynomial(Printer *printer, const Bank *bank,
@@ -51,8 +50,7 @@ static const char *spell_test(Printer *printer, const Feed *feed) {
 
 static const char *spell_inputs(Printer *printer, const Bank *bank) {
     Text out = {0}, sum = {0};
-    if (bank->inputs > 0)
-        c_line(&out, 0, "uint64_t inputs[%u][%u];", bank->inputs, bank->word_count);
+    c_line(&out, 0, "uint64_t inputs[%u][%u];", bank->inputs, bank->word_count);
     const Feed *feed = bank->feeds, *end = feed + bank->feed_count;
     for (uint32_t input = 0; input < bank->inputs; input++)
         for (uint32_t word = 0; word < bank->word_count; word++) {
@@ -65,42 +63,91 @@ static const char *spell_inputs(Printer *printer, const Bank *bank) {
     return keep(printer, &out);
 }
 
+/* Prints the feeds as tables, and gives the loop that reads them. */
+static const char *print_feeds(Text *out, Printer *printer, const Bank *bank, uint32_t n) {
+    uint32_t *ends = arena_allocate(&printer->arena, bank->inputs * bank->word_count, sizeof *ends);
+    uint32_t *tests = arena_allocate(&printer->arena, 2 * bank->feed_count, sizeof *tests);
+    uint64_t *lanes = arena_allocate(&printer->arena, bank->feed_count, sizeof *lanes);
+    for (uint32_t i = 0; i < bank->feed_count; i++) {
+        Feed feed = bank->feeds[i];
+        ends[feed.input * bank->word_count + feed.word] = i + 1;
+        tests[2 * i] = feed.variable;
+        tests[2 * i + 1] = feed.value;
+        lanes[i] = feed.lanes;
+    }
+    print_array(out, printer,
+                (Array){"Where the feeds of each input and word end; 0 if it has none.",
+                        spell_numbered(printer, "feed_ends", n),
+                        {bank->inputs, bank->word_count},
+                        .numbers = ends});
+    print_array(out, printer,
+                (Array){"The variable that each feed tests, and for which value.",
+                        spell_numbered(printer, "feed_tests", n),
+                        {bank->feed_count, 2},
+                        .numbers = tests});
+    print_array(out, printer,
+                (Array){"The lanes that it then sets.",
+                        spell_numbered(printer, "feed_lanes", n),
+                        {bank->feed_count},
+                        .words = lanes});
+    Text loop = {0};
+    print_template(&loop, printer, "feed_loop.c",
+                   (Hole[]){{"n", spell_number(printer, n)},
+                            {"inputs", spell_number(printer, bank->inputs)},
+                            {"words", spell_number(printer, bank->word_count)},
+                            {0}});
+    return keep(printer, &loop);
+}
+
+static const char *spell_step(Printer *printer, const Bank *bank, uint32_t n) {
+    const char *masks = arena_format(&printer->arena, "%s_masks_%u[key]", printer->name, n);
+    Text out = {0};
+    print_loads(&out, printer, bank, &bank->next);
+    for (uint32_t plane = 0; plane < bank->planes; plane++)
+        print_statement(&out, 0, "%s = %s;", spell_plane(printer, bank, plane),
+                        spell_polynomial(printer, bank, &bank->next, plane, masks));
+    return keep(printer, &out);
+}
+
+static const char *spell_judgement(Printer *printer, const Bank *bank, uint32_t n) {
+    const char *masks = arena_format(&printer->arena, "%s_outcomes_%u", printer->name, n);
+    Text out = {0};
+    print_loads(&out, printer, bank, &bank->verdict);
+    if (out.length == 0)
+        c_line(&out, 0, "(void)planes;");
+    print_statement(&out, 0, "lanes->rejects = %s;",
+                    spell_polynomial(printer, bank, &bank->verdict, OUTPUT_REJECTS, masks));
+    print_statement(&out, 0, "lanes->unsettled = %s;",
+                    spell_polynomial(printer, bank, &bank->verdict, OUTPUT_UNSETTLED, masks));
+    return keep(printer, &out);
+}
+
 static void print_bank(Text *out, Printer *printer, uint32_t index) {
     const Slices *slices = &printer->plan->slices;
     const Bank *bank = &slices->banks[index];
-    const char *masks = arena_format(&printer->arena, "masks_%u", index + 1);
     print_array(out, printer,
                 (Array){"Coefficients of the step: [key][term][word].",
-                        masks,
+                        spell_numbered(printer, "masks", index + 1),
                         {slices->key.letter_count, bank->next.term_count, bank->word_count},
                         .words = bank->next.masks});
     print_array(out, printer,
                 (Array){"Coefficients of the verdicts: [term][word].",
-                        arena_format(&printer->arena, "outcomes_%u", index + 1),
+                        spell_numbered(printer, "outcomes", index + 1),
                         {bank->verdict.term_count, bank->word_count},
                         .words = bank->verdict.masks});
-    Text step = {0}, judge = {0};
-    print_loads(&step, 0, printer, bank, &bank->next);
-    for (uint32_t plane = 0; plane < bank->planes; plane++)
-        print_statement(&step, 0, "%s = %s;", spell_plane(printer, bank, plane),
-                        spell_polynomial(printer, bank, &bank->next, plane, "k"));
-    print_loads(&judge, 0, printer, bank, &bank->verdict);
-    if (judge.length == 0)
-        c_line(&judge, 0, "(void)planes;");
-    print_statement(&judge, 0, "lanes.rejects = %s;",
-                    spell_polynomial(printer, bank, &bank->verdict, OUTPUT_REJECTS, "k"));
-    print_statement(&judge, 0, "lanes.unsettled = %s;",
-                    spell_polynomial(printer, bank, &bank->verdict, OUTPUT_UNSETTLED, "k"));
-    bool reads_event = slices->key.count > 0 || bank->inputs > 0;
+    const char *inputs = slices->key.count > 0 ? "" : "(void)e;";
+    if (bank->inputs > 0)
+        inputs = printer->plan->bytewise ? print_feeds(out, printer, bank, index + 1)
+                                         : spell_inputs(printer, bank);
     print_template(out, printer, "bank.c",
                    (Hole[]){{"n", spell_number(printer, index + 1)},
                             {"rules", spell_number(printer, bank->rule_count)},
                             {"states", spell_number(printer, 1u << bank->planes)},
                             {"words", spell_number(printer, bank->word_count)},
                             {"key", spell_letter(printer, &slices->key, false)},
-                            {"inputs", reads_event ? spell_inputs(printer, bank) : "(void)e;"},
-                            {"step", keep(printer, &step)},
-                            {"judge", keep(printer, &judge)},
+                            {"inputs", inputs},
+                            {"step", spell_step(printer, bank, index + 1)},
+                            {"judge", spell_judgement(printer, bank, index + 1)},
                             {0}});
 }
 
@@ -113,7 +160,7 @@ static void print_choice_of_bank(Text *out, Printer *printer, uint32_t index) {
                bank->first_word + bank->word_count);
     else if (!only)
         c_line(out, 0, "} else {");
-    c_line(out, !only, "all = %s_judge_bank_%u(m->planes, word%s);", printer->name, index + 1,
+    c_line(out, !only, "%s_judge_bank_%u(m->planes, word%s, &all);", printer->name, index + 1,
            index > 0 ? arena_format(&printer->arena, " - %uu", bank->first_word) : "");
     if (last && !only)
         c_line(out, 0, "}");

@@ -108,6 +108,10 @@ const char *spell_number(Printer *printer, size_t number) {
     return arena_format(&printer->arena, "%zu", number);
 }
 
+const char *spell_numbered(Printer *printer, const char *name, size_t number) {
+    return arena_format(&printer->arena, "%s_%zu", name, number);
+}
+
 const char *spell_machine(Printer *printer, uint32_t index) {
     const MonitorPlan *plan = printer->plan;
     const Machine *machine = &plan->machines[index];

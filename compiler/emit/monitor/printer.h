@@ -28,6 +28,7 @@ void print_template(Text *out, const Printer *printer, const char *path, const H
 /* These strings live as long as the printer. `keep` empties the text. */
 const char *keep(Printer *printer, Text *text);
 const char *spell_number(Printer *printer, size_t number);
+const char *spell_numbered(Printer *printer, const char *name, size_t number); /* "masks_2" */
 /* "the whole spec", or "rule calm". */
 const char *spell_machine(Printer *printer, uint32_t machine);
 /* The letter of the event *e, as an expression. A `fast` one needs print_reading. */

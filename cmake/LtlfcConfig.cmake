@@ -1,0 +1,67 @@
+# find_package(Ltlfc) gives LTLFC_EXECUTABLE and
+#
+#   ltlfc_add_monitor(<target> SPEC <file> [NAME <name>] [STYLE unrolled|table] [HEADER_ONLY]
+#                     [OPTIONS <more arguments for ltlfc emit>...])
+#
+# which adds a library with NAME.h on its include path. It is generated again whenever the spec or
+# ltlfc changes. NAME is the target's name unless given.
+
+if(CMAKE_VERSION VERSION_LESS 3.19)
+  set(Ltlfc_FOUND FALSE)
+  set(Ltlfc_NOT_FOUND_MESSAGE "Ltlfc needs CMake 3.19 or later.")
+  return()
+endif()
+
+# Beside this file as installed, or in a source tree. It runs on the host, also in a cross build.
+find_program(LTLFC_EXECUTABLE ltlfc
+  HINTS "${CMAKE_CURRENT_LIST_DIR}/../../../bin" "${CMAKE_CURRENT_LIST_DIR}/../build"
+  DOC "The ltlfc compiler"
+  NO_CMAKE_FIND_ROOT_PATH)
+if(NOT LTLFC_EXECUTABLE)
+  set(Ltlfc_FOUND FALSE)
+  set(Ltlfc_NOT_FOUND_MESSAGE "The ltlfc program was not found; set LTLFC_EXECUTABLE.")
+  return()
+endif()
+
+function(ltlfc_add_monitor target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "HEADER_ONLY" "SPEC;NAME;STYLE" "OPTIONS")
+  if(NOT DEFINED arg_SPEC OR DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "Usage: ltlfc_add_monitor(<target> SPEC <file> [NAME <name>] "
+                        "[STYLE unrolled|table] [HEADER_ONLY] [OPTIONS ...])")
+  endif()
+  if(NOT DEFINED arg_NAME)
+    string(MAKE_C_IDENTIFIER "${target}" arg_NAME)
+  endif()
+  get_filename_component(spec "${arg_SPEC}" ABSOLUTE)
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/ltlfc/${target}")
+  set(header "${folder}/${arg_NAME}.h")
+  set(source "${folder}/${arg_NAME}.c")
+  if(DEFINED arg_STYLE)
+    list(APPEND arg_OPTIONS --style "${arg_STYLE}")
+  endif()
+
+  if(arg_HEADER_ONLY)
+    list(APPEND arg_OPTIONS --header-only)
+    set(outputs "${header}")
+    add_library(${target} INTERFACE "${header}")
+    target_include_directories(${target} INTERFACE "${folder}")
+  else()
+    set(outputs "${header}" "${source}")
+    add_library(${target} STATIC ${outputs})
+    target_include_directories(${target} PUBLIC "${folder}")
+    if(CMAKE_C_COMPILER_LOADED)
+      target_compile_features(${target} PUBLIC c_std_99)
+    else()
+      # The monitor is valid C++ too, so a project need not enable C for it.
+      set_source_files_properties("${source}" PROPERTIES LANGUAGE CXX)
+    endif()
+  endif()
+
+  add_custom_command(
+    OUTPUT ${outputs}
+    COMMAND "${LTLFC_EXECUTABLE}" emit "${spec}" --target monitor --name "${arg_NAME}"
+            -o "${folder}" ${arg_OPTIONS}
+    DEPENDS "${spec}" "${LTLFC_EXECUTABLE}"
+    COMMENT "Generating the monitor ${arg_NAME}"
+    VERBATIM)
+endfunction()

@@ -1,0 +1,202 @@
+"""Generated monitors in other people's toolchains. tests/unit/test_monitor.c checks their meaning."""
+
+import re
+import shutil
+
+import pytest
+
+STRICT = ["-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Werror"]
+STRICT_C = ["-std=c99", "-ffreestanding", *STRICT]
+RESPONSES = [f"G(p{i} -> F q{i})" for i in range(130)]
+
+# Between them, every template.
+SPECS = {
+    "nothing": "(G true | F false) & !(false U false)",
+    "door": "bool open, locked\noneof motor { off, up, down }\n"
+    "rule shut: G(up -> !open)\nrule G(open -> F locked)",
+    "nibbles": "G(a & b & c -> F[0..12] (d | e))",
+    "pairs": "oneof s { 0..299 }\nG(s = 1 -> F[0..20] s = 299)",
+    "streams": "G(a -> F[0..300] b)",
+    "wide": "G(p0 & p1 | p2 & p3 | p4 & p5 -> F(p6 & p7 | p8 & p9 | p10 & p11))",
+    "sliced": "\n".join(f"rule {rule}" for rule in [*RESPONSES, "G(p0 -> F[0..40] p9)"]),
+    "keyed": "oneof x, y { a, b, c, d, e, f, g, h, i }\n"
+    + "\n".join(f"rule G(x = {v} -> X(y = {v} U x = a))" for v in "abcdefghi"),
+    "loose": "\n".join(f"rule G(p{i % 3} -> F[0..{17 + i}] p3)" for i in range(13)),
+    "names": 'bool int, class, "a*/b", "x-y", x_y, NULL, "??/", uint8_t, NAMES_TABLED_RULE_COUNT, "é"\n'
+    'oneof rule_ { count, "*/ #error" }\noneof satisfied { so_far, z }\n'
+    'rule "*/ \\" ??/": G(int & "a*/b" -> F(class | "x-y" & !x_y | "??/" | "*/ #error"))\n'
+    'rule state: G("é" -> X NULL)',
+}
+
+
+@pytest.fixture(scope="module")
+def emitted(ltlfc, tmp_path_factory):
+    """Every spec unrolled in all.c, and as a table in one header from all.h."""
+    folder = tmp_path_factory.mktemp("monitors")
+    for name, text in SPECS.items():
+        emit = ["emit", "-f", text, "--target", "monitor", "-o", folder]
+        ltlfc(*emit, "--name", name)
+        ltlfc(*emit, "--name", f"{name}_tabled", "--style", "table", "--header-only")
+    (folder / "all.h").write_text("".join(f'#include "{name}_tabled.h"\n' for name in SPECS))
+    uses = "".join(
+        f"int {n}_use({n}_monitor *m, const {n}_event *e, size_t count) {{\n"
+        f"    return (int){n}_run(m, e, count) + (int){n}_rule_verdict(m, count);\n}}\n"
+        for n in (f"{name}_tabled" for name in SPECS)
+    )
+    sources = "".join(f'#include "{name}.c"\n' for name in SPECS)
+    (folder / "all.c").write_text(f'{sources}#include "all.h"\n{uses}')
+    return folder
+
+
+@pytest.mark.parametrize(
+    "compiler",
+    [
+        "gcc -O2",
+        "clang -O1",
+        "arm-none-eabi-gcc -mthumb -mcpu=cortex-m0 -O0",
+        "arm-none-eabi-gcc -mthumb -mcpu=cortex-m0 -Os",
+        "arm-none-eabi-gcc -mthumb -mcpu=cortex-m4 -O2",
+    ],
+)
+def test_strict_builds_need_nothing_and_have_no_variables(program, emitted, tmp_path, compiler):
+    compiled = tmp_path / "all.o"
+    flags = [*STRICT_C, "-fno-stack-protector"]
+    program(*compiler.split())(*flags, "-c", emitted / "all.c", "-o", compiled)
+    nm = program("arm-none-eabi-nm" if compiler.startswith("arm") else "nm")
+    symbols = [line.split()[-2:] for line in nm(compiled).stdout.splitlines()]
+    assert ["T", "door_step"] in symbols
+    assert [name for kind, name in symbols if kind not in "TtRr"] == []
+    exported = [name for kind, name in symbols if kind.isupper()]
+    assert [name for name in exported if name.split("_")[0] not in SPECS] == []
+
+
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+def test_all_of_it_is_valid_cpp(program, emitted, compiler):
+    program(compiler)("-std=c++11", *STRICT, "-fsyntax-only", "-x", "c++", emitted / "all.c")
+
+
+def test_cpp_links_with_c_and_uses_the_documented_names(program, emitted, tmp_path):
+    (tmp_path / "main.cpp").write_text("""
+        #include "door.h"
+        #include "door_tabled.h"
+        #include <stdio.h>
+        int main() {
+            door_monitor m;
+            door_tabled_monitor other;
+            door_init(&m);
+            door_tabled_init(&other);
+            door_event e = {};
+            e.open = true;
+            puts(door_verdict_name(door_step(&m, e)));
+            door_monitor copy = m;
+            e.motor = DOOR_MOTOR_UP;
+            puts(door_verdict_name(door_run(&copy, &e, 1)));
+            printf("%s %d %d [%s]\\n", door_rule_name(DOOR_RULE_SHUT),
+                   door_rule_verdict(&m, DOOR_RULE_SHUT) == DOOR_SATISFIED_SO_FAR,
+                   door_tabled_current(&other) == DOOR_TABLED_VIOLATED_SO_FAR,
+                   door_rule_name(DOOR_RULE_COUNT));
+        }
+    """)
+    program("gcc")("-c", emitted / "door.c", "-o", tmp_path / "door.o")
+    program("g++")(f"-I{emitted}", "main.cpp", "door.o", "-o", "main", cwd=tmp_path)
+    assert program(tmp_path / "main")().stdout == "violated so far\nviolated\nshut 1 1 []\n"
+
+
+def test_only_three_headers_and_no_goto(emitted):
+    text = "".join(path.read_text() for path in emitted.iterdir())
+    assert set(re.findall(r"#include <(.*)>", text)) == {"stdbool.h", "stddef.h", "stdint.h"}
+    assert not re.search(r"\bgoto\b", text)
+
+
+def test_every_name_is_prefixed(emitted):
+    text = (emitted / "door.h").read_text() + (emitted / "door.c").read_text()
+    defined = re.findall(
+        r"^(?:#define |\} |[a-z][\w *]*[ *])(\w+)(?:[\[(;]| \d)", text, re.MULTILINE
+    )
+    assert "door_verdicts" in defined
+    assert [name for name in defined if not name.lower().startswith("door_")] == []
+
+
+def test_states_are_commented_with_shortest_traces(emitted):
+    source = (emitted / "door.c").read_text()
+    assert "/* After open,up: violated. */" in source
+    assert "if (e->open && (e->motor == DOOR_MOTOR_UP)) {" in source
+    assert "switch" not in (emitted / "door_tabled.h").read_text()
+
+
+def test_the_header_says_whether_conflicts_show_early(emitted):
+    assert "#define DOOR_SEES_CONFLICTS 1" in (emitted / "door.h").read_text()
+    assert "#define SLICED_SEES_CONFLICTS 0" in (emitted / "sliced.h").read_text()
+
+
+def test_the_table_takes_over_with_a_note_and_the_bytes_repeat(ltlfc, emitted, tmp_path):
+    emit = ["emit", "-f", SPECS["streams"], "--target", "monitor", "--name", "streams"]
+    assert "steps through a table" in ltlfc(*emit, "-o", tmp_path).stderr
+    for file in ["streams.h", "streams.c"]:
+        assert (tmp_path / file).read_bytes() == (emitted / file).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("spec", "culprit"),
+    [("rule F a rule G !a", "the spec"), ("rule F a rule odd: a & !a", "rule odd")],
+)
+def test_an_unsatisfiable_spec_gets_a_warning(ltlfc, tmp_path, spec, culprit):
+    result = ltlfc("emit", "-f", spec, "--target", "monitor", "-o", tmp_path)
+    assert f"warning: {culprit} is unsatisfiable" in result.stderr
+
+
+def test_a_rule_too_large_for_any_table_is_refused(ltlfc, tmp_path):
+    spec = "oneof s { 0..4999 }\nrule slow: G(s = 0 -> F[0..1000] s = 1)"
+    result = ltlfc("emit", "-f", spec, "--target", "monitor", "-o", tmp_path / "out", status=3)
+    assert "rule slow" in result.stderr
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("name", ["door", "keyed"])
+def test_misra_findings_are_the_documented_ones(program, root, emitted, tmp_path, name):
+    for extension in "ch":  # cppcheck writes beside its input
+        shutil.copy(emitted / f"{name}.{extension}", tmp_path)
+    flags = ["--addon=misra", "--std=c99", "-q", "--template={id}", f"-D{name.upper()}_FAST_RUN=0"]
+    found = set(program("cppcheck")(*flags, tmp_path / f"{name}.c").stderr.split())
+    manual = (root / "docs/monitors.md").read_text()
+    documented = {f"misra-c2012-{rule}" for rule in re.findall(r"^\| (\d+\.\d+) \|", manual, re.M)}
+    assert found
+    assert found <= documented
+
+
+def test_the_firmware_example(ltlfc, program, root, tmp_path):
+    make = program("make", "-s", "-C", root / "examples/firmware")
+    settings = [f"LTLFC={ltlfc.path.resolve()}", f"BUILD={tmp_path}"]
+    lines = make(*settings, "run", "cortex-m", env={"MAKEFLAGS": ""}).stdout.splitlines()
+    assert lines[2:5] == [
+        "3: stopped, held by never_traps",
+        "4: stopped, held by never_traps",
+        "5: closing",
+    ]
+    assert lines[8:10] == ["9: travelling", "satisfied so far"]
+    assert program("arm-none-eabi-nm")("-u", tmp_path / "cortex-m4.o").stdout == ""
+
+
+def test_the_cmake_example_follows_its_spec(ltlfc, program, root, tmp_path):
+    source, build = tmp_path / "with space", tmp_path / "build"
+    shutil.copytree(root / "examples/cmake", source, ignore=shutil.ignore_patterns("build"))
+    with (source / "CMakeLists.txt").open("a") as lists:
+        lists.write(
+            "ltlfc_add_monitor(inlined SPEC session.ltlf NAME other STYLE table HEADER_ONLY)\n"
+            "target_link_libraries(audit PRIVATE inlined)\n"
+        )
+    cmake, env = program("cmake"), {"MAKEFLAGS": ""}
+    found = [f"-DLtlfc_DIR={root / 'cmake'}", f"-DLTLFC_EXECUTABLE={ltlfc.path.resolve()}"]
+    cmake("-S", source, "-B", build, *found, env=env)
+    cmake("--build", build, env=env)
+    assert program(build / "audit")().stdout.splitlines() == [
+        "billing: satisfied so far",
+        "import: violated, fails writes_inside",
+        "search: violated so far, fails logs_out_last",
+    ]
+    assert "static inline void other_init" in (build / "ltlfc/inlined/other.h").read_text()
+
+    with (source / "session.ltlf").open("a") as spec:
+        spec.write("rule read_only: G !write\n")
+    cmake("--build", build, env=env)
+    assert "billing: violated, fails read_only" in program(build / "audit")().stdout
