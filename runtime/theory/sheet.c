@@ -8,8 +8,9 @@ typedef struct {
 
 static Sheet *open_sheet(Maker *maker, const char *title, size_t rows, size_t columns) {
     Arena *arena = &maker->made.arena;
+    size_t most_rows = columns > maker->most_columns ? maker->most_columns : maker->most_rows;
     Sheet sheet = {.title = title,
-                   .row_count = rows < maker->most_rows ? rows : maker->most_rows,
+                   .row_count = rows < most_rows ? rows : most_rows,
                    .column_count = columns < maker->most_columns ? columns : maker->most_columns};
     sheet.rows = arena_allocate(arena, sheet.row_count + 1, sizeof *sheet.rows);
     sheet.columns = arena_allocate(arena, sheet.column_count, sizeof *sheet.columns);

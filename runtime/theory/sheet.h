@@ -19,6 +19,7 @@ typedef struct {
     Arena arena;
 } Sheets;
 
+/* Of a sheet that is too wide, only a square corner is shown. */
 Sheets sheets_make(const Results *results, size_t most_rows, size_t most_columns);
 void sheets_free(Sheets *sheets);
 
