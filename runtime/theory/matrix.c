@@ -41,7 +41,7 @@ INLINE void multiply(const Product *product) {
         multiply_rows(&p, row, 1);
 }
 
-DISPATCHED(matrix_multiply, multiply, const Product *)
+DISPATCHED(matrix_multiply, multiply, const Product *, product)
 
 INLINE void add_dot_tile(const Product *p, size_t row, size_t column, size_t rows, size_t columns) {
     const float *a = p->a + row * p->a_stride, *b = p->b + column * p->b_stride;
@@ -73,7 +73,7 @@ INLINE void add_dots(const Product *product) {
         add_dot_rows(&p, row, 1);
 }
 
-DISPATCHED(matrix_add_dots, add_dots, const Product *)
+DISPATCHED(matrix_add_dots, add_dots, const Product *, product)
 
 INLINE void scale(const Product *product) {
     const Product p = *product;
@@ -81,4 +81,4 @@ INLINE void scale(const Product *product) {
         store(p.c + column, p.scale * load(p.b + column));
 }
 
-DISPATCHED(matrix_scale, scale, const Product *)
+DISPATCHED(matrix_scale, scale, const Product *, product)

@@ -47,7 +47,7 @@ INLINE void add_scaled(float *to, float scale, const float *from, size_t count) 
 
 /* Defines the function `name` as the INLINE function `body`, with AVX2 and FMA where they exist. */
 #if LANES == 8 && !defined(LTLFC_BASELINE)
-#define DISPATCHED(name, body, Type)                                            \
+#define DISPATCHED(name, body, Type, operand)                                   \
     __attribute__((target("avx2,fma"))) static void name##_avx2(Type operand) { \
         body(operand);                                                          \
     }                                                                           \
@@ -58,9 +58,9 @@ INLINE void add_scaled(float *to, float scale, const float *from, size_t count) 
             body(operand);                                                      \
     }
 #else
-#define DISPATCHED(name, body, Type) \
-    void name(Type operand) {        \
-        body(operand);               \
+#define DISPATCHED(name, body, Type, operand) \
+    void name(Type operand) {                 \
+        body(operand);                        \
     }
 #endif
 

@@ -352,5 +352,5 @@ INLINE void backward(Table *table) {
         project_backward(table, i);
 }
 
-DISPATCHED(network_forward, forward, Table *)
-DISPATCHED(network_backward, backward, Table *)
+DISPATCHED(network_forward, forward, Table *, table)
+DISPATCHED(network_backward, backward, Table *, table)

@@ -193,5 +193,5 @@ INLINE void backward(Table *table) {
         function_backward(table);
 }
 
-DISPATCHED(table_forward, forward, Table *)
-DISPATCHED(table_backward, backward, Table *)
+DISPATCHED(table_forward, forward, Table *, table)
+DISPATCHED(table_backward, backward, Table *, table)

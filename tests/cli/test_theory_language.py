@@ -205,6 +205,8 @@ def test_tables_mean_what_is_written_out(emitted, tmp_path, files, columns):
         ("d.csv", "a,0.5,1\nb,-2,3\n", "d.csv:1: the first row must name the columns"),
         ("d.csv", "name,x\n", "no rows"),
         ("r.csv", "a,b\nb,c\n", "r.csv:1: the first row must name the columns"),
+        ("d.csv", "name,x,Label\na,1,1\n", "a label would be read as a feature"),
+        ("r.csv", "x,y,truth\na,b,\n", "every truth is empty"),
         ("r.csv", "x,y\na,z\n", "r.csv:2: d has no constant 'z'"),
         ("r.csv", "x,y,truth\na,b,2\n", "r.csv:2: column truth has '2'"),
         ("r.csv", "x,y,weight\na,b,1\n", "the columns are x, y, weight"),
@@ -214,6 +216,16 @@ def test_bad_tables(emit, tmp_path, name, contents, message):
     for file, text in (CLEAN | {name: contents}).items():
         (tmp_path / file).write_text(text)
     assert message in emit(TABLES.format("", ""), status=2)
+
+
+def test_columns_named_after_domains_and_rows_without_names(emitted, tmp_path):
+    (tmp_path / "lives.csv").write_text("City,Person\noslo,ann\nrome,bob\n")
+    (tmp_path / "points.csv").write_text("x,label\n0.5,\n-1,no\n")
+    read = """facts !L from "lives.csv" domain d from "points.csv" (x)
+              predicate P(d) facts P from "points.csv" (: label)"""
+    written = """facts !L(ann, oslo), !L(bob, rome) domain d { 1 = [0.5], 2 = [-1] }
+                 predicate P(d) facts !P(2)"""
+    assert emitted(HEAD + read, "main.c") == emitted(HEAD + written, "main.c")
 
 
 def test_names_stay_text_and_large_predicates_list_their_facts(ltlfc, program, tmp_path):

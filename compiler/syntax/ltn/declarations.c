@@ -123,7 +123,7 @@ static bool read_layers(LtnReader *reader, const LtnNode *grounding, KbSymbol *s
     const LtnNode *widths = grounding ? ltn_arguments(grounding) : NULL;
     size_t most =
         symbol->grounding == LTLFC_MLP ? KB_MAX_LAYERS : symbol->grounding == LTLFC_TENSOR;
-    if (ltn_length(widths) > most)
+    if (widths && ltn_length(widths) > most)
         return ltn_fail(reader, grounding, "%s takes at most %zu number%s",
                         ltn_head(grounding)->text, most, plural(most));
     for (; widths; widths = widths->next)

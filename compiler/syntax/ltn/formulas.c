@@ -162,15 +162,15 @@ static bool read_comparison(Resolver *r, const LtnNode *node, KbFormula *formula
     return true;
 }
 
-static bool bind(Resolver *r, const LtnNode *binder, KbFormula *quantifier,
-                 const KbVariable *leader) {
+/* A variable that `follows` shares the loop of the one before it. */
+static bool bind(Resolver *r, const LtnNode *binder, KbFormula *quantifier, bool follows) {
     const LtnNode *name = binder->parts[0], *domain = binder->parts[1];
     if (find_variable(r, name))
         return ltn_fail(r->reader, name, "'%s' is already bound here", name->text);
     if (r->scope_size == KB_MAX_VARIABLES)
         return ltn_refuse(r->reader, name, "the limit is %d variables at once", KB_MAX_VARIABLES);
     KbVariable *variable = &quantifier->variables[quantifier->variable_count++];
-    *variable = (KbVariable){name->text, KB_NONE, leader ? leader : variable};
+    *variable = (KbVariable){name->text, KB_NONE, follows ? variable[-1].leader : variable};
     r->scope[r->scope_size++] = variable;
     VEC_PUSH(r->bindings, (Binding){name, variable});
     return !domain ||
@@ -181,9 +181,8 @@ static bool bind_diagonal(Resolver *r, const LtnNode *diagonal, KbFormula *quant
     if (strcmp(diagonal->parts[0]->text, "diag") != 0)
         return ltn_fail(r->reader, diagonal->parts[0],
                         "expected a variable or diag(...); a ':' comes before the formula");
-    const KbVariable *leader = &quantifier->variables[quantifier->variable_count];
     for (const LtnNode *binder = diagonal->parts[1]; binder; binder = binder->next)
-        if (!bind(r, binder, quantifier, leader))
+        if (!bind(r, binder, quantifier, binder != diagonal->parts[1]))
             return false;
     return true;
 }
@@ -210,7 +209,7 @@ static bool read_quantifier(Resolver *r, const LtnNode *node, KbFormula *formula
     formula->variables = arena_allocate(&r->kb->arena, KB_MAX_VARIABLES, sizeof(KbVariable));
     for (const LtnNode *binder = node->parts[2]; binder; binder = binder->next)
         if (!(binder->kind == LTN_DIAGONAL ? bind_diagonal(r, binder, formula)
-                                           : bind(r, binder, formula, NULL)))
+                                           : bind(r, binder, formula, false)))
             return false;
     if (!read_parts(r, node, formula))
         return false;

@@ -108,12 +108,30 @@ static bool choose_for_domain(Table *table, const CsvRow *header, Error *error) 
     if (table->values_listed)
         return true;
     take_the_rest(table, header, &table->keys, &table->values);
-    size_t numbers = 0;
+    size_t label = csv_column(header, "label"), numbers = 0;
+    if (is_among(&table->values, label) || is_among(&table->values, csv_column(header, "truth")))
+        return fail_in_header(header, error,
+                              "a label would be read as a feature (to choose the columns, write "
+                              "(NAME: FEATURE, ...) after the file's name)");
     for (size_t i = 0; i < table->values.count; i++)
         numbers += parse_number(header, table->values.items[i], &(double){0});
     if (table->keys.count == 0 && numbers > 0)
         return fail_in_header(header, error, "the first row must name the columns");
     return true;
+}
+
+/* Columns that are named after the predicate's domains, all different, may come in any order. */
+static void order_by_domains(Table *table, const CsvRow *header) {
+    Columns named = {0};
+    for (uint32_t i = 0; i < table->predicate->arity; i++) {
+        const KbDomain *domain = &table->reader->kb->domains.items[table->predicate->domains[i]];
+        size_t column = csv_column(header, domain->name);
+        if (is_among(&table->keys, column) && !is_among(&named, column))
+            VEC_PUSH(named, column);
+    }
+    for (size_t i = 0; named.count == table->keys.count && i < named.count; i++)
+        table->keys.items[i] = named.items[i];
+    free(named.items);
 }
 
 static bool choose_for_facts(Table *table, const CsvRow *header, Error *error) {
@@ -132,6 +150,7 @@ static bool choose_for_facts(Table *table, const CsvRow *header, Error *error) {
                          "expected %u column%s for the arguments of %s, and perhaps one called "
                          "truth (to choose, write (ARGUMENT, ...: TRUTH) after the file's name)",
                          predicate->arity, plural(predicate->arity), predicate->name));
+    order_by_domains(table, header);
     for (uint32_t i = 0; i < predicate->arity; i++)
         if (names_find(&kb->domains.items[predicate->domains[i]].constants,
                        header->cells[table->keys.items[i]]) == NAME_ABSENT)
@@ -244,10 +263,14 @@ static bool read_table(Table *table, const LtnNode *node) {
     Text path = {0};
     path_beside(&path, reader->source->path, node->parts[0]->text);
     CsvReader csv = {is_header, on_header, on_row, table, reader->source->warnings};
+    size_t known_facts = reader->fact_count;
     Error cause;
     bool ok = csv_read(text_string(&path), &csv, &cause);
     if (ok && table->row_count == 0)
         ok = fail(&cause, STATUS_INPUT, "%s has no rows under its header", text_string(&path));
+    else if (ok && table->predicate && reader->fact_count == known_facts)
+        ok =
+            fail(&cause, STATUS_INPUT, "%s has no facts: every truth is empty", text_string(&path));
     if (!ok)
         source_error(reader->source, node->parts[0]->span, reader->error, cause.status, "%s",
                      cause.message);
@@ -268,7 +291,7 @@ bool ltn_read_constants(LtnReader *reader, const LtnNode *table, KbDomain *domai
                    .value_names = table->parts[table->keyed ? 2 : 1],
                    .keys_listed = table->keyed,
                    .values_listed = table->keyed || table->parts[1]};
-    if (ltn_length(state.key_names) > 1)
+    if (state.key_names && state.key_names->next)
         return ltn_fail(reader, state.key_names->next, "only one column can name the constants");
     return read_table(&state, table);
 }
