@@ -45,6 +45,10 @@ Dfa automaton_to_dfa(Automaton *automaton, const Vocabulary *vocabulary,
                      const uint32_t *variables) {
     Forest *forest = &automaton->forest;
     uint32_t initial = forest->budget->stop ? 0 : initial_state(automaton);
+    BUDGET_FREE(forest->budget, forest->pending);
+    BUDGET_TRIM(forest->budget, forest->words);
+    BUDGET_TRIM(forest->budget, automaton->transitions);
+    BUDGET_TRIM(forest->budget, automaton->accepting);
     if (forest->budget->stop) {
         automaton_free(automaton);
         return (Dfa){0};
@@ -54,7 +58,7 @@ Dfa automaton_to_dfa(Automaton *automaton, const Vocabulary *vocabulary,
                .word_count = (uint32_t)forest->words.count,
                .accepting = automaton->accepting.items,
                .transitions = automaton->transitions.items,
-               .words = reallocate(forest->words.items, forest->words.count, sizeof *dfa.words)};
+               .words = forest->words.items};
     memmove(dfa.accepting + 1, dfa.accepting, initial * sizeof *dfa.accepting);
     memmove(dfa.transitions + 1, dfa.transitions, initial * sizeof *dfa.transitions);
     dfa.accepting[0] = false;
@@ -67,7 +71,6 @@ Dfa automaton_to_dfa(Automaton *automaton, const Vocabulary *vocabulary,
         for (const uint32_t *end = word + forest->arities[level]; word < end; word++)
             *word = renumbered(*word, diagram_leaf(initial));
     }
-    forest_seal(forest);
     *automaton = automaton_empty(forest->budget, forest->arities);
     return dfa;
 }

@@ -1,14 +1,14 @@
 #include "automata/budget.h"
 
+#include "automata/pages.h"
+
+#include <string.h>
+
 /* Keeps every offset into a vector, doubled and tagged, within a 32-bit reference. */
 enum { MAX_ITEMS = INT32_MAX - 1 };
 
-static size_t room(const Budget *budget) {
-    return (budget->limits.max_memory_mb << 20) - budget->bytes;
-}
-
 void *budget_grow(Budget *budget, void *block, size_t *capacity, size_t needed, size_t size) {
-    size_t most = *capacity + room(budget) / size, wanted = 2 * *capacity + 16;
+    size_t most = *capacity + budget_room(budget) / size, wanted = 2 * *capacity + 16;
     most = most < MAX_ITEMS ? most : MAX_ITEMS;
     if (needed > most) {
         budget_stop(budget, STOP_MEMORY);
@@ -18,7 +18,7 @@ void *budget_grow(Budget *budget, void *block, size_t *capacity, size_t needed, 
         wanted = needed + (most - needed) / 4;
     if (wanted < needed)
         wanted = needed;
-    void *grown = realloc(block, wanted * size);
+    void *grown = pages_resize(block, *capacity * size, wanted * size);
     if (!grown) {
         budget_stop(budget, STOP_SYSTEM);
         return block;
@@ -29,11 +29,11 @@ void *budget_grow(Budget *budget, void *block, size_t *capacity, size_t needed, 
 }
 
 void *budget_zeros(Budget *budget, size_t count, size_t size) {
-    if (count > room(budget) / size) {
+    if (count > budget_room(budget) / size) {
         budget_stop(budget, STOP_MEMORY);
         return NULL;
     }
-    void *block = calloc(count ? count : 1, size);
+    void *block = pages_allocate(count * size);
     if (block)
         budget->bytes += count * size;
     else
@@ -41,7 +41,24 @@ void *budget_zeros(Budget *budget, size_t count, size_t size) {
     return block;
 }
 
+size_t budget_pad(void *block, size_t count, size_t capacity, size_t needed, size_t size) {
+    size_t padded = needed + 1024 < capacity ? needed + 1024 : capacity;
+    memset((char *)block + count * size, 0, (padded - count) * size);
+    return padded;
+}
+
+void *budget_trim(Budget *budget, void *block, size_t *capacity, size_t count, size_t size) {
+    void *trimmed = pages_resize(block, *capacity * size, count * size);
+    if (!trimmed) {
+        budget_stop(budget, STOP_SYSTEM);
+        return block;
+    }
+    budget->bytes -= (*capacity - count) * size;
+    *capacity = count;
+    return trimmed;
+}
+
 void budget_release(Budget *budget, void *block, size_t bytes) {
     budget->bytes -= bytes;
-    free(block);
+    pages_free(block, bytes);
 }

@@ -5,21 +5,29 @@
 
 #include "automata/translate.h"
 
+/* A path through every variable, and some obligations below them. */
+enum { MAX_RECURSION = MAX_DIAGRAM_DEPTH + 2000 };
+
 typedef enum {
     STOP_NONE,
-    STOP_TURN, /* the work reached the deadline; not a failure */
     STOP_STATES,
     STOP_MEMORY,
     STOP_DEPTH,
     STOP_SYSTEM, /* the allocator refused before the limit did */
 } Stop;
 
+/* What is being built. */
+typedef struct {
+    uint32_t rule;
+    bool with_others; /* its product with other rules, not its own automaton */
+} Blame;
+
 typedef struct {
     Limits limits;
     size_t bytes;
-    uint64_t work, deadline; /* in diagram nodes visited, so that every run decides alike */
-    uint32_t depth;          /* of recursion */
+    uint32_t depth; /* of recursion */
     Stop stop;
+    Blame blame;
 } Budget;
 
 /* Returns false, for `return budget_stop(...)`. The first reason stands. */
@@ -29,11 +37,18 @@ static inline bool budget_stop(Budget *budget, Stop reason) {
     return false;
 }
 
+static inline void budget_blame(Budget *budget, Blame blame) {
+    if (!budget->stop)
+        budget->blame = blame;
+}
+
+static inline size_t budget_room(const Budget *budget) {
+    return (budget->limits.max_memory_mb << 20) - budget->bytes;
+}
+
 /* Brackets a recursive step on a diagram. When it fails, there is nothing to leave. */
 static inline bool budget_enter(Budget *budget) {
-    if (budget->stop || ++budget->work > budget->deadline)
-        return budget_stop(budget, STOP_TURN);
-    if (budget->depth == MAX_DIAGRAM_DEPTH)
+    if (budget->stop || budget->depth == MAX_RECURSION)
         return budget_stop(budget, STOP_DEPTH);
     budget->depth++;
     return true;
@@ -43,7 +58,7 @@ static inline void budget_leave(Budget *budget) {
     budget->depth--;
 }
 
-/* Vectors (see VEC) whose memory is charged to a budget. All but the last say whether they could.
+/* Vectors (see VEC) whose memory is charged to a budget. Those that add say whether they could.
  */
 
 /* Makes room for `more` items after the last. */
@@ -61,6 +76,19 @@ static inline void budget_leave(Budget *budget) {
     ((vector).items = budget_zeros(budget, size, sizeof *(vector).items), \
      (vector).count = (vector).capacity = (vector).items ? (size) : 0, (vector).items != NULL)
 
+/* Appends zeros until there are `size` items or more. */
+#define BUDGET_EXTEND(budget, vector, size)                                                 \
+    ((size) <= (vector).count ||                                                            \
+     (BUDGET_RESERVE(budget, vector, (size) - (vector).count) &&                            \
+      ((vector).count = budget_pad((vector).items, (vector).count, (vector).capacity, size, \
+                                   sizeof *(vector).items),                                 \
+       true)))
+
+/* Gives back the room after the last item. */
+#define BUDGET_TRIM(budget, vector)                                                           \
+    ((vector).items = budget_trim(budget, (vector).items, &(vector).capacity, (vector).count, \
+                                  sizeof *(vector).items))
+
 #define BUDGET_FREE(budget, vector)                                                      \
     (budget_release(budget, (vector).items, (vector).capacity * sizeof *(vector).items), \
      (vector).items = NULL, (vector).count = (vector).capacity = 0)
@@ -68,8 +96,16 @@ static inline void budget_leave(Budget *budget) {
 /* On failure the block and its capacity stay as they were. */
 void *budget_grow(Budget *budget, void *block, size_t *capacity, size_t needed, size_t size);
 void *budget_zeros(Budget *budget, size_t count, size_t size);
+/* Zeroes the items from `count` to a little past `needed`, and returns the new count. */
+size_t budget_pad(void *block, size_t count, size_t capacity, size_t needed, size_t size);
+void *budget_trim(Budget *budget, void *block, size_t *capacity, size_t count, size_t size);
 void budget_release(Budget *budget, void *block, size_t bytes);
 
 typedef VEC(uint32_t) Numbers;
+
+/* For qsort. */
+static inline int compare_numbers(uint32_t a, uint32_t b) {
+    return (a > b) - (a < b);
+}
 
 #endif

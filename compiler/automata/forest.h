@@ -9,13 +9,13 @@
 enum { DIAGRAM_FALSE = 1, DIAGRAM_TRUE = 3 };
 
 #define LEAF_LEVEL UINT32_MAX
+#define ALWAYS_INLINE inline __attribute__((always_inline))
 
 typedef struct {
     Budget *budget;
     const uint32_t *arities; /* by level; borrowed */
     Numbers words;
     size_t node_count;
-    Numbers unique;  /* open addressing: a node plus one, or 0 */
     Numbers pending; /* a stack of the children of unfinished nodes */
 } Forest;
 
@@ -31,6 +31,11 @@ static inline uint32_t node_index(Diagram node) {
 
 static inline size_t forest_index_count(const Forest *forest) {
     return forest->words.count / 3;
+}
+
+/* Whether every node has two children. */
+static inline bool forest_is_binary(const Forest *forest) {
+    return forest->words.count == 3 * forest->node_count;
 }
 
 static inline uint32_t forest_level(const Forest *forest, Diagram diagram) {
@@ -51,17 +56,43 @@ static inline Diagram forest_cofactor(const Forest *forest, Diagram diagram, uin
     return forest_level(forest, diagram) == level ? forest_child(forest, diagram, value) : diagram;
 }
 
+typedef struct {
+    Diagram low, high;
+} Fork;
+
+/* Both cofactors by a two-valued level, given whether the diagram starts by testing it. */
+static inline Fork forest_fork(const Forest *forest, Diagram diagram, bool tests) {
+    return tests ? (Fork){forest_child(forest, diagram, 0), forest_child(forest, diagram, 1)}
+                 : (Fork){diagram, diagram};
+}
+
 /* Children first: for (node = 0; node < forest_end(forest); node = forest_after(forest, node)) */
 static inline Diagram forest_end(const Forest *forest) {
     return 2 * (Diagram)forest->words.count;
 }
 
 static inline Diagram forest_after(const Forest *forest, Diagram node) {
-    return node + 2 * (1 + forest_arity(forest, node));
+    return forest_is_binary(forest) ? node + 6 : node + 2 * (1 + forest_arity(forest, node));
 }
 
-/* The one node of a two-valued level with these children, or the child if they are equal. */
-Diagram forest_branch(Forest *forest, uint32_t level, Diagram low, Diagram high);
+static inline Diagram forest_append(Forest *forest, uint32_t level, const Diagram *children,
+                                    uint32_t arity) {
+    if (!BUDGET_RESERVE(forest->budget, forest->words, 1 + arity))
+        return DIAGRAM_FALSE;
+    Diagram node = forest_end(forest);
+    uint32_t *words = forest->words.items + forest->words.count;
+    words[0] = level;
+    for (uint32_t value = 0; value < arity; value++)
+        words[1 + value] = children[value];
+    forest->words.count += 1 + arity;
+    forest->node_count++;
+    return node;
+}
+
+/* A new node of a two-valued level, or the child if both are the same. */
+static inline Diagram forest_branch(Forest *forest, uint32_t level, Diagram low, Diagram high) {
+    return low == high ? low : forest_append(forest, level, (Diagram[]){low, high}, 2);
+}
 
 /* The same for any level: push a child for each value, then finish the node. */
 static inline void forest_push(Forest *forest, Diagram child) {
@@ -70,8 +101,9 @@ static inline void forest_push(Forest *forest, Diagram child) {
 
 Diagram forest_finish(Forest *forest, uint32_t level);
 
-/* Drops what only construction needs. */
-void forest_seal(Forest *forest);
+/* Takes back the children pushed for a node; NULL if they are all the `same`. */
+const Diagram *forest_pop(Forest *forest, uint32_t level, Diagram *same);
+
 void forest_free(Forest *forest);
 
 #endif

@@ -14,11 +14,6 @@ typedef struct {
     size_t used;
 } PairMap;
 
-static inline uint64_t hash_mix(uint64_t hash, uint64_t more) {
-    hash = (hash ^ more) * 0x9e3779b97f4a7c15u;
-    return hash ^ hash >> 32;
-}
-
 static inline uint64_t hash_pair(uint32_t first, uint32_t second) {
     return ((uint64_t)first * 0xd6e8feb86659fd93u + (uint64_t)second * 0x9e3779b97f4a7c15u) >> 32;
 }

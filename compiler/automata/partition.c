@@ -57,7 +57,7 @@ static void group_by_key(Partition *partition, Block block, StateKey *key_of, vo
     Group *groups = partition->groups.items;
     uint32_t count = 0;
     for (uint32_t i = 0; i < block.marked; i++) {
-        uint64_t key = key_of(context, partition->members.items[block.start + i]);
+        uint32_t key = key_of(context, partition->members.items[block.start + i]);
         size_t at = (key * 0x9e3779b97f4a7c15u >> 32) & (size - 1);
         while (slots[at] && groups[slots[at] - 1].key != key)
             at = (at + 1) & (size - 1);

@@ -11,7 +11,7 @@ typedef struct {
 } Block;
 
 typedef struct {
-    uint64_t key;
+    uint32_t key;
     uint32_t size, next;
 } Group;
 
@@ -39,7 +39,7 @@ static inline bool partition_is_alone(const Partition *partition, uint32_t state
 void partition_mark(Partition *partition, uint32_t state);
 void partition_mark_all(Partition *partition);
 
-typedef uint64_t StateKey(void *context, uint32_t state);
+typedef uint32_t StateKey(void *context, uint32_t state);
 
 /* Parts the marked states from the unmarked, and from each other by their keys. Clears the marks.
  */

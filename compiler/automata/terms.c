@@ -3,14 +3,25 @@
 /* A node in a pool that has just doubled, with its share of the slots. */
 enum { NODE_BYTES = 2 * sizeof(FormulaNode) + 4 * sizeof(uint32_t) };
 
+static Traits traits_of(const Terms *terms, FormulaNode node) {
+    Traits traits = {.temporal = operator_is_temporal(node.op),
+                     .unbounded = node.op == OP_UNTIL || node.op == OP_SINCE};
+    for (int k = 0; k < operator_arity(node.op); k++) {
+        Traits operand = term_traits(terms, k ? node.right : node.left);
+        traits.temporal |= operand.temporal;
+        traits.unbounded |= operand.unbounded;
+    }
+    return traits;
+}
+
 static Term intern(Terms *terms, FormulaNode node) {
     Budget *budget = terms->budget;
-    if (!BUDGET_RESERVE(budget, terms->visits, 1))
+    if (!BUDGET_RESERVE(budget, terms->traits, 1))
         return TERM_FALSE;
     Formula index = formula_intern(&terms->pool, node);
-    if (index == terms->visits.count) {
-        terms->visits.items[terms->visits.count++] = 0;
-        if (terms->visits.count * NODE_BYTES >> 20 >= budget->limits.max_memory_mb)
+    if (index == terms->traits.count) {
+        terms->traits.items[terms->traits.count++] = traits_of(terms, node);
+        if (terms->traits.count * NODE_BYTES >> 20 >= budget->limits.max_memory_mb)
             budget_stop(budget, STOP_MEMORY);
     }
     return 2 * index;
@@ -29,7 +40,7 @@ Terms terms_empty(Budget *budget, const Spec *spec) {
 void terms_free(Terms *terms) {
     formula_pool_free(&terms->pool);
     BUDGET_FREE(terms->budget, terms->variables);
-    BUDGET_FREE(terms->budget, terms->visits);
+    BUDGET_FREE(terms->budget, terms->traits);
     pair_map_free(terms->budget, &terms->variable_numbers);
     pair_map_free(terms->budget, &terms->lowered);
 }
@@ -38,6 +49,8 @@ static Term term_atom(Terms *terms, uint32_t variable, uint32_t value) {
     uint32_t number;
     if (!pair_map_get(&terms->variable_numbers, variable, 0, &number)) {
         number = (uint32_t)terms->variables.count;
+        if (number == MAX_DIAGRAM_DEPTH)
+            budget_stop(terms->budget, STOP_DEPTH);
         pair_map_put(terms->budget, &terms->variable_numbers, variable, 0, number);
         (void)BUDGET_PUSH(terms->budget, terms->variables, variable);
     }
@@ -58,8 +71,8 @@ static Term term_or(Terms *terms, Term left, Term right) {
 
 static Term term_xor(Terms *terms, Term left, Term right) {
     Term negation = (left ^ right) & 1;
-    left &= ~1u;
-    right &= ~1u;
+    left = term_positive(left);
+    right = term_positive(right);
     if (left == TERM_FALSE || right == TERM_FALSE || left == right)
         return left ^ right ^ negation;
     return operation(terms, OP_XOR, left, right) ^ negation;
@@ -81,22 +94,29 @@ static Term term_span(Terms *terms, Operator op, Term left, Term right) {
     return operation(terms, op, left == term_not(right) ? TERM_TRUE : left, right);
 }
 
-Term term_next(Terms *terms, Term operand) {
+static Term term_next(Terms *terms, Term operand) {
     return term_shift(terms, OP_NEXT, operand);
 }
 
-Term term_until(Terms *terms, Term left, Term right) {
+static Term term_until(Terms *terms, Term left, Term right) {
     return term_span(terms, OP_UNTIL, left, right);
+}
+
+Term term_always(Terms *terms, Term operand) {
+    return term_not(term_until(terms, TERM_TRUE, term_not(operand)));
 }
 
 /* A flat disjunction of X[n], so that windows that overlap imply each other propositionally. */
 static Term term_within(Terms *terms, uint32_t from, uint32_t to, Term operand) {
     Term window = TERM_FALSE;
+    if (terms->budget->stop)
+        return window;
     for (uint64_t step = 0; step <= to && !terms->budget->stop; step++) {
         operand = step ? term_next(terms, operand) : operand;
         if (step >= from)
             window = term_or(terms, window, operand);
     }
+    terms->traits.items[term_index(window)].window |= from < to;
     return window;
 }
 
@@ -122,7 +142,7 @@ static Term lower(Terms *terms, FormulaNode node, Term a, Term b) {
     case OP_EVENTUALLY:
         return term_until(terms, TERM_TRUE, a);
     case OP_ALWAYS:
-        return term_not(term_until(terms, TERM_TRUE, not_a));
+        return term_always(terms, a);
     case OP_YESTERDAY:
         return term_shift(terms, OP_YESTERDAY, a);
     case OP_WEAK_YESTERDAY:
@@ -184,21 +204,21 @@ Term term_of_formula(Terms *terms, Formula formula) {
 
 void term_list_nodes(Terms *terms, Term root, Numbers *nodes) {
     Budget *budget = terms->budget;
-    uint32_t *visits = terms->visits.items, walk = ++terms->walk;
+    uint32_t walk = ++terms->walk;
     Numbers stack = {0};
     (void)BUDGET_PUSH(budget, stack, root);
     while (stack.count && !budget->stop) {
         Term top = stack.items[stack.count - 1];
         FormulaNode node = term_node(terms, top);
         int arity = operator_arity(node.op);
-        if (arity > 0 && visits[term_index(node.left)] != walk) {
+        if (arity > 0 && term_traits(terms, node.left).visit != walk) {
             (void)BUDGET_PUSH(budget, stack, node.left);
-        } else if (arity > 1 && visits[term_index(node.right)] != walk) {
+        } else if (arity > 1 && term_traits(terms, node.right).visit != walk) {
             (void)BUDGET_PUSH(budget, stack, node.right);
         } else {
-            visits[term_index(top)] = walk;
+            terms->traits.items[term_index(top)].visit = walk;
             stack.count--;
-            (void)BUDGET_PUSH(budget, *nodes, top & ~1u);
+            (void)BUDGET_PUSH(budget, *nodes, term_positive(top));
         }
     }
     BUDGET_FREE(budget, stack);

@@ -7,8 +7,7 @@
 
 enum { DEFAULT_MAX_STATES = 4000000, DEFAULT_MAX_MEMORY_MB = 2048 };
 
-/* The most variables and temporal subformulas that one decision may hang on. It bounds recursion
- * over the diagrams, here and in whatever walks a Dfa. */
+/* The most variables that the rules may mention. It bounds recursion over a Dfa's diagrams. */
 enum { MAX_DIAGRAM_DEPTH = 10000 };
 
 typedef struct {
