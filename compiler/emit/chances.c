@@ -203,8 +203,9 @@ void chances_push(Chances *chances, const Wire *q, Wire *weights, Wire *next) {
             run = run_length(choices, at, size);
             Diagram child = choices[at].key;
             Wire here = chance_of(chances, variable_at(chances, variable), choices + at, run);
-            push_to(chances, child, chances->wires[diagram_offset(node)],
-                    pass_over(chances, level_below(chances, variable), child, here), next);
+            Wire between = pass_over(chances, level_below(chances, variable), child, WIRE_ONE);
+            push_to(chances, child, weights[diagram_offset(node)],
+                    circuit_multiply(chances->circuit, here, between), next);
         }
     }
 }

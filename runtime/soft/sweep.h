@@ -105,6 +105,16 @@ INLINE void run_gradient(const ltlfc_circuit *circuit, const Group *group, const
     }
 }
 
+/* Rounding moves the sum of the outcomes off 1, a little with each step, which could make a
+ * log-probability positive. A sum further off than that is the caller's, and stays. */
+INLINE void remove_drift(const Group *group, Wide *outcome) {
+    const lanes one = splat(1.0f), sum = narrow(outcome[0]) + narrow(outcome[1]);
+    const lanes slack = minimum(TO_FLOAT(group->lengths) * 0x1p-21f, splat(0.05f));
+    const lanes drift = if_at_most(maximum(sum - one, one - sum), slack, sum, one);
+    outcome[0].mantissa /= drift;
+    outcome[1].mantissa /= drift;
+}
+
 INLINE void forward_group(const ltlfc_circuit *circuit, const Call *call, const Group *group,
                           const Space *space) {
     load_probabilities(group, call->probs, call->steps, circuit->width, space->p);
@@ -119,6 +129,7 @@ INLINE void forward_group(const ltlfc_circuit *circuit, const Call *call, const 
     if (circuit->exact && !floats_suffice(group, space->outcome))
         rescaled_run(circuit, group, space->p, space->wide_q, 0, (Wide *)space->slots, outcome);
 #endif
+    remove_drift(group, outcome);
     lanes logs[2];
     for (int i = 0; i < 2; i++)
         logs[i] = logarithm(outcome[i]);

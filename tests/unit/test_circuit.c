@@ -101,7 +101,7 @@ static void gradients_match_finite_differences(void **state) {
 }
 
 static void print_function(Text *code, const Function *function, int number, Arena *arena) {
-    Statement statements[1 + INPUTS];
+    Statement *statements = arena_allocate(arena, 1 + INPUTS, sizeof *statements);
     for (int i = 0; i <= INPUTS; i++)
         statements[i] = (Statement){i ? STATEMENT_ACCUMULATE : STATEMENT_ASSIGN,
                                     arena_format(arena, "y[%d]", i), function->outputs[i], "*/"};

@@ -102,6 +102,21 @@ static void long_sequences_keep_both_outcomes(void **state) {
     release(it);
 }
 
+/* In floats, these probabilities add up to a little more than 1. */
+static void rounding_does_not_pile_up_in_a_sink(void **state) {
+    (void)state;
+    const size_t steps = 10000;
+    Interpreted *it = interpret(spec_from("oneof x { a, b }\nrule G a"), SEMANTICS_EXACT);
+    Pass pass = pass_new(1, steps, 2);
+    for (size_t i = 0; i < 2 * steps; i++)
+        pass.probs[i] = nextafterf(0.5f, 1);
+    pass_run(&it->engine, &pass);
+    assert_close(pass.log_probs[0], 0, 0);
+    assert_close(pass.log_probs[1], (double)steps * log(0.5), 2e-3);
+    pass_free(&pass);
+    release(it);
+}
+
 /* A trainer must notice a network that has diverged. */
 static void a_nan_spoils_its_own_sequence_alone(void **state) {
     (void)state;
@@ -126,6 +141,7 @@ int main(void) {
         cmocka_unit_test(fuzzy_semantics_follow_their_definitions),
         cmocka_unit_test(large_automata_are_pushed_down_their_diagrams),
         cmocka_unit_test(long_sequences_keep_both_outcomes),
+        cmocka_unit_test(rounding_does_not_pile_up_in_a_sink),
         cmocka_unit_test(a_nan_spoils_its_own_sequence_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
