@@ -2,8 +2,6 @@
 #include "automata/grounding.h"
 #include "logic/print.h"
 
-#include <string.h>
-
 enum { MAX_NAMED = 10, MAX_CLAUSES = 6 };
 
 bool symmetry_moves(const Grounding *grounding, const Renaming *symmetry, uint32_t symbol) {
@@ -163,26 +161,31 @@ static void print_symmetry(Text *out, const Grounding *grounding, const Renaming
 }
 
 /* Plain swaps that share symbols allow any order of those symbols, so they make one clause. */
-void print_grounding(Text *out, const Grounding *grounding) {
-    Clauses clauses = {.out = out};
-    Grounding swaps = *grounding, others = *grounding;
-    memset(&swaps.symmetries, 0, sizeof swaps.symmetries);
-    others.symmetries = swaps.symmetries;
+static void print_plain_swaps(Clauses *clauses, const Grounding *grounding) {
+    Grounding swaps = *grounding;
+    swaps.symmetries.items = allocate(grounding->symmetries.count, sizeof(Renaming *));
+    swaps.symmetries.count = 0;
     for (size_t i = 0; i < grounding->symmetries.count; i++) {
         Renaming *symmetry = grounding->symmetries.items[i];
         SymbolGroup moved = moved_by(grounding, symmetry);
-        Grounding *kind = is_plain_swap(symmetry, &moved) ? &swaps : &others;
-        VEC_PUSH(kind->symmetries, symmetry);
+        if (is_plain_swap(symmetry, &moved))
+            swaps.symmetries.items[swaps.symmetries.count++] = symmetry;
         free(moved.items);
     }
-    print_finding(&clauses, &swaps, FINDING_SWAPPED, "swapped");
+    print_finding(clauses, &swaps, FINDING_SWAPPED, "swapped");
+    free(swaps.symmetries.items);
+}
+
+void print_grounding(Text *out, const Grounding *grounding) {
+    Clauses clauses = {.out = out};
+    print_plain_swaps(&clauses, grounding);
     print_finding(&clauses, grounding, FINDING_MERGED, "merged");
     print_finding(&clauses, grounding, FINDING_FREE, "left free");
-    for (size_t i = 0; i < others.symmetries.count && start_clause(&clauses); i++) {
-        SymbolGroup moved = moved_by(grounding, others.symmetries.items[i]);
-        print_symmetry(out, grounding, others.symmetries.items[i], &moved);
+    for (size_t i = 0; i < grounding->symmetries.count; i++) {
+        const Renaming *symmetry = grounding->symmetries.items[i];
+        SymbolGroup moved = moved_by(grounding, symmetry);
+        if (!is_plain_swap(symmetry, &moved) && start_clause(&clauses))
+            print_symmetry(out, grounding, symmetry, &moved);
         free(moved.items);
     }
-    free(swaps.symmetries.items);
-    free(others.symmetries.items);
 }

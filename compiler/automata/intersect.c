@@ -150,9 +150,10 @@ Answer find_common_trace(const Demand *demands, size_t count, size_t max_length,
                      .target = UNSET};
     memset(search.letter, 0xff, width * sizeof *search.letter);
     const Diagram initial = 1;
-    for (size_t i = 0; i < count; i++)
-        VEC_PUSH(search.stack, initial);
-    remember(&search, search.stack.items);
+    do
+        VEC_PUSH(search.tuples, initial);
+    while (search.tuples.count < count);
+    VEC_PUSH(search.parents, 0);
 
     bool found = false;
     size_t length = 1, level_end = 1;

@@ -143,6 +143,14 @@ static void comparisons_agree_with_products(void **state) {
     assert_in_range(agreeing, 10, 400);
 }
 
+static Prover tireless_prover(Spec *spec) {
+    Prover prover;
+    Error error;
+    assert_ok(prover_init(&prover, spec, DEFAULT_LIMITS, &error), error);
+    prover.steps_left = INT64_MAX;
+    return prover;
+}
+
 /* A search that is cut short falls back on a product, or else admits that it does not know. */
 static void short_searches_are_never_wrong(void **state) {
     (void)state;
@@ -150,10 +158,7 @@ static void short_searches_are_never_wrong(void **state) {
     size_t unknown = 0;
     for (int round = 0; round < 300; round++) {
         Spec spec = random_rules(&random);
-        Prover prover;
-        Error error;
-        assert_ok(prover_init(&prover, &spec, DEFAULT_LIMITS, &error), error);
-        prover.steps_left = INT64_MAX;
+        Prover prover = tireless_prover(&spec);
         prover.steps_per_search = random_below(&random, 60);
         prover.product_limits = round % 2 ? DEFAULT_LIMITS : (Limits){0};
         RuleSet all = rule_range(0, spec.rules.count);
@@ -182,10 +187,7 @@ static void guesses_are_right_and_seldom_fail(void **state) {
     size_t answerable = 0, guessed = 0;
     for (int round = 0; round < 300; round++) {
         Spec spec = random_rules(&random);
-        Prover prover;
-        Error error;
-        assert_ok(prover_init(&prover, &spec, DEFAULT_LIMITS, &error), error);
-        prover.steps_left = INT64_MAX;
+        Prover prover = tireless_prover(&spec);
         RuleSet all = rule_range(0, spec.rules.count);
         Trace trace = {0};
         bool found = prover_guess(&prover, (Question){.assumed = &all}, &(Trace){0}, 20000, &trace);

@@ -137,7 +137,7 @@ static void compare_with_every_map(const Case *test) {
 static void symmetrise(Random *random, Spec *spec, uint32_t booleans) {
     enum { POWERS = 12 }; /* a multiple of the order of every renaming of this size */
     uint32_t of_boolean[] = {0, 1, 2}, of_value[] = {0, 1, 2, 3},
-             negated = random_below(random, 8) & random_below(random, 8);
+             negated = random_below(random, 2) ? random_below(random, 8) : 0;
     const Variable *last = &spec->vocabulary.variables.items[spec->vocabulary.variables.count - 1];
     random_shuffle(random, of_boolean, booleans);
     random_shuffle(random, of_value, last->size);
