@@ -50,6 +50,9 @@ def test_each_name_is_one_symbol(ltlfc, formula, names):
 )
 def test_what_no_finite_trace_satisfies_gets_no_trainer(ltlfc, tmp_path, formula):
     assert ltlfc.json("explain", "-f", formula)["satisfiable"] is False
+    for target in "monitor", "layer":
+        emitted = ltlfc("emit", "-f", formula, "--target", target, "-o", tmp_path / target)
+        assert "unsatisfiable" in emitted.stderr
     refusal = ltlfc("build", "-f", formula, "-o", tmp_path / "trainer", status=2)
     assert "unsatisfiable" in refusal.stderr
     assert not (tmp_path / "trainer").exists()
@@ -67,6 +70,21 @@ def test_a_formula_without_atoms_is_valid(ltlfc):
 def test_odd_vocabularies_compile(ltlfc, cc, tmp_path, target, formula):
     ltlfc("emit", "-f", formula, "--target", target, "--name", "odd", "-o", tmp_path)
     cc("-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", tmp_path / "odd.c")
+
+
+def test_no_atoms_make_a_trainer_that_compiles(ltlfc, cc, tmp_path):
+    ltlfc("emit", "-f", "G true | F false", "--target", "trainer", "--name", "odd", "-o", tmp_path)
+    runtime = tmp_path / "runtime"
+    cc(
+        "-Wall",
+        "-Werror",
+        "-fsyntax-only",
+        "-I",
+        runtime,
+        "-I",
+        runtime / "include",
+        *tmp_path.glob("*.c"),
+    )
 
 
 def test_a_trailing_operator_names_what_is_missing(ltlfc):
