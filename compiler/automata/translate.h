@@ -5,7 +5,7 @@
 #include "automata/dfa.h"
 #include "logic/spec.h"
 
-enum { DEFAULT_MAX_STATES = 4000000, DEFAULT_MAX_MEMORY_MB = 2048 };
+enum { DEFAULT_MAX_STATES = 4000000, DEFAULT_MAX_MEMORY_MB = 1024 };
 
 /* The most variables that the rules may mention. It bounds recursion over a Dfa's diagrams. */
 enum { MAX_DIAGRAM_DEPTH = 10000 };

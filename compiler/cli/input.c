@@ -23,7 +23,7 @@ void input_init(Input *input) {
                      .choice = &input->language, .choices = LANGUAGES},
                     {"max-states", "N", "give up past this many states (default: 4000000)",
                      .count = &input->limits.max_states, .least = 1, .most = 1u << 30},
-                    {"max-memory", "MB", "give up past this much memory (default: 2048)",
+                    {"max-memory", "MB", "give up past this much memory (default: 1024)",
                      .count = &input->limits.max_memory_mb, .least = 1, .most = 1u << 20},
                 }};
 }
