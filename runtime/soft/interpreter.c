@@ -13,14 +13,14 @@ static size_t workspace_bytes(const void *self, size_t batch, size_t steps) {
 
 static void forward(const void *self, const float *probs, const int32_t *lengths, size_t batch,
                     size_t steps, float *log_probs, void *workspace) {
-    perform(&(Call){self, probs, lengths, batch, steps, log_probs, NULL, NULL, workspace});
+    perform(&(Call){self, probs, lengths, batch, steps, log_probs, NULL, NULL, workspace, true});
 }
 
 static void backward(const void *self, const float *probs, const int32_t *lengths, size_t batch,
                      size_t steps, const float *grad_log_probs, float *grad_probs,
                      void *workspace) {
-    perform(
-        &(Call){self, probs, lengths, batch, steps, NULL, grad_log_probs, grad_probs, workspace});
+    perform(&(Call){self, probs, lengths, batch, steps, NULL, grad_log_probs, grad_probs, workspace,
+                    false});
 }
 
 ltlfc_engine soft_interpreter(const ltlfc_automaton *automaton) {

@@ -9,7 +9,7 @@
 #include "soft/dispatch.h"
 #include "soft/wide.h"
 
-/* The arguments of a forward pass, which has `log_probs`, or of a backward one. */
+/* The arguments of a forward or a backward pass. */
 typedef struct {
     const ltlfc_circuit *circuit;
     const float *probs;
@@ -19,6 +19,7 @@ typedef struct {
     const float *grad_log_probs;
     float *grad_probs;
     void *workspace;
+    bool forward;
 } Call;
 
 /* The workspace, as one group sees it. */
@@ -156,7 +157,7 @@ INLINE void sweep_groups(const Call *call, bool native) {
     for (size_t first = 0; first < call->batch; first += LANES) {
         const Group group = group_at(call->lengths, call->batch, call->steps, first, native);
         const Space space = space_of(circuit, call, first / LANES);
-        if (call->log_probs)
+        if (call->forward)
             forward_group(circuit, call, &group, &space);
         else
             backward_group(circuit, call, &group, &space);

@@ -25,13 +25,14 @@ size_t ${name}_workspace_bytes(size_t batch, size_t steps) {
 
 void ${name}_forward(const float *probs, const int32_t *lengths, size_t batch, size_t steps,
     float *log_probs, void *workspace) {
-    const Call call = {&${circuit}, probs, lengths, batch, steps, log_probs, NULL, NULL, workspace};
+    const Call call = {&${circuit}, probs, lengths, batch, steps, log_probs, NULL, NULL,
+                       workspace, true};
     perform(&call);
 }
 
 void ${name}_backward(const float *probs, const int32_t *lengths, size_t batch, size_t steps,
     const float *grad_log_probs, float *grad_probs, void *workspace) {
     const Call call = {&${circuit}, probs, lengths, batch, steps, NULL, grad_log_probs, grad_probs,
-                       workspace};
+                       workspace, false};
     perform(&call);
 }
