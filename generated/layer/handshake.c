@@ -595,7 +595,7 @@ static void rescaled_gradient(const ltlfc_circuit *circuit, const Group *group, 
  * defines RUN, which calls one of the automaton's routines, and CIRCUIT_OF, which finds its sizes.
  */
 
-/* The arguments of a forward pass, which has `log_probs`, or of a backward one. */
+/* The arguments of a forward or a backward pass. */
 typedef struct {
     const ltlfc_circuit *circuit;
     const float *probs;
@@ -605,6 +605,7 @@ typedef struct {
     const float *grad_log_probs;
     float *grad_probs;
     void *workspace;
+    bool forward;
 } Call;
 
 /* The workspace, as one group sees it. */
@@ -742,7 +743,7 @@ INLINE void sweep_groups(const Call *call, bool native) {
     for (size_t first = 0; first < call->batch; first += LANES) {
         const Group group = group_at(call->lengths, call->batch, call->steps, first, native);
         const Space space = space_of(circuit, call, first / LANES);
-        if (call->log_probs)
+        if (call->forward)
             forward_group(circuit, call, &group, &space);
         else
             backward_group(circuit, call, &group, &space);
@@ -769,13 +770,14 @@ size_t handshake_workspace_bytes(size_t batch, size_t steps) {
 
 void handshake_forward(const float *probs, const int32_t *lengths, size_t batch, size_t steps,
     float *log_probs, void *workspace) {
-    const Call call = {&tables, probs, lengths, batch, steps, log_probs, NULL, NULL, workspace};
+    const Call call = {&tables, probs, lengths, batch, steps, log_probs, NULL, NULL,
+                       workspace, true};
     perform(&call);
 }
 
 void handshake_backward(const float *probs, const int32_t *lengths, size_t batch, size_t steps,
     const float *grad_log_probs, float *grad_probs, void *workspace) {
     const Call call = {&tables, probs, lengths, batch, steps, NULL, grad_log_probs, grad_probs,
-                       workspace};
+                       workspace, false};
     perform(&call);
 }
