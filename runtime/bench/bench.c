@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { BATCH = 64, MOST_STEPS = 50, LEAST_STEPS = 6, LAST_ACCEPTING_VERDICT = 1 };
+enum { BATCH = 64, MOST_STEPS = 100, LAST_ACCEPTING_VERDICT = 1 };
 static const double RACE_SECONDS = 0.2;
 static const float LEAST_PLAIN_LOG_PROB = -55; /* 2^-80 */
 /* Between log-probabilities; for gradients, as a share of the largest. */
@@ -148,7 +148,7 @@ static void lap_layer(void *context) {
 static bool needs_rescaling(Layer *layer) {
     lap_layer(layer);
     for (size_t i = 0; i < COUNT_OF(layer->log_probs); i++)
-        if (layer->log_probs[i] < LEAST_PLAIN_LOG_PROB && isfinite(layer->log_probs[i]))
+        if (layer->log_probs[i] < LEAST_PLAIN_LOG_PROB)
             return true;
     return false;
 }
@@ -168,12 +168,13 @@ static bool layers_agree(const Layer *a, const Layer *b, size_t gradients) {
 }
 
 /* Both engines hand a very unlikely outcome to one slower routine, and timing that would compare
- * nothing. Shorter sequences usually avoid it. */
+ * nothing. Sequences of another length usually avoid it. */
 static json_t *race_layers(Layer layers[2], Batch *batch, const Job *job,
                            const ltlfc_automaton *automaton) {
+    static const size_t LENGTHS[] = {50, 25, 12, 6, MOST_STEPS};
     bool rescaled = true;
-    for (size_t steps = MOST_STEPS; rescaled && steps >= LEAST_STEPS; steps /= 2) {
-        fill_batch(batch, steps, job, automaton);
+    for (size_t i = 0; rescaled && i < COUNT_OF(LENGTHS); i++) {
+        fill_batch(batch, LENGTHS[i], job, automaton);
         rescaled = needs_rescaling(&layers[0]);
     }
     Runner runners[] = {{lap_layer, &layers[0], 0}, {lap_layer, &layers[1], 0}};

@@ -14,12 +14,12 @@ typedef struct CrispInterpreter CrispInterpreter;
 
 /* For the job's automata and events, which it borrows. */
 CrispInterpreter *crisp_create(const Job *job);
-void crisp_free(CrispInterpreter *interpreter);
+void crisp_free(CrispInterpreter *self);
 
 /* Takes every automaton from its initial state through some of the events. */
-void crisp_run(CrispInterpreter *interpreter, size_t start, size_t count);
-uint32_t crisp_verdict(const CrispInterpreter *interpreter, size_t automaton);
+void crisp_run(CrispInterpreter *self, size_t start, size_t count);
+uint32_t crisp_verdict(const CrispInterpreter *self, size_t automaton);
 /* "byte table", and so on. */
-const char *crisp_method(const CrispInterpreter *interpreter);
+const char *crisp_method(const CrispInterpreter *self);
 
 #endif

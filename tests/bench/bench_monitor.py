@@ -77,7 +77,7 @@ def print_table(heading: str, columns: list[str], rows: list[list[object]]) -> N
     cells.insert(1, ["-" * width for width in widths])
     print(f"\n{heading}\n")
     for row in cells:
-        print("| " + " | ".join(cell.ljust(width) for cell, width in zip(row, widths)) + " |")
+        print("| " + " | ".join(cell.ljust(widths[i]) for i, cell in enumerate(row)) + " |")
 
 
 def times(part: dict[str, Any]) -> list[object]:

@@ -1,4 +1,4 @@
-"""Generated monitors in other people's toolchains. tests/unit/test_monitor.c checks their meaning."""
+"""Generated monitors in users' toolchains. tests/unit/test_monitor.c checks their meaning."""
 
 import re
 import shutil
@@ -22,7 +22,8 @@ SPECS = {
     "keyed": "oneof x, y { a, b, c, d, e, f, g, h, i }\n"
     + "\n".join(f"rule G(x = {v} -> X(y = {v} U x = a))" for v in "abcdefghi"),
     "loose": "\n".join(f"rule G(p{i % 3} -> F[0..{17 + i}] p3)" for i in range(13)),
-    "names": 'bool int, class, "a*/b", "x-y", x_y, NULL, "??/", uint8_t, NAMES_TABLED_RULE_COUNT, "é"\n'
+    "names": 'bool int, class, "a*/b", "x-y", x_y, NULL, "??/", uint8_t, "é"\n'
+    "bool NAMES_TABLED_RULE_COUNT\n"
     'oneof rule_ { count, "*/ #error" }\noneof satisfied { so_far, z }\n'
     'rule "*/ \\" ??/": G(int & "a*/b" -> F(class | "x-y" & !x_y | "??/" | "*/ #error"))\n'
     'rule state: G("é" -> X NULL)',

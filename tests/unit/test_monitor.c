@@ -39,8 +39,8 @@ static const char *const CHOSEN_SPECS[] = {
     "G((a & b | c & !d) -> F(e & f | g & h))",
     "bool p\noneof x { a, b, c }\noneof y { 0..4 }\nbool q, r\nG(p & b -> F(y = 3 & q | c & r))",
     "oneof s { 0..299 }\nG(s = 7 | s = 299 -> F(s = 0 | s = 256))",
-    "rule G(a -> F b) rule G(b -> G !c) rule G(a -> X G !b) rule F c rule true rule X true\n"
-    "rule G(c -> F[0..20] a) rule a U b rule G !(a & b & c) rule false | F a",
+    ("rule G(a -> F b) rule G(b -> G !c) rule G(a -> X G !b) rule F c rule true rule X true\n"
+     "rule G(c -> F[0..20] a) rule a U b rule G !(a & b & c) rule false | F a"),
 };
 
 /* The same functions of every monitor, behind untyped pointers. */

@@ -30,7 +30,7 @@ const char *keep(Printer *printer, Text *text);
 const char *spell_number(Printer *printer, size_t number);
 const char *spell_numbered(Printer *printer, const char *name, size_t number); /* "masks_2" */
 /* "the whole spec", or "rule calm". */
-const char *spell_machine(Printer *printer, uint32_t machine);
+const char *spell_machine(Printer *printer, uint32_t index);
 /* The letter of the event *e, as an expression. A `fast` one needs print_reading. */
 const char *spell_letter(Printer *printer, const Digits *digits, bool fast);
 
@@ -38,7 +38,7 @@ const char *spell_letter(Printer *printer, const Digits *digits, bool fast);
 const char *spell_stride_letter(Printer *printer, const Pass *pass);
 
 const char *unsigned_type(uint32_t largest);
-const char *field_type(const Printer *printer, size_t variable);
+const char *field_type(const Printer *printer, size_t index);
 
 /* A statement or a comment, wrapped if it is long. A comment's text may be a user's. */
 void print_statement(Text *out, int depth, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -8,20 +8,10 @@
 #define EMIT_MONITOR_SLICES_H
 
 #include "emit/monitor/alphabet.h"
+#include "emit/monitor/polynomials.h"
 
-enum { LANES = 64, MAX_PLANES = 4 };
+enum { MAX_PLANES = 4 };
 #define NOT_SLICED UINT32_MAX
-
-typedef struct {
-    uint32_t output;
-    uint32_t factors; /* a set of bits: the planes, then the inputs */
-} Term;
-
-typedef struct {
-    uint32_t term_count;
-    const Term *terms;     /* by output; each output has at least its constant term */
-    const uint64_t *masks; /* [letter][term][word] */
-} Polynomials;
 
 /* Sets an input in some lanes when a variable has a value. */
 typedef struct {
