@@ -1,4 +1,5 @@
+/* Reads whole events with one load; any bytes after them have no weight. */
 static inline uint64_t ${name}_stride_${n}(const ${name}_event *e) {
-    return ${name}_strides_${n}[${letter}];
+    return ${name}_${stride_table}_${n}[${letter}];
 }
 

@@ -4,6 +4,7 @@ import argparse
 import itertools
 import json
 import random
+import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -72,6 +73,8 @@ def run_json(*command: object) -> Any:
 
 
 def print_table(heading: str, columns: list[str], rows: list[list[object]]) -> None:
+    if not rows:
+        return
     cells = [columns] + [[str(cell) for cell in row] for row in rows]
     widths = [max(len(row[i]) for row in cells) for i in range(len(columns))]
     cells.insert(1, ["-" * width for width in widths])
@@ -148,18 +151,18 @@ def print_share(ltlfc: Path, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ltlfc", type=Path)
-    parser.add_argument("--only", default="", help="only the specs whose title has this in it")
+    parser.add_argument("--only", default="", help="a pattern for the titles of specs, or training")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         results = {}
         for title, extension, text in SPECS:
-            if arguments.only in title:
+            if re.search(arguments.only, title):
                 spec = Path(folder) / f"spec.{extension}"
                 spec.write_text(text)
                 only_monitor = ["--no-layer"] if extension == "decl" else []
                 results[title] = run_json(arguments.ltlfc, "bench", spec, *only_monitor)
         print_curves(results)
-        if arguments.only in "training":
+        if re.search(arguments.only, "training"):
             print_share(arguments.ltlfc, Path(folder))
 
 

@@ -12,6 +12,7 @@ enum {
     MAX_JOINT_STATES = 4096,
     MAX_JOINT_CELLS = 1 << 17,
     MAX_WORDS_BY_LETTER = 256,
+    LEAST_STRIDE_FIELDS = 3, /* fewer are as quick to read one by one */
     MAX_CELLS_BY_LETTER = 4096,
 };
 
@@ -124,28 +125,26 @@ static const uint64_t *pack_words(const Pass *pass, uint32_t letter_count, Arena
     return words;
 }
 
-/* If a letter is all of an event, the letters of several events are read as one. */
+/* If a letter is all of an event, one load reads it, or even the letters of several events. */
 static void choose_stride(Pass *pass, const Vocabulary *vocabulary) {
     const Digits *digits = &pass->table.alphabet.stages->digits;
     if (digits->count != vocabulary->variables.count || digits->letter_count < 2)
         return;
     uint64_t letters = digits->letter_count;
-    for (uint32_t stride = 2; stride * digits->count <= MOST_WEIGHED; stride *= 2) {
-        letters *= letters;
-        if (letters > MAX_WEIGHED_LETTERS)
-            return;
-        if (stride * digits->count >= LEAST_WEIGHED) {
+    for (uint32_t stride = 1;
+         stride * digits->count <= MOST_WEIGHED && letters <= MAX_WEIGHED_LETTERS;
+         stride *= 2, letters *= letters)
+        if (stride * digits->count >= LEAST_STRIDE_FIELDS) {
             pass->stride = stride;
             pass->stride_letters = (uint32_t)letters;
         }
-    }
 }
 
 static void plan_words(Pass *pass, const Vocabulary *vocabulary, Arena *arena) {
     table_index_by_letter(&pass->table, MAX_WORDS_BY_LETTER, arena);
     pass->words = pack_words(pass, pass->table.alphabet.class_count, arena);
     choose_stride(pass, vocabulary);
-    if (pass->stride > 0)
+    if (pass->stride > 1)
         pass->stride_words = pack_words(pass, pass->stride_letters, arena);
 }
 

@@ -22,7 +22,8 @@ typedef struct {
     Table table;
     const uint32_t *tuples; /* [joint state][count], in ascending order; NULL if it has none */
     const uint64_t *words;  /* [class], for shifts and nibbles */
-    /* Where several events make one letter: their number, else 0, and a word for each letter. */
+    /* Where one load reads whole events: their number, else 0. For several, a word for each letter
+     * that they make together. */
     uint32_t stride, stride_letters;
     const uint64_t *stride_words;
     const uint32_t *pairs; /* [class][next class][state], for pairs */

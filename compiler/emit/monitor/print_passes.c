@@ -48,7 +48,7 @@ static const char *print_tables(Text *out, Printer *printer, const Pass *pass, s
                             spell_numbered(printer, "joint", n),
                             {states, pass->count},
                             .numbers = pass->tuples});
-    if (pass->stride > 0)
+    if (pass->stride_words)
         print_array(
             out, printer,
             (Array){arena_format(&printer->arena,
@@ -82,12 +82,16 @@ static const char *print_tables(Text *out, Printer *printer, const Pass *pass, s
                                .numbers = pass->table.next});
 }
 
-/* The statements that take eight events. */
+/* The statements that take eight events, and read nothing beyond them. */
 static const char *spell_shifts(Printer *printer, const Pass *pass, size_t n) {
+    size_t fields = printer->vocabulary->variables.count;
     Text out = {0};
-    for (uint32_t i = 0; i < 8; i += pass->stride ? pass->stride : 1)
+    for (uint32_t i = 0; i < 8;) {
+        bool strides = pass->stride > 0 && (8 - i) * fields >= stride_bytes(printer, pass);
         c_line(&out, 0, "at = %s_shift_%zu(at, %s_%s_%zu(&e[%u]));", printer->name, n,
-               printer->name, pass->stride ? "stride" : "word", n, i);
+               printer->name, strides ? "stride" : "word", n, i);
+        i += strides ? pass->stride : 1;
+    }
     return keep(printer, &out);
 }
 
@@ -106,6 +110,7 @@ static void print_pass(Text *out, Printer *printer, const Pass *pass, size_t n) 
         {"classes", spell_number(printer, pass->table.alphabet.class_count)},
         {"cell_type", cell_type},
         {"shifts", spell_shifts(printer, pass, n)},
+        {"stride_table", pass->stride_words ? "strides" : "words"},
         {"letter", pass->stride ? spell_stride_letter(printer, pass) : ""},
         {"field", nibbles ? "4" : "6"},
 

@@ -21,7 +21,8 @@ static uint32_t count_weighed(const Printer *printer, const Digits *digits, uint
     return count >= LEAST_WEIGHED ? count : 1;
 }
 
-static const char *spell_weighed(Printer *printer, const uint32_t *variables, uint32_t count) {
+static const char *spell_weighed(Printer *printer, const uint32_t *variables, uint32_t count,
+                                 uint32_t loaded) {
     const char *field = printer->fields[variables[0]];
     if (count == 1)
         return arena_format(&printer->arena, "(size_t)e->%s", field);
@@ -29,7 +30,7 @@ static const char *spell_weighed(Printer *printer, const uint32_t *variables, ui
     for (uint32_t i = count; i-- > 0; weight *= size_of(printer, variables[i]))
         weights |= weight << 8 * (WORD_BYTES - 1 - i);
     return arena_format(&printer->arena, "%s_weigh(e, offsetof(%s_event, %s), %uu, 0x%" PRIx64 "u)",
-                        printer->name, printer->name, field, count, weights);
+                        printer->name, printer->name, field, loaded, weights);
 }
 
 const char *spell_letter(Printer *printer, const Digits *digits, bool fast) {
@@ -38,7 +39,7 @@ const char *spell_letter(Printer *printer, const Digits *digits, bool fast) {
         count = fast ? count_weighed(printer, digits, at) : 1;
         for (uint32_t i = 0; i < count; i++)
             weight /= size_of(printer, digits->variables[at + i]);
-        const char *digit = spell_weighed(printer, digits->variables + at, count);
+        const char *digit = spell_weighed(printer, digits->variables + at, count, count);
         if (at + count == digits->count)
             text_add(&sum, digit);
         else
@@ -47,11 +48,16 @@ const char *spell_letter(Printer *printer, const Digits *digits, bool fast) {
     return digits->count > 0 ? keep(printer, &sum) : "0u";
 }
 
+uint32_t stride_bytes(const Printer *printer, const Pass *pass) {
+    return pass->stride * printer->vocabulary->variables.count <= LEAST_WEIGHED ? LEAST_WEIGHED
+                                                                                : MOST_WEIGHED;
+}
+
 const char *spell_stride_letter(Printer *printer, const Pass *pass) {
     uint32_t fields = (uint32_t)printer->vocabulary->variables.count, variables[MOST_WEIGHED] = {0};
     for (uint32_t i = 0; i < pass->stride * fields; i++)
         variables[i] = i % fields;
-    return spell_weighed(printer, variables, pass->stride * fields);
+    return spell_weighed(printer, variables, pass->stride * fields, stride_bytes(printer, pass));
 }
 
 static bool pass_weighs(const Printer *printer, const Pass *pass) {

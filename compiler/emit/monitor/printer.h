@@ -34,8 +34,9 @@ const char *spell_machine(Printer *printer, uint32_t index);
 /* The letter of the event *e, as an expression. A `fast` one needs print_reading. */
 const char *spell_letter(Printer *printer, const Digits *digits, bool fast);
 
-/* The same, for the events of a stride from e on. */
+/* The same, for the events of a stride from e on. Its load may reach into the next events. */
 const char *spell_stride_letter(Printer *printer, const Pass *pass);
+uint32_t stride_bytes(const Printer *printer, const Pass *pass);
 
 const char *unsigned_type(uint32_t largest);
 const char *field_type(const Printer *printer, size_t index);
