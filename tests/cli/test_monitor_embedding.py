@@ -146,6 +146,12 @@ def test_an_unsatisfiable_spec_gets_a_warning(ltlfc, tmp_path, spec, culprit):
     assert f"warning: {culprit} is unsatisfiable" in result.stderr
 
 
+def test_a_guard_of_thousands_of_variables_is_a_table(ltlfc, tmp_path):
+    spec = f"G({' | '.join(f'p{i}' for i in range(3000))})"
+    result = ltlfc("emit", "-f", spec, "--target", "monitor", "-o", tmp_path, timeout=60)
+    assert "steps through a table" in result.stderr
+
+
 def test_a_rule_too_large_for_any_table_is_refused(ltlfc, tmp_path):
     spec = "oneof s { 0..4999 }\nrule slow: G(s = 0 -> F[0..1000] s = 1)"
     result = ltlfc("emit", "-f", spec, "--target", "monitor", "-o", tmp_path / "out", status=3)

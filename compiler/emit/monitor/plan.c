@@ -11,6 +11,7 @@ enum {
     MAX_PRODUCT_WORDS = 1 << 17,
     MAX_UNROLLED_MACHINES = 32,
     MAX_UNROLLED_STATES = 256,
+    MAX_UNROLLED_VARIABLES = 128,
     MAX_UNROLLED_CUBES = 2048,
     MAX_NAMED_VARIABLES = 256,
     MAX_TABLE_WORDS = 1 << 22,
@@ -81,9 +82,10 @@ static void warn_if_unsatisfiable(const MonitorPlan *plan, FILE *notes) {
                 spec->path);
 }
 
-static bool try_unrolling(Machine *machine) {
+static bool try_unrolling(Machine *machine, Arena *arena) {
     Error too_long;
-    if (machine->dfa->state_count > MAX_UNROLLED_STATES)
+    if (machine->dfa->state_count > MAX_UNROLLED_STATES ||
+        digits_tested(&machine->dfa, 1, arena).count > MAX_UNROLLED_VARIABLES)
         return false;
     Edges edges = {0};
     if (!dfa_edges(machine->dfa, MAX_UNROLLED_CUBES, &edges, &too_long))
@@ -99,13 +101,14 @@ static bool is_unrolled(const Machine *machine) {
 static void note_table(const MonitorPlan *plan, const Machine *machine, FILE *notes) {
     bool whole = machine->dfa == plan->whole;
     fprintf(notes,
-            "ltlfc: note: %s%s (%u states) steps through a table: unrolling stops at %d states or "
-            "%d terms in the edge formulas\n",
+            "ltlfc: note: %s%s (%u states) steps through a table: unrolling stops at %d states, "
+            "%d variables or %d terms in the edge formulas\n",
             whole ? "the spec" : "rule ", whole ? "" : plan->spec->rules.items[machine->rule].name,
-            machine->dfa->state_count, MAX_UNROLLED_STATES, MAX_UNROLLED_CUBES);
+            machine->dfa->state_count, MAX_UNROLLED_STATES, MAX_UNROLLED_VARIABLES,
+            MAX_UNROLLED_CUBES);
 }
 
-static void unroll(const MonitorPlan *plan, Machine *machines, FILE *notes) {
+static void unroll(MonitorPlan *plan, Machine *machines, FILE *notes) {
     if (plan->machine_count > MAX_UNROLLED_MACHINES) {
         if (notes)
             fprintf(notes, "ltlfc: note: %u automata step through a table: unrolling stops at %d\n",
@@ -113,7 +116,7 @@ static void unroll(const MonitorPlan *plan, Machine *machines, FILE *notes) {
         return;
     }
     for (uint32_t i = 0; i < plan->machine_count; i++)
-        if (!try_unrolling(&machines[i]) && notes)
+        if (!try_unrolling(&machines[i], &plan->arena) && notes)
             note_table(plan, &machines[i], notes);
 }
 
