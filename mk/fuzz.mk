@@ -17,6 +17,7 @@ fuzz: $(FUZZ_RUNS)
 
 # The fuzzer needs every object instrumented, so they get a build folder of their own.
 fuzz-programs:
+	@scripts/need-packages.sh build fuzz
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC='$(FUZZ_CC)' CFLAGS='-O1 -g' \
 	    SANITIZE='$(FUZZ_SANITIZE)' $(FUZZ_NAMES:%=$(BUILD)/fuzz/tests/fuzz/fuzz_%)
 

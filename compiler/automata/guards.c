@@ -7,8 +7,9 @@
 /* Checking that other cubes cover one takes exponential time at worst: stop after this many
  * splits, or past this many cubes, and keep it. */
 enum { COVER_BUDGET = 2000, MOST_CUBES_TO_PRUNE = 64 };
-/* Many paths may widen into one cube, but each costs time: with more than this, refuse at once. */
-enum { PATHS_PER_CUBE = 16, MOST_PATHS = 500000 };
+/* Many paths may widen into one cube, and a long path takes many visits to nodes to widen. These
+ * keep the time in proportion to the cubes that the caller allows. */
+enum { PATHS_PER_CUBE = 16, MOST_PATHS = 500000, VISITS_PER_CUBE = 1000 };
 
 typedef struct {
     Diagram node;
@@ -21,6 +22,7 @@ typedef struct {
     const Dfa *dfa;
     uint32_t *node_marks, *state_marks, mark; /* what the current search has seen */
     Stack stack;
+    size_t visits;
     VEC(uint32_t) found; /* the states that the last search reached */
     bool **allowed;      /* the cube in hand, by variable; NULL where any value will do */
     Arena scratch;
@@ -58,6 +60,7 @@ static void find_states(Search *search, Diagram root, size_t enough) {
         Diagram at = search->stack.items[--search->stack.count];
         uint32_t *mark = diagram_is_leaf(at) ? &search->state_marks[diagram_state(at)]
                                              : &search->node_marks[diagram_offset(at)];
+        search->visits++;
         if (*mark == search->mark)
             continue;
         *mark = search->mark;
@@ -236,7 +239,7 @@ typedef struct {
     Cubes *cubes_to; /* by target, for the state in hand */
     VEC(uint32_t) targets;
     VEC(Frame) path;
-    size_t cubes_left;
+    size_t cubes_left, most_visits;
     Edges *edges;
 } Builder;
 
@@ -254,6 +257,8 @@ static bool is_known(const Search *search, const Cubes *known, Cube cube) {
 
 static bool add_path(Builder *builder, uint32_t target) {
     Search *search = &builder->search;
+    if (search->visits > builder->most_visits)
+        return false;
     Cubes *known = &builder->cubes_to[target];
     Cube cube = widen_path(search, builder->path.items, builder->path.count, &search->scratch);
     if (is_known(search, known, cube))
@@ -348,6 +353,7 @@ bool dfa_edges(const Dfa *dfa, size_t max_cubes, Edges *edges, Error *error) {
         .search = search_begin(dfa),
         .cubes_to = allocate(dfa->state_count, sizeof(Cubes)),
         .cubes_left = max_cubes,
+        .most_visits = VISITS_PER_CUBE * (max_cubes < MOST_PATHS ? max_cubes : MOST_PATHS) + 100000,
         .edges = edges,
     };
     double paths = count_paths(dfa);
@@ -362,9 +368,11 @@ bool dfa_edges(const Dfa *dfa, size_t max_cubes, Edges *edges, Error *error) {
     free(builder.path.items);
     if (!ok)
         edges_free(edges);
-    return ok || fail(error, STATUS_LIMIT,
-                      "the automaton's guards are too long to write out: the limit is %zu terms",
-                      max_cubes);
+    return ok ||
+           fail(
+               error, STATUS_LIMIT,
+               "the automaton's guards are too long to write out: the limit is %zu terms, and fewer if they are wide",
+               max_cubes);
 }
 
 void edges_free(Edges *edges) {

@@ -12,7 +12,8 @@ typedef struct {
     const char *name;     /* "epochs", for --epochs N and --epochs=N */
     const char *argument; /* "N" in the help; a choice shows its choices */
     const char *help;
-    char letter; /* 'o', for -o; optional */
+    char letter;  /* 'o', for -o; optional */
+    bool operand; /* in place of a target: the value joins the operands, in order */
     bool *flag;
     const char **text;
     uint64_t *count; /* a whole number in least .. most; a most of 0 means 2^32 - 1 */
@@ -20,8 +21,7 @@ typedef struct {
     double *real; /* finite and not negative */
     int *choice;  /* an index into choices, which ends with NULL */
     const char *const *choices;
-    bool *given;  /* optional: set when the option appears */
-    bool operand; /* in place of a target: the value joins the operands, in order */
+    bool *given; /* optional: set when the option appears */
 } Option;
 
 enum { MAX_OPERANDS = 4, MAX_OPTION_TABLES = 6 };

@@ -50,3 +50,8 @@ def test_svg_without_graphviz(ltlfc):
 def test_a_parity_is_refused_not_written(ltlfc):
     parity = " xor ".join(f"p{i}" for i in range(40))
     assert "too long to write" in ltlfc("show", "-f", parity, status=3).stderr
+
+
+def test_a_wide_guard_is_written(ltlfc):
+    wide = " | ".join(f"p{i}" for i in range(100))
+    assert wide in guards(ltlfc, "-f", f"G({wide})")
