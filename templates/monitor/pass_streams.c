@@ -19,11 +19,11 @@ static size_t ${name}_alone_${n}(size_t start, const ${name}_event *events, size
     return state;
 }
 
-/* Guesses the state after 32 events from the state long before them: automata tend to forget.
+/* Guesses the state after 64 events from the state long before them: automata tend to forget.
  * Verdicts seldom become final, so where one would, the guess starts again. */
 static size_t ${name}_guess_${n}(size_t earlier, const ${name}_event *events, bool *in_range) {
     size_t state = earlier;
-    for (size_t i = 0u; i < 32u; i++) {
+    for (size_t i = 0u; i < 64u; i++) {
         const size_t next = ${name}_look_up_${n}(state, &events[i], in_range);
         state = (${name}_settled_${n}[next] == ${name}_settled_${n}[earlier]) ? next : earlier;
     }
@@ -33,9 +33,9 @@ static size_t ${name}_guess_${n}(size_t earlier, const ${name}_event *events, bo
 /* Runs four spans of events at once, the last three from guesses, so that their loads overlap.
  * Keeps the spans up to the first wrong guess, and gives their number. */
 static size_t ${name}_streams_${n}(size_t *state, const ${name}_event *events, size_t span, bool *in_range) {
-    const size_t guess_b = ${name}_guess_${n}(*state, &events[span - 32u], in_range);
-    const size_t guess_c = ${name}_guess_${n}(*state, &events[(2u * span) - 32u], in_range);
-    const size_t guess_d = ${name}_guess_${n}(*state, &events[(3u * span) - 32u], in_range);
+    const size_t guess_b = ${name}_guess_${n}(*state, &events[span - 64u], in_range);
+    const size_t guess_c = ${name}_guess_${n}(*state, &events[(2u * span) - 64u], in_range);
+    const size_t guess_d = ${name}_guess_${n}(*state, &events[(3u * span) - 64u], in_range);
     size_t a = *state;
     size_t b = guess_b;
     size_t c = guess_c;
@@ -65,26 +65,33 @@ static size_t ${name}_streams_${n}(size_t *state, const ${name}_event *events, s
     return kept;
 }
 
-/* After a wrong guess, goes on alone for twice as long as the last time, so that an automaton
- * that does not forget costs no more than its table. */
+/* Goes alone until a guess would have been right, and after each wrong one for twice as long as
+ * before. An automaton that does not forget then costs no more than its table. */
 static bool ${name}_pass_${n}(${name}_monitor *m, const ${name}_event *events, size_t count) {
     size_t state = ${name}_enter_${n}(m);
     size_t done = 0u;
-    size_t alone = 0u;
+    size_t patience = 128u;
+    bool guessing = false;
     bool in_range = true;
     while (done < count) {
-        const size_t quarter = (count - done) / 4u;
-        const size_t span = (quarter < 2000u) ? quarter : 2000u;
-        if (span < 128u) {
-            alone = count;
-        } else {
+        const size_t left = count - done;
+        if (left < 640u) {
+            state = ${name}_alone_${n}(state, &events[done], left, &in_range);
+            done = count;
+        } else if (guessing) {
+            const size_t span = (left < 8000u) ? (left / 4u) : 2000u;
             const size_t kept = ${name}_streams_${n}(&state, &events[done], span, &in_range);
             done += kept * span;
-            alone = (kept == 4u) ? 0u : ((2u * alone) + span);
+            guessing = kept == 4u;
+            patience = (kept > 1u) ? 128u : (patience + span);
+        } else {
+            const size_t earlier = state;
+            const size_t span = (patience < left) ? patience : left;
+            state = ${name}_alone_${n}(state, &events[done], span, &in_range);
+            done += span;
+            guessing = ${name}_guess_${n}(earlier, &events[done - 64u], &in_range) == state;
+            patience = 2u * span;
         }
-        alone = (alone < (count - done)) ? alone : (count - done);
-        state = ${name}_alone_${n}(state, &events[done], alone, &in_range);
-        done += alone;
     }
     ${name}_leave_${n}(m, state);
     return in_range;

@@ -10,6 +10,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+# It never forgets when the trace began: the worst case for NAME_run.
+CLOCK = "s6 & G(s6 -> WX[101] s6) & G(s6 -> G[1..100] !s6)"
 ACTIVITIES = 16
 # All of them hold on the activities in order, so that no model is a contradiction.
 TEMPLATES = [
@@ -30,10 +32,10 @@ def symbols(count: int, formula: str) -> str:
     return f"oneof s {{ {', '.join(f's{i}' for i in range(count))} }}\n{formula}\n"
 
 
-def responses(count: int) -> str:
+def responses(count: int, least_symbols: int = 4) -> str:
     """One formula whose automaton has a state for each set of open requests."""
     formula = " & ".join(f"G(s{2 * i} -> F s{2 * i + 1})" for i in range(count))
-    return symbols(max(2 * count, 4), formula)
+    return symbols(max(2 * count, least_symbols), formula)
 
 
 def declare_model(rules: int) -> str:
@@ -58,6 +60,7 @@ SPECS = [
     ("6 responses", "ltlf", responses(6)),
     ("8 responses", "ltlf", responses(8)),
     ("delay of 9", "ltlf", symbols(4, "G(s0 | s1 -> WX[9] (s1 | s2))")),
+    ("a clock and 3 responses", "ltlf", f"{responses(3, 7)} & {CLOCK}"),
     ("11 responses", "ltlf", responses(11)),
     ("200 Declare rules", "decl", declare_model(200)),
     ("1000 Declare rules", "decl", declare_model(1000)),

@@ -16,7 +16,7 @@ SPECS = {
     "rule shut: G(up -> !open)\nrule G(open -> F locked)",
     "nibbles": "G(a & b & c -> F[0..12] (d | e))",
     "pairs": "oneof s { 0..299 }\nG(s = 1 -> F[0..20] s = 299)",
-    "streams": "G(a -> F[0..300] b)",
+    "streams": "G(a -> F[0..300] b) & G(c -> F d)",
     "wide": "G(p0 & p1 | p2 & p3 | p4 & p5 -> F(p6 & p7 | p8 & p9 | p10 & p11))",
     "sliced": "\n".join(f"rule {rule}" for rule in [*RESPONSES, "G(p0 -> F[0..40] p9)"]),
     "keyed": "oneof x, y { a, b, c, d, e, f, g, h, i }\n"

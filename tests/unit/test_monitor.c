@@ -31,6 +31,9 @@ static const char *const CHOSEN_SPECS[] = {
     "G(a -> F[0..13] b)",
     "G(a -> F[0..40] b)",
     "G(a -> F[0..300] b)",
+    "G(a -> F[0..300] b) & G(c -> F d)",
+    /* A clock, which guesses seldom get right. */
+    "a & G(a -> WX[50] a) & G(a -> G[1..49] !a) & G(b -> F c) & G(d -> F e) & G(f -> F b)",
     "oneof s { a, b, c, d, e }\nG(a -> WX[8] (b | c | a)) & F(d & X e)",
     /* It never forgets whether the first step was an a, so guesses go wrong. */
     "(a & F(b & X[7] last)) | (!a & F(c & X[7] last)) | G(c -> F[0..9] b) U (a & b & c & last)",

@@ -7,8 +7,7 @@ enum {
     MAX_JOINED = 12, /* automata; more go side by side */
     MAX_SHIFT_STATES = 10,
     MAX_NIBBLE_STATES = 16,
-    MAX_PAIR_STATES = 256,
-    MAX_PAIR_CELLS = 1 << 15,
+    MAX_PAIR_BYTES = 1 << 15,
     MAX_JOINT_STATES = 4096,
     MAX_JOINT_CELLS = 1 << 17,
     MAX_WORDS_BY_LETTER = 256,
@@ -85,7 +84,7 @@ static PassKind fastest_kind(const Table *table) {
     uint64_t states = table->state_count, classes = table->alphabet.class_count;
     if (states <= MAX_NIBBLE_STATES)
         return states <= MAX_SHIFT_STATES ? PASS_SHIFT : PASS_NIBBLES;
-    bool pairs_fit = states <= MAX_PAIR_STATES && classes * classes * states <= MAX_PAIR_CELLS;
+    bool pairs_fit = classes * classes * states * (states <= 256 ? 1 : 2) <= MAX_PAIR_BYTES;
     return pairs_fit ? PASS_PAIRS : PASS_STREAMS;
 }
 

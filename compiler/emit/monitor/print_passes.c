@@ -63,23 +63,25 @@ static const char *print_tables(Text *out, Printer *printer, const Pass *pass, s
                                    spell_numbered(printer, "words", n),
                                    {classes},
                                    .words = pass->words});
-    if (pass->pairs)
-        print_array(out, printer,
-                    (Array){"The state after two events: [first class and second class][state].",
-                            spell_numbered(printer, "pairs", n),
-                            {classes * classes, states},
-                            .numbers = pass->pairs});
     if (pass->settled)
         print_array(out, printer,
                     (Array){"How many verdicts are final in each state.",
                             spell_numbered(printer, "settled", n),
                             {states},
                             .numbers = pass->settled});
-    return print_array(out, printer,
-                       (Array){"The state after one event: [class][state].",
-                               spell_numbered(printer, "after", n),
-                               {classes, states},
-                               .numbers = pass->table.next});
+    const char *type = print_array(out, printer,
+                                   (Array){"The state after one event: [class][state].",
+                                           spell_numbered(printer, "after", n),
+                                           {classes, states},
+                                           .numbers = pass->table.next});
+    if (pass->pairs)
+        type = print_array(
+            out, printer,
+            (Array){"The state after two events: [first class and second class][state].",
+                    spell_numbered(printer, "pairs", n),
+                    {classes * classes, states},
+                    .numbers = pass->pairs});
+    return type;
 }
 
 /* The statements that take eight events, and read nothing beyond them. */
