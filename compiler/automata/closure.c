@@ -36,12 +36,15 @@ static void mark_uses(Closure *closure) {
     bool *used = allocate(closure->parts.count, sizeof *used);
     for (size_t i = closure->parts.count; i-- > 0;) {
         FormulaNode node = parts[i].node;
-        parts[i].owed |= node.op == OP_UNTIL;
+        bool connective = operator_is_connective(node.op);
+        parts[i].owed |= node.op == OP_UNTIL || i == term_index(closure->root);
+        parts[i].current |= !connective;
         for (int k = 0; k < operator_arity(node.op); k++) {
             Term term = k ? node.right : node.left;
             Part *operand = &parts[term_index(term)];
-            operand->owed |= operator_is_connective(node.op) ? parts[i].owed : node.op == OP_NEXT;
-            operand->inner = !used[term_index(term)] && operator_is_connective(node.op) &&
+            operand->owed |= connective ? parts[i].owed : node.op == OP_NEXT;
+            operand->current |= parts[i].current && node.op != OP_NEXT;
+            operand->inner = !used[term_index(term)] && connective &&
                              operand->node.op == node.op && !term_is_negated(term);
             used[term_index(term)] = true;
         }

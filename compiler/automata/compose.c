@@ -5,6 +5,8 @@
 enum {
     MAX_SPLIT_DEPTH = 100,  /* Boolean operators below this are expanded, which needs no stack */
     SMALL_EXPANSION = 1000, /* states; a larger one waits for the other factors */
+    MACHINE_UNTILS = 8,
+    MACHINE_CONNECTIVES_PER_UNTIL = 12,
 };
 
 typedef struct {
@@ -82,6 +84,34 @@ static Piece compose_connective(Composer composer, Factor factor) {
     return piece;
 }
 
+/* A few temporal operators around much propositional logic describe one machine. Invariants cannot
+ * guide what is nested in another factor, which alone would visit many states and letters that the
+ * machine never does, so such a cluster is expanded whole. Returns it, or else TERM_FALSE. */
+static Term as_machine(Terms *terms, const Factor *factors, size_t count) {
+    Term whole = TERM_TRUE;
+    bool has_invariant = false, has_nested = false;
+    for (size_t i = 0; i < count; i++) {
+        if (factors[i].rule != factors->rule)
+            return TERM_FALSE; /* a limit must be able to name the rule that grew */
+        whole = term_and(terms, whole, factors[i].term);
+        has_invariant |= term_is_always(terms, factors[i].term);
+        has_nested |= term_is_composite(terms, factors[i].term) && term_traits(terms, factors[i].term).unbounded;
+    }
+    if (!has_invariant || !has_nested)
+        return TERM_FALSE;
+    Numbers nodes = {0};
+    term_list_nodes(terms, whole, &nodes);
+    size_t untils = 0, connectives = 0;
+    for (size_t i = 0; i < nodes.count; i++) {
+        Operator op = term_node(terms, nodes.items[i]).op;
+        untils += op == OP_UNTIL || op == OP_SINCE;
+        connectives += term_is_composite(terms, nodes.items[i]);
+    }
+    BUDGET_FREE(terms->budget, nodes);
+    bool machine = untils > 0 && untils <= MACHINE_UNTILS && connectives >= untils * MACHINE_CONNECTIVES_PER_UNTIL;
+    return machine ? whole : TERM_FALSE;
+}
+
 static Piece conjoin_cluster(Composer composer, const Factor *factors, size_t count) {
     Pieces pieces = {0};
     VEC(Leaf) large = {0};
@@ -108,5 +138,9 @@ static Piece conjoin_cluster(Composer composer, const Factor *factors, size_t co
 }
 
 Piece compose_cluster(Terms *terms, const Order *order, const Factor *factors, size_t count) {
-    return conjoin_cluster((Composer){terms, order, 0}, factors, count);
+    Composer composer = {terms, order, 0};
+    Factor machine = {as_machine(terms, factors, count), .rule = factors->rule};
+    if (machine.term != TERM_FALSE)
+        return finish_leaf(composer, begin_leaf(composer, machine));
+    return conjoin_cluster(composer, factors, count);
 }

@@ -115,8 +115,9 @@ static Term term_within(Terms *terms, uint32_t from, uint32_t to, Term operand) 
         operand = step ? term_next(terms, operand) : operand;
         if (step >= from)
             window = term_or(terms, window, operand);
+        if (step > from)
+            terms->traits.items[term_index(window)].window = true;
     }
-    terms->traits.items[term_index(window)].window |= from < to;
     return window;
 }
 

@@ -191,7 +191,7 @@ static void load_memory(Unfolding *unfolding, Diagram state) {
     }
     unfolding->generation += changed;
     for (size_t i = 0; changed && i < closure->parts.count; i++)
-        if (closure->parts.items[i].has_past)
+        if (closure->parts.items[i].has_past && closure->parts.items[i].current)
             meanings[i].now = compute_now(unfolding, &closure->parts.items[i], &meanings[i]);
 }
 
@@ -208,12 +208,13 @@ Diagram unfold_start(Unfolding *unfolding, Terms *terms, const Order *order, Ter
         meaning->bounds = compute_bounds(unfolding, part);
         if (part->owed)
             meaning->next = compute_next(unfolding, part, meaning->bounds);
-        meaning->now = compute_now(unfolding, part, meaning);
+        if (part->current)
+            meaning->now = compute_now(unfolding, part, meaning);
     }
     if (budget->stop)
         return DIAGRAM_FALSE;
-    return store_memory(unfolding,
-                        signed_diagram(&unfolding->functions, now_of(unfolding, closure->root)));
+    Diagram debt = signed_diagram(&unfolding->functions, next_of(unfolding, closure->root));
+    return store_memory(unfolding, substitute(unfolding, debt));
 }
 
 Diagram unfold_state(Unfolding *unfolding, Diagram state) {
