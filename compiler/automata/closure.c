@@ -44,8 +44,8 @@ static void mark_uses(Closure *closure) {
             Part *operand = &parts[term_index(term)];
             operand->owed |= connective ? parts[i].owed : node.op == OP_NEXT;
             operand->current |= parts[i].current && node.op != OP_NEXT;
-            operand->inner = !used[term_index(term)] && connective &&
-                             operand->node.op == node.op && !term_is_negated(term);
+            operand->inner = !used[term_index(term)] && connective && operand->node.op == node.op &&
+                             !term_is_negated(term);
             used[term_index(term)] = true;
         }
     }

@@ -12,7 +12,7 @@
 typedef struct {
     FormulaNode node; /* with operands that are terms over the parts */
     bool owed;        /* some state may ask whether it holds at the next step */
-    bool current; /* its value at this step is needed */
+    bool current;     /* its value at this step is needed */
     bool has_past, timeless;
     bool inner;          /* it serves only as a link in a chain of & or of xor */
     uint32_t letter;     /* an atom's level at this step */

@@ -95,7 +95,8 @@ static Term as_machine(Terms *terms, const Factor *factors, size_t count) {
             return TERM_FALSE; /* a limit must be able to name the rule that grew */
         whole = term_and(terms, whole, factors[i].term);
         has_invariant |= term_is_always(terms, factors[i].term);
-        has_nested |= term_is_composite(terms, factors[i].term) && term_traits(terms, factors[i].term).unbounded;
+        has_nested |= term_is_composite(terms, factors[i].term) &&
+                      term_traits(terms, factors[i].term).unbounded;
     }
     if (!has_invariant || !has_nested)
         return TERM_FALSE;
@@ -108,7 +109,8 @@ static Term as_machine(Terms *terms, const Factor *factors, size_t count) {
         connectives += term_is_composite(terms, nodes.items[i]);
     }
     BUDGET_FREE(terms->budget, nodes);
-    bool machine = untils > 0 && untils <= MACHINE_UNTILS && connectives >= untils * MACHINE_CONNECTIVES_PER_UNTIL;
+    bool machine = untils > 0 && untils <= MACHINE_UNTILS &&
+                   connectives >= untils * MACHINE_CONNECTIVES_PER_UNTIL;
     return machine ? whole : TERM_FALSE;
 }
 

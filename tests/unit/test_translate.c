@@ -213,6 +213,10 @@ static const char *const LARGE_SPECS[] = {
     /* Other orders on trial, and a stack too large for a grid. */
     "G(a -> X[4] b) & G(c -> F[1..4] d) & G(e -> X[4] !e) & G F f",
     "X[300] a & X[400] b",
+    /* One machine: an invariant beside a nested factor. */
+    "G(t xor X t | last) & (G(t -> (a xor X b) & (b xor X c) & (c xor a xor X a)) ->"
+    "G(!t -> (a & X(b | c)) | (b & X(a xor c)) | (c & X(a <-> b)) | (a & !b & WX !c) |"
+    "(!a & !c & WX(a & t)) | (b xor c xor X(a & !b)) & (a | X t)))",
     /* Past and future, in turn. */
     "G(a -> Y Y Y F(b & O(c & X X a))) & F(c S (X b U Y a))",
 };
