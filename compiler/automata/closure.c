@@ -70,9 +70,10 @@ static int by_place(const void *a, const void *b) {
 
 static void assign_levels(Closure *closure, Budget *budget, const Order *order) {
     Part *parts = closure->parts.items;
-    Atom *atoms = allocate(closure->parts.count, sizeof *atoms);
+    uint32_t part_count = (uint32_t)closure->parts.count;
+    Atom *atoms = allocate(part_count, sizeof *atoms);
     size_t atom_count = 0;
-    for (uint32_t i = 0; i < closure->parts.count; i++)
+    for (uint32_t i = 0; i < part_count; i++)
         if (parts[i].node.op == OP_ATOM)
             atoms[atom_count++] = (Atom){order_level(order, parts[i].node.variable), i};
     qsort(atoms, atom_count, sizeof *atoms, by_place);
@@ -88,7 +89,7 @@ static void assign_levels(Closure *closure, Budget *budget, const Order *order) 
         add_level(closure, budget, 2, 0);
     closure->end = add_level(closure, budget, 2, 0);
     /* Outer formulas above inner ones: a state that adds one to another then shares its nodes. */
-    for (uint32_t i = (uint32_t)closure->parts.count; i-- > 0;)
+    for (uint32_t i = part_count; i-- > 0;)
         if (parts[i].owed && operator_is_temporal(parts[i].node.op))
             parts[i].obligation = add_level(closure, budget, 2, i);
     for (const Atom *atom = atoms; atom < atoms + atom_count; atom++) {

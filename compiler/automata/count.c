@@ -86,8 +86,9 @@ static void lengthen(Counter *counter) {
         multiply_by_letters(dfa->vocabulary, leaf, counter->width);
     }
     for (Diagram node = 0; node < diagram_end(dfa); node = diagram_after(dfa, node)) {
-        Limb *mean = memset(number_at(counter, node), 0, bytes);
-        for (uint32_t value = 0; value < diagram_arity(dfa, node); value++)
+        Limb *mean = number_at(counter, node);
+        memcpy(mean, number_at(counter, diagram_child(dfa, node, 0)), bytes);
+        for (uint32_t value = 1; value < diagram_arity(dfa, node); value++)
             add(mean, number_at(counter, diagram_child(dfa, node, value)), counter->width);
         divide(mean, counter->width, diagram_arity(dfa, node));
     }

@@ -203,20 +203,24 @@ static void random_specs_of_several_clusters(void **state) {
     }
 }
 
+static const char MACHINE[] =
+    "G(t xor X t | last) & (G(t -> (a xor X b) & (b xor X c) & (c xor a xor X a)) ->"
+    "G(!t -> (a & X(b | c)) | (b & X(a xor c)) | (c & X(a <-> b)) | (a & !b & WX !c) |"
+    "(!a & !c & WX(a & t)) | (b xor c xor X(a & !b)) & (a | X t) | (b & c & X(a & b & !c)) |"
+    "(!b & !c & X(!a & c)) | (a & c & WX(t & !b))))";
+
 /* Each is large enough for a path that small specs never take. */
 static const char *const LARGE_SPECS[] = {
     /* A large factor, expanded within a guide: a small one, then a large one. */
     "G(a -> X[11] b) & G(a -> WX !a)",
-    "G(a -> X[10] b) & G(b -> WX[10] !a) & G(c -> F a)",
+    "G(a -> X[10] b) & G(a -> WX[10] (b | c)) & G(c -> F a)",
     /* Many rounds of refinement, with merges. */
     "F(a & X[3] last) & F(b & X G[0..30] b) | X[50] G F a",
     /* Other orders on trial, and a stack too large for a grid. */
-    "G(a -> X[4] b) & G(c -> F[1..4] d) & G(e -> X[4] !e) & G F f",
+    "G(a -> X[5] b) & G(c -> F[1..6] d) & G(e -> X[5] !e) & G F f",
     "X[300] a & X[400] b",
     /* One machine: an invariant beside a nested factor. */
-    "G(t xor X t | last) & (G(t -> (a xor X b) & (b xor X c) & (c xor a xor X a)) ->"
-    "G(!t -> (a & X(b | c)) | (b & X(a xor c)) | (c & X(a <-> b)) | (a & !b & WX !c) |"
-    "(!a & !c & WX(a & t)) | (b xor c xor X(a & !b)) & (a | X t)))",
+    MACHINE,
     /* Past and future, in turn. */
     "G(a -> Y Y Y F(b & O(c & X X a))) & F(c S (X b U Y a))",
 };
