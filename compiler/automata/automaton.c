@@ -65,10 +65,11 @@ Dfa automaton_to_dfa(Automaton *automaton, const Vocabulary *vocabulary,
     dfa.transitions[0] = automaton->start;
     for (uint32_t state = 0; state < dfa.state_count; state++)
         dfa.transitions[state] = renumbered(dfa.transitions[state], diagram_leaf(initial));
+    bool binary = forest_is_binary(forest); /* spares a look-up that each node would wait for */
     for (uint32_t *word = dfa.words; word < dfa.words + dfa.word_count;) {
         uint32_t level = *word;
         *word++ = variables[level];
-        for (const uint32_t *end = word + forest->arities[level]; word < end; word++)
+        for (const uint32_t *end = word + (binary ? 2 : forest->arities[level]); word < end; word++)
             *word = renumbered(*word, diagram_leaf(initial));
     }
     *automaton = automaton_empty(forest->budget, forest->arities);

@@ -28,18 +28,40 @@ static void add_factor(Terms *terms, Term term, uint32_t rule, Factors *factors)
         (void)BUDGET_PUSH(terms->budget, *factors, (Factor){.term = term, .rule = rule});
 }
 
-/* G(a & b) is G a & G b. Clauses that see only a few steps stay together: they make up a transition
- * relation, which is cheaper to build once than as a product. */
+/* Adds G of the clauses, with those that share variables under one G, in their written order. */
+static void add_relations(Terms *terms, const Numbers *clauses, uint32_t rule, Factors *factors) {
+    Factors linked = {0};
+    for (uint32_t i = 0; i < clauses->count; i++) /* each is its own rule, to find it again */
+        (void)BUDGET_PUSH(terms->budget, linked, (Factor){clauses->items[i], .rule = i});
+    schedule_factors(terms, &linked);
+    uint32_t *clusters = allocate(clauses->count, sizeof *clusters);
+    Term *relations = allocate(clauses->count, sizeof *relations);
+    for (size_t i = 0; i < linked.count; i++) {
+        clusters[linked.items[i].rule] = linked.items[i].cluster;
+        relations[i] = TERM_TRUE;
+    }
+    for (size_t i = 0; i < linked.count; i++)
+        relations[clusters[i]] = term_and(terms, relations[clusters[i]], clauses->items[i]);
+    for (size_t i = 0; i < linked.count; i++)
+        add_factor(terms, term_always(terms, relations[i]), rule, factors);
+    free(clusters);
+    free(relations);
+    BUDGET_FREE(terms->budget, linked);
+}
+
+/* G(a & b) is G a & G b. Clauses that see only a few steps make up transition relations, which are
+ * cheaper to build whole than as products. */
 static void split_always(Terms *terms, Term always, uint32_t rule, Factors *factors) {
     Numbers clauses = conjuncts_of(terms, term_not(term_node(terms, always).right));
-    Term relation = TERM_TRUE;
+    size_t bounded = 0;
     for (size_t i = 0; i < clauses.count; i++) {
         if (term_traits(terms, clauses.items[i]).unbounded)
             add_factor(terms, term_always(terms, clauses.items[i]), rule, factors);
         else
-            relation = term_and(terms, relation, clauses.items[i]);
+            clauses.items[bounded++] = clauses.items[i];
     }
-    add_factor(terms, term_always(terms, relation), rule, factors);
+    clauses.count = bounded;
+    add_relations(terms, &clauses, rule, factors);
     BUDGET_FREE(terms->budget, clauses);
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     Order order;
     Piece piece;
     double sharing;
+    bool separable; /* its product with others of its kind is minimal as it stands */
 } Cluster;
 
 static void translate_cluster(Terms *terms, Cluster *cluster, OrderKind kind) {
@@ -77,6 +78,29 @@ static double root_sharing(const Automaton *automaton) {
     return (double)shared / (double)(automaton->forest.node_count + 1);
 }
 
+static bool may_accept(const Automaton *automaton, const bool *by_node, Diagram diagram) {
+    return diagram_is_leaf(diagram) ? automaton->accepting.items[diagram_state(diagram)]
+                                    : by_node[node_index(diagram)];
+}
+
+/* Whether every state but the dead one can accept after one more step, and so after any number.
+ * Another cluster then never hides a difference between two of its partner's states, by allowing no
+ * trace of the length that shows it. If no states share a root, some step does show it. */
+static bool accepts_at_every_length(const Automaton *automaton) {
+    const Forest *forest = &automaton->forest;
+    bool *by_node = allocate(forest_index_count(forest), sizeof *by_node), all = true;
+    for (Diagram node = 0; node < forest_end(forest); node = forest_after(forest, node))
+        for (uint32_t value = 0; value < forest_arity(forest, node); value++)
+            by_node[node_index(node)] |=
+                may_accept(automaton, by_node, forest_child(forest, node, value));
+    for (uint32_t state = 0; state < automaton_state_count(automaton); state++) {
+        Diagram root = automaton->transitions.items[state];
+        all &= root == diagram_leaf(state) || may_accept(automaton, by_node, root);
+    }
+    free(by_node);
+    return all;
+}
+
 static int by_sharing(const void *a, const void *b) {
     const Cluster *left = a, *right = b;
     if (left->sharing != right->sharing)
@@ -111,6 +135,10 @@ static Piece multiply_stack(Cluster *clusters, size_t count) {
     Piece above = multiply_stack(clusters, upper);
     product =
         piece_multiply(above, multiply_stack(clusters + upper, count - upper), PRODUCT_AND_STACKED);
+    product.minimal = true;
+    for (size_t i = 0; i < count; i++)
+        product.minimal &= clusters[i].separable;
+    product.minimal_size = piece_size(&product);
     piece_minimise(&product);
     return product;
 }
@@ -118,8 +146,11 @@ static Piece multiply_stack(Cluster *clusters, size_t count) {
 static Dfa stack(Terms *terms, Cluster *clusters, size_t count) {
     Budget *budget = terms->budget;
     improve_orders(terms, clusters, count);
-    for (size_t i = 0; i < count && count > 1; i++)
-        clusters[i].sharing = root_sharing(&clusters[i].piece.automaton);
+    for (size_t i = 0; i < count && count > 1; i++) {
+        const Automaton *automaton = &clusters[i].piece.automaton;
+        clusters[i].sharing = root_sharing(automaton);
+        clusters[i].separable = clusters[i].sharing == 0 && accepts_at_every_length(automaton);
+    }
     qsort(clusters, count, sizeof *clusters, by_sharing);
     Order whole = {0};
     Dfa dfa = {0};

@@ -13,14 +13,22 @@ typedef struct {
     const char **accepted; /* [lengths], in decimal */
 } Statistics;
 
+static size_t count_nodes(const Dfa *dfa) {
+    if (dfa->vocabulary->width == dfa->vocabulary->variables.count)
+        return dfa->word_count / 3; /* only Booleans have nodes */
+    size_t count = 0;
+    for (Diagram node = 0; node < diagram_end(dfa); node = diagram_after(dfa, node))
+        count++;
+    return count;
+}
+
 static void measure(const Spec *spec, const Dfa *dfa, Statistics *statistics) {
     statistics->rules = spec->rules.count;
     statistics->variables = spec->vocabulary.variables.count;
     statistics->states = dfa->state_count;
     for (uint32_t state = 0; state < dfa->state_count; state++)
         statistics->accepting_states += dfa->accepting[state];
-    for (Diagram node = 0; node < diagram_end(dfa); node = diagram_after(dfa, node))
-        statistics->nodes++;
+    statistics->nodes = count_nodes(dfa);
 }
 
 /* Not through Jansson, whose integers end at 64 bits. */

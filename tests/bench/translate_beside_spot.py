@@ -48,28 +48,32 @@ def children_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def run_once(command: list[str | Path], text: str, seconds: int) -> Cost | None:
-    """None if it fails. GNU time reports the memory: a child of ours starts with our own peak."""
-    with tempfile.NamedTemporaryFile("r") as peak:
-        before = children_seconds()
-        result = subprocess.run(
-            ["time", "-q", "-f", "%M", "-o", peak.name, *command],
-            input=text,
-            capture_output=True,
-            text=True,
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds)),
-        )
-        if result.returncode != 0:
-            return None
-        return Cost(children_seconds() - before, int(peak.read()) / 1024, result.stdout)
+def run_once(command: list[str | Path], text: str, seconds: int) -> tuple[float, str] | None:
+    """The CPU time and the output, or None if it fails or takes too long."""
+    before = children_seconds()
+    result = subprocess.run(
+        command,
+        input=text,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds)),
+    )
+    return None if result.returncode else (children_seconds() - before, result.stdout)
 
 
 def measure(command: list[str | Path], text: str, seconds: int = SECONDS_ALLOWED) -> Cost | None:
-    """The best of three runs, or the only one if it takes over a second."""
-    first = run_once(command, text, seconds)
-    if first is None or first.seconds > 1:
-        return first
-    return min(first, *(run_once(command, text, seconds) or first for _ in range(2)))
+    """The best of three runs, or the only one if it takes over a second.
+
+    The first is under GNU time, for the memory: a child of ours would start with our own peak.
+    """
+    with tempfile.NamedTemporaryFile("r") as peak:
+        first = run_once(["time", "-q", "-f", "%M", "-o", peak.name, *command], text, seconds)
+        if first is None:
+            return None
+        megabytes = int(peak.read()) / 1024
+    again = [run_once(command, text, seconds) or first for _ in range(2 if first[0] < 1 else 0)]
+    best, output = min([first, *again])
+    return Cost(best, megabytes, output)
 
 
 def measure_spot(spot: Path, formula: str, modes: list[str]) -> Cost:

@@ -203,6 +203,31 @@ static void random_specs_of_several_clusters(void **state) {
     }
 }
 
+/* Rules over variables of their own, whose product is taken to be minimal when that is provable. */
+static void random_rules_that_share_nothing(void **state) {
+    (void)state;
+    Random random = random_seeded(6, 0);
+    for (int i = 0; i < 1500; i++) {
+        Spec spec = random_spec(&random, (SpecShape){.booleans = 6});
+        for (uint32_t rule = 0; rule < 3; rule++) {
+            Spec own = random_spec(&random, (SpecShape){.booleans = 2, .rules = 1, .size = 4});
+            Formula *copies = allocate(own.formulas.nodes.count, sizeof *copies);
+            for (Formula formula = 0; formula < own.formulas.nodes.count; formula++) {
+                FormulaNode node = formula_node(&own.formulas, formula);
+                node.variable += node.op == OP_ATOM ? 2 * rule : 0;
+                node.left = operator_arity(node.op) > 0 ? copies[node.left] : 0;
+                node.right = operator_arity(node.op) > 1 ? copies[node.right] : 0;
+                copies[formula] = formula_intern(&spec.formulas, node);
+            }
+            VEC_PUSH(spec.rules,
+                     (Rule){.name = "own", .formula = copies[own.rules.items->formula]});
+            free(copies);
+            spec_free(&own);
+        }
+        check_spec(&random, spec, 6, true);
+    }
+}
+
 static const char MACHINE[] =
     "G(t xor X t | last) & (G(t -> (a xor X b) & (b xor X c) & (c xor a xor X a)) ->"
     "G(!t -> (a & X(b | c)) | (b & X(a xor c)) | (c & X(a <-> b)) | (a & !b & WX !c) |"
@@ -329,6 +354,7 @@ int main(void) {
         cmocka_unit_test(small_random_specs),
         cmocka_unit_test(deep_random_rules),
         cmocka_unit_test(random_specs_of_several_clusters),
+        cmocka_unit_test(random_rules_that_share_nothing),
         cmocka_unit_test(large_specs),
         cmocka_unit_test(counts_match_a_list_of_all_traces),
         cmocka_unit_test(running_out_at_any_point_fails_cleanly),
