@@ -23,12 +23,12 @@ struct TemplateArguments;
 
 typedef struct {
     const char *name;
-    int arity;
     Formula (*define)(const struct TemplateArguments *arguments);
     const char *meaning; /* in words, of a, b and n */
-    bool counted;        /* takes a cardinality, as Existence2 does */
+    int arity;
     Activation activation;
     TargetScope scope;
+    bool counted; /* takes a cardinality, as Existence2 does */
     bool forbids; /* the target must not be there */
 } DeclareTemplate;
 
