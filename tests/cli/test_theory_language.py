@@ -205,7 +205,6 @@ def test_tables_mean_what_is_written_out(emitted, tmp_path, files, columns):
         ("d.csv", "a,0.5,1\nb,-2,3\n", "d.csv:1: the first row must name the columns"),
         ("d.csv", "name,x\n", "no rows"),
         ("r.csv", "a,b\nb,c\n", "r.csv:1: the first row must name the columns"),
-        ("d.csv", "name,x,Label\na,1,1\n", "a label would be read as a feature"),
         ("r.csv", "x,y,truth\na,b,\n", "every truth is empty"),
         ("r.csv", "x,y\na,z\n", "r.csv:2: d has no constant 'z'"),
         ("r.csv", "x,y,truth\na,b,2\n", "r.csv:2: column truth has '2'"),
@@ -226,6 +225,34 @@ def test_columns_named_after_domains_and_rows_without_names(emitted, tmp_path):
     written = """facts !L(ann, oslo), !L(bob, rome) domain d { 1 = [0.5], 2 = [-1] }
                  predicate P(d) facts !P(2)"""
     assert emitted(HEAD + read, "main.c") == emitted(HEAD + written, "main.c")
+
+
+@pytest.mark.parametrize("headings", ["movieId,userId", "film,user", "movie,who"])
+def test_numbered_rows_are_not_features_or_swapped(emitted, tmp_path, headings):
+    (tmp_path / "users.csv").write_text("user_id,age,Label\n2,0.5,1\n1,0.25,0\n")
+    (tmp_path / "movies.csv").write_text("id,name,length\n7,1,3\n8,2,4\n")
+    (tmp_path / "likes.csv").write_text(f"{headings}\n1,2\n")
+    read = """domain user from "users.csv" domain movie from "movies.csv"
+              facts !Likes from "likes.csv" """
+    written = """domain user { 2 = [0.5], 1 = [0.25] } domain movie { 1 = [3], 2 = [4] }
+                 facts !Likes(2, 1) """
+    likes = "predicate Likes(user, movie)"
+    assert emitted(read + likes, "main.c") == emitted(written + likes, "main.c")
+
+
+@pytest.mark.parametrize(
+    ("contents", "warning"),
+    [
+        ("name,x\na,1\nb,2\nTotal,3\n", "the last row, 'Total', looks like a footer"),
+        ("name,x\na,1\nb,2\nSource: a survey,\n", "'Source: a survey', looks like a footer"),
+        ("name,x,Class\na,1,0\n", "d.csv:1: warning: column Class is read as a feature"),
+        ("name,x\ntotal,3\na,\nb,2\n", None),
+    ],
+)
+def test_doubtful_tables(emit, tmp_path, contents, warning):
+    (tmp_path / "d.csv").write_text(contents)
+    printed = emit('domain d from "d.csv" predicate P(d)')
+    assert warning in printed if warning else not printed
 
 
 def test_names_stay_text_and_large_predicates_list_their_facts(ltlfc, program, tmp_path):

@@ -24,6 +24,9 @@ typedef struct {
     size_t row_count;
 } Table;
 
+static const char HOW_TO_CHOOSE[] =
+    "to choose the columns, write (NAME: FEATURE, ...) after the file's name";
+
 static bool fail_in_row(const CsvRow *row, Error *error) {
     error_prefix(error, "%s:%zu: ", row->path, row->line);
     return false;
@@ -101,18 +104,43 @@ static void take_the_rest(Table *table, const CsvRow *header, const Columns *tak
     }
 }
 
+static bool is_one_of(const char *name, const char *const *names) {
+    while (*names && !csv_same_name(name, *names))
+        names++;
+    return *names != NULL;
+}
+
+static const char *id_heading(const Table *table, const KbDomain *domain) {
+    return arena_format(&table->reader->kb->arena, "%s id", domain->name);
+}
+
+/* A row's label, or a second name for it, must not leak into its vector. */
+static void choose_features(Table *table, const CsvRow *header, const char *const *names) {
+    static const char *const LABELS[] = {"label", "truth", NULL};
+    static const char *const DOUBTFUL[] = {"class", "target", "index", "Unnamed: 0", NULL};
+    FILE *warnings = table->reader->source->warnings;
+    Columns others = {0};
+    for (size_t column = 0; column < header->count; column++) {
+        const char *heading = header->cells[column];
+        if (is_one_of(heading, names) || is_one_of(heading, LABELS))
+            VEC_PUSH(others, column);
+        else if (warnings && is_one_of(heading, DOUBTFUL))
+            fprintf(warnings, "%s:%zu: warning: column %s is read as a feature (%s)\n",
+                    header->path, header->line, heading, HOW_TO_CHOOSE);
+    }
+    take_the_rest(table, header, &others, &table->values);
+    free(others.items);
+}
+
 static bool choose_for_domain(Table *table, const CsvRow *header, Error *error) {
-    const char *const usual[] = {table->domain->name, "name", "id", NULL};
+    const char *const names[] = {table->domain->name, "name", id_heading(table, table->domain),
+                                 "id", NULL};
     if (!table->keys_listed)
-        find_usual(header, usual, &table->values, &table->keys);
+        find_usual(header, names, &table->values, &table->keys);
     if (table->values_listed)
         return true;
-    take_the_rest(table, header, &table->keys, &table->values);
-    size_t label = csv_column(header, "label"), numbers = 0;
-    if (is_among(&table->values, label) || is_among(&table->values, csv_column(header, "truth")))
-        return fail_in_header(header, error,
-                              "a label would be read as a feature (to choose the columns, write "
-                              "(NAME: FEATURE, ...) after the file's name)");
+    choose_features(table, header, names);
+    size_t numbers = 0;
     for (size_t i = 0; i < table->values.count; i++)
         numbers += parse_number(header, table->values.items[i], &(double){0});
     if (table->keys.count == 0 && numbers > 0)
@@ -120,18 +148,35 @@ static bool choose_for_domain(Table *table, const CsvRow *header, Error *error) 
     return true;
 }
 
-/* Columns that are named after the predicate's domains, all different, may come in any order. */
+/* The key column that is named after an argument's domain, if no other argument shares that. */
+static size_t column_of_argument(const Table *table, const CsvRow *header, uint32_t argument) {
+    const KbSymbol *predicate = table->predicate;
+    for (uint32_t i = 0; i < predicate->arity; i++)
+        if (i != argument && predicate->domains[i] == predicate->domains[argument])
+            return CSV_NO_COLUMN;
+    const KbDomain *domain = &table->reader->kb->domains.items[predicate->domains[argument]];
+    size_t column = csv_column(header, domain->name);
+    column = column == CSV_NO_COLUMN ? csv_column(header, id_heading(table, domain)) : column;
+    return is_among(&table->keys, column) ? column : CSV_NO_COLUMN;
+}
+
+/* Columns that are named after their domains may stand anywhere. The others keep their order. */
 static void order_by_domains(Table *table, const CsvRow *header) {
-    Columns named = {0};
-    for (uint32_t i = 0; i < table->predicate->arity; i++) {
-        const KbDomain *domain = &table->reader->kb->domains.items[table->predicate->domains[i]];
-        size_t column = csv_column(header, domain->name);
-        if (is_among(&table->keys, column) && !is_among(&named, column))
-            VEC_PUSH(named, column);
+    Columns ordered = {0};
+    for (uint32_t i = 0; i < table->keys.count; i++) {
+        size_t column = column_of_argument(table, header, i);
+        column = is_among(&ordered, column) ? CSV_NO_COLUMN : column;
+        VEC_PUSH(ordered, column);
     }
-    for (size_t i = 0; named.count == table->keys.count && i < named.count; i++)
-        table->keys.items[i] = named.items[i];
-    free(named.items);
+    for (size_t i = 0, gap = 0; i < ordered.count; i++) {
+        if (is_among(&ordered, table->keys.items[i]))
+            continue;
+        while (ordered.items[gap] != CSV_NO_COLUMN)
+            gap++;
+        ordered.items[gap] = table->keys.items[i];
+    }
+    free(table->keys.items);
+    table->keys = ordered;
 }
 
 static bool choose_for_facts(Table *table, const CsvRow *header, Error *error) {
@@ -194,10 +239,9 @@ static bool read_constant(Table *table, const CsvRow *row, Error *error) {
         size_t column = table->values.items[i];
         double number;
         if (!parse_number(row, column, &number))
-            return fail(error, STATUS_INPUT,
-                        "column %s has '%s', where a number up to %g is needed (to choose the "
-                        "columns, write (NAME: FEATURE, ...) after the file's name)",
-                        table->headings.items[column], row->cells[column], KB_MAX_MAGNITUDE);
+            return fail(
+                error, STATUS_INPUT, "column %s has '%s', where a number up to %g is needed (%s)",
+                table->headings.items[column], row->cells[column], KB_MAX_MAGNITUDE, HOW_TO_CHOOSE);
         VEC_PUSH(table->vector, (float)number);
     }
     return ltn_add_constant(table->reader, table->domain, name, fixed ? table->vector.items : NULL,
@@ -258,6 +302,21 @@ static bool on_row(void *context, const CsvRow *row, Error *error) {
            fail_in_row(row, error);
 }
 
+/* Spreadsheets often end in a sum or a note, which would pass for a constant. */
+static void warn_of_footer(const Table *table, const char *path) {
+    static const char *const SUMS[] = {"total", "totals", "grand total", "sum", "average", NULL};
+    const KbDomain *domain = table->domain;
+    FILE *warnings = table->reader->source->warnings;
+    size_t last = domain->constants.list.count - 1, fixed = domain->fixed.count;
+    const char *name = domain->constants.list.items[last];
+    bool only_it_is_bare = last > 0 && fixed == last && domain->fixed.items[fixed - 1] != last;
+    if (warnings && (only_it_is_bare || is_one_of(name, SUMS)))
+        fprintf(warnings,
+                "%s: warning: the last row, '%s', looks like a footer, but is read as a constant "
+                "of %s; delete it, or move it up if it is one\n",
+                path, name, domain->name);
+}
+
 static bool read_table(Table *table, const LtnNode *node) {
     LtnReader *reader = table->reader;
     Text path = {0};
@@ -271,6 +330,8 @@ static bool read_table(Table *table, const LtnNode *node) {
     else if (ok && table->predicate && reader->fact_count == known_facts)
         ok =
             fail(&cause, STATUS_INPUT, "%s has no facts: every truth is empty", text_string(&path));
+    if (ok && table->domain)
+        warn_of_footer(table, text_string(&path));
     if (!ok)
         source_error(reader->source, node->parts[0]->span, reader->error, cause.status, "%s",
                      cause.message);
