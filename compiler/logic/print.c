@@ -1,5 +1,6 @@
 #include "logic/print.h"
 
+#include "base/quote.h"
 #include "logic/words.h"
 
 #include <ctype.h>
@@ -12,22 +13,12 @@ static bool is_identifier(const char *name) {
     return *name && !isdigit((unsigned char)*name);
 }
 
-static void print_quoted(Text *out, const char *name) {
-    text_add_char(out, '"');
-    for (const char *c = name; *c; c++) {
-        if (*c == '"' || *c == '\\')
-            text_add_char(out, '\\');
-        text_add_char(out, *c);
-    }
-    text_add_char(out, '"');
-}
-
 void print_name(Text *out, const char *name) {
     Operator op;
     if (is_identifier(name) && classify_word(name, strlen(name), &op) == WORD_NAME)
         text_add(out, name);
     else
-        print_quoted(out, name);
+        text_add_quoted(out, name);
 }
 
 void print_value(Text *out, const char *name) {

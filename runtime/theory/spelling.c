@@ -1,22 +1,13 @@
 #include "theory/spelling.h"
 
 #include "base/decimal.h"
+#include "base/quote.h"
 
 #include <string.h>
 
-static void add_quoted(Text *out, const char *name) {
-    text_add_char(out, '"');
-    for (const char *c = name; *c; c++) {
-        if (*c == '"' || *c == '\\')
-            text_add_char(out, '\\');
-        text_add_char(out, *c);
-    }
-    text_add_char(out, '"');
-}
-
 static void add_name(Text *out, const char *name, bool always_quoted) {
     if (always_quoted || strpbrk(name, "(),\""))
-        add_quoted(out, name);
+        text_add_quoted(out, name);
     else
         text_add(out, name);
 }
@@ -51,11 +42,11 @@ void spell_interval(Text *out, float low, float high) {
 
 static void add_domain(Text *out, const ltlfc_domain *domain) {
     text_add(out, "domain ");
-    add_quoted(out, domain->name);
+    text_add_quoted(out, domain->name);
     text_format(out, "[%u] {\n", domain->width);
     for (size_t constant = 0, fixed = 0; constant < domain->constant_count; constant++) {
         text_add(out, "    ");
-        add_quoted(out, domain->constants[constant]);
+        text_add_quoted(out, domain->constants[constant]);
         if (fixed < domain->fixed_count && domain->fixed[fixed] == constant) {
             text_add(out, " = ");
             add_numbers(out, domain->values + fixed++ * domain->width, domain->width);
@@ -69,7 +60,7 @@ static void add_domain(Text *out, const ltlfc_domain *domain) {
 static void add_rule_head(Text *out, const char *name, float low, float high) {
     text_add(out, "rule ");
     if (name) {
-        add_quoted(out, name);
+        text_add_quoted(out, name);
         text_add_char(out, ' ');
     }
     spell_interval(out, low, high);
@@ -108,7 +99,7 @@ void spell_theory(Text *out, const ltlfc_theory *theory) {
             add_rule_head(out, rule->name, rule->low, rule->high);
         } else {
             text_add(out, "query ");
-            add_quoted(out, rule->name);
+            text_add_quoted(out, rule->name);
             text_add(out, ": ");
         }
         text_format(out, "%s\n", rule->text);

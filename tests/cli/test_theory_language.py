@@ -80,6 +80,8 @@ def test_a_first_knowledge_base(ltlfc, program, tmp_path):
         ("rule S(ann) ¦S¦(bob)", "expected a connective or a statement"),
         ("rule S(¦in¦)", "in double quotes, a keyword is a name"),
         ("rule S(ann) ¦@¦", "no meaning"),
+        ("rule S(ann); rule S(bob); ¦//¦ why", "a comment starts with #"),
+        ("rule forall x¦.¦ S(x)", "a ':' ends a quantifier's variables"),
         ("facts S(ann), ¦S(ann) | S(bob)¦", "make this a rule"),
         ("predicate P(¦persn¦)", "did you mean person?"),
         ("predicate P(person, city) = ¦cosine¦", "person has 3 and city has 2"),

@@ -81,7 +81,7 @@ static LtnNode *as(KbFormulaKind formula, LtnNode *node) {
 
 %%
 
-file: %empty | file statement;
+file: %empty | file statement | file statement ';';
 
 statement:
     DOMAIN NAME width '{' members last_comma '}' { STATE(NODE(LTN_DOMAIN, @$, $2, $3, $5.first)); }

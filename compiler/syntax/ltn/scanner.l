@@ -4,6 +4,7 @@
 
 %{
 #include "syntax/ltn/parser.h"
+#include "syntax/symbols.h"
 
 #define YYSTYPE LTN_YYSTYPE
 #define YYLTYPE LTN_YYLTYPE
@@ -55,7 +56,7 @@ DIGITS [0-9]+
 "->"|"=>"|"implies"|"→"  return TOKEN_IMPLIES;
 "<->"|"<=>"|"iff"|"↔"    return TOKEN_IFF;
 ".."                     return TOKEN_DOTS;
-[][(){},:=]              return yytext[0];
+[][(){},:;=]             return yytext[0];
 
 "=="     { COMPARE("=="); }
 "!="|"≠" { COMPARE("!="); }
@@ -71,12 +72,14 @@ DIGITS [0-9]+
     TEXT(LTN_NAME, TOKEN_NAME, arena_copy(yyextra->arena, yytext, (size_t)yyleng));
 }
 \"([^"\\\r\n]|\\[^\r\n])+\" {
-    TEXT(LTN_NAME, TOKEN_NAME, ltn_unquote(yyextra->arena, yytext, (size_t)yyleng));
+    TEXT(LTN_NAME, TOKEN_NAME, unquote(yyextra->arena, yytext, (size_t)yyleng));
 }
 
 \"\"      { REFUSE("a name cannot be empty"); }
 \"        { REFUSE("this quotation mark is not closed on its line"); }
 "“"|"”"|' { REFUSE("write names in plain double quotes, like \"this\""); }
+"//"|"/*" { REFUSE("a comment starts with #"); }
+"."       { REFUSE("a ':' ends a quantifier's variables, and a name with a '.' needs double quotes"); }
 .{TAIL}*  { REFUSE("this character has no meaning here; put a name that has it in double quotes"); }
 
 <<EOF>> {

@@ -27,15 +27,6 @@ size_t ltn_length(const LtnNode *list) {
     return length;
 }
 
-const char *ltn_unquote(Arena *arena, const char *token, size_t length) {
-    char *text = arena_allocate(arena, length, 1), *out = text;
-    for (size_t i = 1; i + 1 < length; i++) {
-        i += token[i] == '\\' && (token[i + 1] == '\\' || token[i + 1] == '"');
-        *out++ = token[i];
-    }
-    return text;
-}
-
 const char *ltn_excerpt(Arena *arena, const Source *source, Span span) {
     char *text = arena_allocate(arena, span.end - span.start + 1, 1), *out = text;
     bool quoted = false;

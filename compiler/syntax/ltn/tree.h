@@ -60,8 +60,6 @@ bool ltn_read_tree(LtnParse *parse);
 LtnNode *ltn_node(LtnParse *parse, LtnKind kind, Span span, LtnNode *const parts[4]);
 LtnList ltn_append(LtnList list, LtnNode *node);
 size_t ltn_length(const LtnNode *list);
-/* The text between a token's quotes, without escapes. */
-const char *ltn_unquote(Arena *arena, const char *token, size_t length);
 /* The span's text on one line, without comments. */
 const char *ltn_excerpt(Arena *arena, const Source *source, Span span);
 
