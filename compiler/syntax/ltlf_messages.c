@@ -92,7 +92,9 @@ static void describe_missing_operator(Reader *reader, Text *message) {
 
 static void describe(Reader *reader, const Expected *expected, Text *message) {
     const char *found = quotation(reader, reader->token);
-    if (expected->operand) {
+    if (reader->previous_kind == TOKEN_INFIX && reader->kind == '[') {
+        text_add(message, "only X, WX, F and G take bounds");
+    } else if (expected->operand) {
         describe_missing_operand(reader, message);
     } else if (expected->infix && starts_operand(reader->kind)) {
         describe_missing_operator(reader, message);

@@ -126,6 +126,7 @@ bounds: %empty                               { $$ = (Bounds){0}; }
 steps: NUMBER                                { TRY(read_steps(reader, $1, NULL, &$$)); }
     | NUMBER DOTS NUMBER                     { TRY(read_steps(reader, $1, &$3, &$$)); }
     | NUMBER ':' NUMBER                      { TRY(read_steps(reader, $1, &$3, &$$)); $$.colon = true; }
+    | NUMBER ',' NUMBER                      { TRY(reject(reader, @$, "a range is written %s..%s", $1.text, $3.text)); }
     ;
 
 %%

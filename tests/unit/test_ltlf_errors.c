@@ -66,6 +66,8 @@ static void mistakes_get_a_place_and_a_cause(void **state) {
         {"WX[!] a", "WX is weak"},
         {"O[1..2] a", "only X, WX, F and G take bounds"},
         {"F[1..] a", "expected a number, found ']'"},
+        {"F[1,3] a", "1:3: a range is written 1..3"},
+        {"a U[1..3] b", "1:4: only X, WX, F and G take bounds"},
         {"bool request\nF reqest", "2:3: unknown name 'reqest'; did you mean request?"},
         {"oneof x { red, green } x = gren", "did you mean green?"},
         {"oneof x { red, green } x = blue", "the values are red, green"},
