@@ -101,9 +101,15 @@ static int assign(Session *session, int variable, int value) {
 
 static int take_unknown(Session *session, int place, const char *name) {
     const Spelling *close = find(place, name, compare_loosely);
-    if (close)
+    bool may_be_other = OTHER != UNSET && (place == ALONE || place == 0);
+    if (close && !(may_be_other && close->variable == 0 && close->value == OTHER))
         return complain(session, "unknown name '%.200s'; did you mean '%s'?", name, close->name);
-    if (OTHER != UNSET && (place == ALONE || place == 0)) {
+    if (may_be_other) {
+        if (session->given[0] != UNSET)
+            return complain(session,
+                            "unknown name '%.200s' after this line's activity; put a name that "
+                            "has a comma in quotes",
+                            name);
         if (session->others++ == 0)
             complain(session, "warning: the model has no activity '%.200s'; it counts as any other",
                      name);
@@ -113,6 +119,9 @@ static int take_unknown(Session *session, int place, const char *name) {
         return complain(session, "'%.200s' is no value of '%s'", name, VARIABLES[place].name);
     if (place == ALONE && find(BEFORE_EQUALS, name, compare_exactly))
         return complain(session, "'%s' needs a value, after '='", name);
+    if (place == BEFORE_EQUALS)
+        return complain(session, "unknown variable '%.200s'; put a name that has '=' in quotes",
+                        name);
     return complain(session, "unknown name '%.200s'; a line names what holds, with commas between",
                     name);
 }
@@ -243,6 +252,8 @@ static int take_line(Session *session, char *start, char *end) {
     for (int v = 0; v < VARIABLE_COUNT; v++) {
         if (session->given[v] != UNSET)
             values[v] = (uint32_t)session->given[v];
+        else if (v == 0 && OTHER != UNSET)
+            values[v] = (uint32_t)OTHER;
         else if (VARIABLES[v].example)
             return complain(session, "this line gives '%s' no value, and it needs one, such as %s",
                             VARIABLES[v].name, VARIABLES[v].example);

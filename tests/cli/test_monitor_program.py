@@ -101,6 +101,17 @@ def test_an_activity_outside_the_model_counts_as_any_other(ticket):
     assert "2 events" in result.stderr
 
 
+@pytest.mark.parametrize("line", ["-", "Other", "other"])
+def test_other_spellings_of_any_other_activity(ticket, line):
+    result = ticket(input=f"Open\nAssign\nResolve\nClose\n{line}\n", status=1)
+    assert result.stdout.endswith("5: violated so far (End[Close])\n")
+
+
+@pytest.mark.parametrize("line", ["Pay, then leave", "Open, age >= 70"])
+def test_a_name_that_needs_quotes_is_not_taken_for_another_activity(ticket, line):
+    assert "in quotes" in ticket(input=line, status=2).stderr
+
+
 def test_bench_times_all_three_and_checks_that_they_agree(ltlfc):
     result = ltlfc.json("bench", "-f", "G(a -> F b)", "--exclusive")
     assert result["states"] == 2
