@@ -381,7 +381,7 @@ const char *ticket_verdict_name(ticket_verdict verdict) {
 /* The fast path of ticket_run trades tables for time, and is made for 64-bit processors. Define
  * TICKET_FAST_RUN as 0 or 1 to choose for yourself. */
 #ifndef TICKET_FAST_RUN
-#if SIZE_MAX > 0xFFFFFFFFu
+#if defined(SIZE_MAX) && (SIZE_MAX > 0xFFFFFFFFu)
 #define TICKET_FAST_RUN 1
 #else
 #define TICKET_FAST_RUN 0

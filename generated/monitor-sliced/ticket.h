@@ -14,7 +14,9 @@ extern "C" {
 enum {
     TICKET_ACTIVITY_OPEN = 0,
     TICKET_ACTIVITY_ASSIGN = 1,
+    /* Ask customer */
     TICKET_ACTIVITY_ASK_CUSTOMER = 2,
+    /* Get answer */
     TICKET_ACTIVITY_GET_ANSWER = 3,
     TICKET_ACTIVITY_RESOLVE = 4,
     TICKET_ACTIVITY_REOPEN = 5,

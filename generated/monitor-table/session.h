@@ -189,7 +189,7 @@ static inline const char *session_verdict_name(session_verdict verdict) {
 /* The fast path of session_run trades tables for time, and is made for 64-bit processors. Define
  * SESSION_FAST_RUN as 0 or 1 to choose for yourself. */
 #ifndef SESSION_FAST_RUN
-#if SIZE_MAX > 0xFFFFFFFFu
+#if defined(SIZE_MAX) && (SIZE_MAX > 0xFFFFFFFFu)
 #define SESSION_FAST_RUN 1
 #else
 #define SESSION_FAST_RUN 0

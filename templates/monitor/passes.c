@@ -1,7 +1,7 @@
 /* The fast path of ${name}_run trades tables for time, and is made for 64-bit processors. Define
  * ${NAME}_FAST_RUN as 0 or 1 to choose for yourself. */
 #ifndef ${NAME}_FAST_RUN
-#if SIZE_MAX > 0xFFFFFFFFu
+#if defined(SIZE_MAX) && (SIZE_MAX > 0xFFFFFFFFu)
 #define ${NAME}_FAST_RUN 1
 #else
 #define ${NAME}_FAST_RUN 0

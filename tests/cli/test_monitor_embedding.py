@@ -125,6 +125,12 @@ def test_states_are_commented_with_shortest_traces(emitted):
     assert "switch" not in (emitted / "door_tabled.h").read_text()
 
 
+def test_a_value_whose_name_is_lost_keeps_it_in_a_comment(ltlfc, tmp_path):
+    ltlfc("emit", "-f", 'oneof x { "开", shut }\nF shut', "--target", "monitor", "-o", tmp_path)
+    header = (tmp_path / "spec.h").read_text()
+    assert "/* 开 */\n    SPEC_X_0 = 0,\n    SPEC_X_SHUT = 1" in header
+
+
 def test_the_header_says_whether_conflicts_show_early(emitted):
     assert "#define DOOR_SEES_CONFLICTS 1" in (emitted / "door.h").read_text()
     assert "#define SLICED_SEES_CONFLICTS 0" in (emitted / "sliced.h").read_text()
@@ -159,11 +165,11 @@ def test_a_rule_too_large_for_any_table_is_refused(ltlfc, tmp_path):
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("name", ["door", "keyed"])
-def test_misra_findings_are_the_documented_ones(program, root, emitted, tmp_path, name):
+@pytest.mark.parametrize(("name", "defines"), [("door", []), ("keyed", ["-DKEYED_FAST_RUN=0"])])
+def test_misra_findings_are_the_documented_ones(program, root, emitted, tmp_path, name, defines):
     for extension in "ch":  # cppcheck writes beside its input
         shutil.copy(emitted / f"{name}.{extension}", tmp_path)
-    flags = ["--addon=misra", "--std=c99", "-q", "--template={id}", f"-D{name.upper()}_FAST_RUN=0"]
+    flags = ["--addon=misra", "--std=c99", "-q", "--template={id}", *defines]
     found = set(program("cppcheck")(*flags, tmp_path / f"{name}.c").stderr.split())
     manual = (root / "docs/monitors.md").read_text()
     documented = {f"misra-c2012-{rule}" for rule in re.findall(r"^\| (\d+\.\d+) \|", manual, re.M)}

@@ -5,8 +5,14 @@
 #include "logic/print.h"
 
 #include <string.h>
+#include <strings.h>
 
 enum { LONGEST_QUOTED_FORMULA = 400 };
+
+static bool ends_in_name(const char *constant, const char *name) {
+    size_t length = strlen(constant), wanted = strlen(name);
+    return length > wanted && strcasecmp(constant + length - wanted, name) == 0;
+}
 
 static const char *spell_values(Printer *printer) {
     Text out = {0};
@@ -16,9 +22,12 @@ static const char *spell_values(Printer *printer) {
             continue;
         print_comment(&out, 0, "The values of %s.", variable->name);
         c_line(&out, 0, "enum {");
-        for (uint32_t value = 0; value < variable->size; value++)
+        for (uint32_t value = 0; value < variable->size; value++) {
+            if (!ends_in_name(printer->values[v][value], variable->values[value]))
+                print_comment(&out, 1, "%s", variable->values[value]);
             c_line(&out, 1, "%s = %u%s", printer->values[v][value], value,
                    value + 1 < variable->size ? "," : "");
+        }
         text_add(&out, "};\n\n");
     }
     return keep(printer, &out);
