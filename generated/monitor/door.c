@@ -306,7 +306,7 @@ const char *door_verdict_name(door_verdict verdict) {
 /* The fast path of door_run trades tables for time, and is made for 64-bit processors. Define
  * DOOR_FAST_RUN as 0 or 1 to choose for yourself. */
 #ifndef DOOR_FAST_RUN
-#if SIZE_MAX > 0xFFFFFFFFu
+#if defined(SIZE_MAX) && (SIZE_MAX > 0xFFFFFFFFu)
 #define DOOR_FAST_RUN 1
 #else
 #define DOOR_FAST_RUN 0
@@ -335,6 +335,15 @@ static inline uint64_t door_load(const unsigned char *bytes, size_t count) {
     }
 #endif
     return word;
+}
+
+/* The weighted sum of four to eight neighbouring fields, which one product leaves in its top byte. */
+static inline size_t door_weigh(const door_event *e, size_t offset, size_t count, uint64_t weights) {
+    const unsigned char *const bytes = &((const unsigned char *)e)[offset];
+    const size_t rest = count - 4u;
+    const uint64_t fields = (count == 8u) ? door_load(bytes, 8u)
+        : (door_load(bytes, 4u) | (door_load(&bytes[rest], 4u) << (8u * rest)));
+    return (size_t)((fields * weights) >> 56u);
 }
 
 /* Adds to each field what takes its first wrong value to 128. */
@@ -567,7 +576,7 @@ static void door_leave_1(door_monitor *m, size_t state) {
 
 /* Two events for each load that waits for the one before it. */
 static inline size_t door_pair_1(size_t state, const door_event *e) {
-    const size_t pair = (door_class_1(&e[0]) * 12u) + door_class_1(&e[1]);
+    const size_t pair = door_weigh(e, offsetof(door_event, open), 6u, 0x48240c0603010000u);
     const uint8_t *const row = door_pairs_1[pair];
     return row[state];
 }

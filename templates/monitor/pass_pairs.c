@@ -1,6 +1,6 @@
 /* Two events for each load that waits for the one before it. */
 static inline size_t ${name}_pair_${n}(size_t state, const ${name}_event *e) {
-    const size_t pair = (${name}_class_${n}(&e[0]) * ${classes}u) + ${name}_class_${n}(&e[1]);
+    const size_t pair = ${pair};
     const ${cell_type} *const row = ${name}_pairs_${n}[pair];
     return row[state];
 }

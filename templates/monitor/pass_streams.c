@@ -1,8 +1,16 @@
+/* This pass keeps a state as the place of its cell in a row, in bytes: some processors take a cycle
+ * longer for a load whose index must be scaled. */
 static inline size_t ${name}_look_up_${n}(size_t state, const ${name}_event *e, bool *in_range) {
     size_t next = state;
     if (${name}_in_range(e)) {
         const ${cell_type} *const row = ${name}_after_${n}[${name}_class_${n}(e)];
-        next = row[state];
+        ${cell_type} cell;
+#if defined(__GNUC__)
+        (void)__builtin_memcpy(&cell, &((const unsigned char *)row)[state], sizeof(cell));
+#else
+        cell = row[state / sizeof(cell)];
+#endif
+        next = cell;
     } else {
         *in_range = false;
     }
@@ -22,10 +30,11 @@ static size_t ${name}_alone_${n}(size_t start, const ${name}_event *events, size
 /* Guesses the state after 64 events from the state long before them: automata tend to forget.
  * Verdicts seldom become final, so where one would, the guess starts again. */
 static size_t ${name}_guess_${n}(size_t earlier, const ${name}_event *events, bool *in_range) {
+    const size_t settled = ${name}_settled_${n}[earlier / sizeof(${cell_type})];
     size_t state = earlier;
     for (size_t i = 0u; i < 64u; i++) {
         const size_t next = ${name}_look_up_${n}(state, &events[i], in_range);
-        state = (${name}_settled_${n}[next] == ${name}_settled_${n}[earlier]) ? next : earlier;
+        state = (${name}_settled_${n}[next / sizeof(${cell_type})] == settled) ? next : earlier;
     }
     return state;
 }
@@ -68,7 +77,7 @@ static size_t ${name}_streams_${n}(size_t *state, const ${name}_event *events, s
 /* Goes alone until a guess would have been right, and after each wrong one for twice as long as
  * before. An automaton that does not forget then costs no more than its table. */
 static bool ${name}_pass_${n}(${name}_monitor *m, const ${name}_event *events, size_t count) {
-    size_t state = ${name}_enter_${n}(m);
+    size_t state = ${name}_enter_${n}(m) * sizeof(${cell_type});
     size_t done = 0u;
     size_t patience = 128u;
     bool guessing = false;
@@ -79,7 +88,8 @@ static bool ${name}_pass_${n}(${name}_monitor *m, const ${name}_event *events, s
             state = ${name}_alone_${n}(state, &events[done], left, &in_range);
             done = count;
         } else if (guessing) {
-            const size_t span = (left < 8000u) ? (left / 4u) : 2000u;
+            const size_t quarter = left / 4u;
+            const size_t span = (quarter < 2000u) ? quarter : 2000u;
             const size_t kept = ${name}_streams_${n}(&state, &events[done], span, &in_range);
             done += kept * span;
             guessing = kept == 4u;
@@ -93,7 +103,7 @@ static bool ${name}_pass_${n}(${name}_monitor *m, const ${name}_event *events, s
             patience = 2u * span;
         }
     }
-    ${name}_leave_${n}(m, state);
+    ${name}_leave_${n}(m, state / sizeof(${cell_type}));
     return in_range;
 }
 

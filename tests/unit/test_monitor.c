@@ -30,6 +30,7 @@ static const char *const CHOSEN_SPECS[] = {
     "(G true | F false) & !(false U false)",
     "G(a -> F[0..13] b)",
     "G(a -> F[0..40] b)",
+    "bool p, q\noneof x { a, b, c }\nG(p & a -> F[0..20] (q | c))",
     "G(a -> F[0..300] b)",
     "G(a -> F[0..300] b) & G(c -> F d)",
     /* A clock, which guesses seldom get right. */
@@ -304,15 +305,15 @@ static void an_event_out_of_range_violates_for_good(void **state) {
 
 static void the_specs_reach_every_representation(void **state) {
     const Suite *suite = *state;
-    unsigned kinds = 0, joint_kinds = 0;
-    bool bytewise = false, strided = false, staged = false, fed = false, several = false,
-         mixed = false, blind = false;
+    unsigned kinds = 0, joint_kinds = 0, strided_kinds = 0;
+    bool bytewise = false, staged = false, fed = false, several = false, mixed = false,
+         blind = false;
     for (size_t i = 0; i < suite->cases.count; i++) {
         const MonitorPlan *plan = &suite->cases.items[i].plan;
         for (const Pass *pass = plan->passes.items; pass < plan->passes.items + plan->passes.count;
              pass++) {
             *(pass->tuples ? &joint_kinds : &kinds) |= 1u << pass->kind;
-            strided |= pass->stride > 0;
+            strided_kinds |= pass->stride > 0 ? 1u << pass->kind : 0;
             staged |= pass->table.alphabet.stage_count > 1;
         }
         for (uint32_t bank = 0; bank < plan->slices.bank_count; bank++)
@@ -324,7 +325,7 @@ static void the_specs_reach_every_representation(void **state) {
     }
     assert_int_equal(kinds, (2u << PASS_STEPS) - 1);
     assert_int_equal(joint_kinds, (2u << PASS_STREAMS) - 1);
-    assert_true(strided);
+    assert_int_equal(strided_kinds, (2u << PASS_PAIRS) - 1);
     assert_true(bytewise);
     assert_true(staged);
     assert_true(fed);

@@ -80,12 +80,19 @@ static bool join(Pass *pass, const Dfa *const *automata, Arena *arena) {
     return fits;
 }
 
+static uint32_t cell_bytes(uint32_t states) {
+    return states <= 1 << 8 ? 1 : states <= 1 << 15 ? 2 : 4;
+}
+
+static bool pairs_fit(uint64_t classes, uint32_t states) {
+    return classes * classes * states * cell_bytes(states) <= MAX_PAIR_BYTES;
+}
+
 static PassKind fastest_kind(const Table *table) {
-    uint64_t states = table->state_count, classes = table->alphabet.class_count;
+    uint32_t states = table->state_count;
     if (states <= MAX_NIBBLE_STATES)
         return states <= MAX_SHIFT_STATES ? PASS_SHIFT : PASS_NIBBLES;
-    bool pairs_fit = classes * classes * states * (states <= 256 ? 1 : 2) <= MAX_PAIR_BYTES;
-    return pairs_fit ? PASS_PAIRS : PASS_STREAMS;
+    return pairs_fit(table->alphabet.class_count, states) ? PASS_PAIRS : PASS_STREAMS;
 }
 
 /* A pass that runs one automaton, or the joint automaton of several, where that can be had. */
@@ -147,11 +154,23 @@ static void plan_words(Pass *pass, const Vocabulary *vocabulary, Arena *arena) {
         pass->stride_words = pack_words(pass, pass->stride_letters, arena);
 }
 
-static void compose_pairs(Pass *pass, Arena *arena) {
+static bool reads_pair_at_once(const Table *table, const Vocabulary *vocabulary) {
+    const Digits *digits = &table->alphabet.stages->digits;
+    uint64_t letters = digits->letter_count;
+    return digits->count == vocabulary->variables.count && 2 * digits->count >= LEAST_WEIGHED &&
+           2 * digits->count <= MOST_WEIGHED && letters * letters <= MAX_WEIGHED_LETTERS &&
+           pairs_fit(letters, table->state_count);
+}
+
+static void compose_pairs(Pass *pass, const Vocabulary *vocabulary, Arena *arena) {
     Table *table = &pass->table;
     uint32_t states = table->state_count, letters = 1;
     while ((letters + 1) * (letters + 1) * states <= MAX_CELLS_BY_LETTER)
         letters++;
+    if (reads_pair_at_once(table, vocabulary)) {
+        pass->stride = 2;
+        letters = table->alphabet.stages->digits.letter_count;
+    }
     table_index_by_letter(table, letters, arena);
     uint32_t classes = table->alphabet.class_count;
     uint32_t *pairs = arena_allocate(arena, classes * classes * states, sizeof *pairs);
@@ -162,9 +181,13 @@ static void compose_pairs(Pass *pass, Arena *arena) {
                 *pairs++ = table->next[second * states + table->next[first * states + state]];
 }
 
-static void count_settled(Pass *pass, const Dfa *const *automata, Arena *arena) {
+static void plan_streams(Pass *pass, const Dfa *const *automata, Arena *arena) {
     uint32_t states = pass->table.state_count;
     table_index_by_letter(&pass->table, MAX_CELLS_BY_LETTER / states, arena);
+    size_t cells = (size_t)pass->table.alphabet.class_count * states;
+    pass->offsets = arena_allocate(arena, cells, sizeof *pass->offsets);
+    for (size_t cell = 0; cell < cells; cell++)
+        pass->offsets[cell] = pass->table.next[cell] * cell_bytes(states);
     pass->settled = arena_allocate(arena, states, sizeof *pass->settled);
     for (uint32_t state = 0; state < states; state++)
         for (uint32_t k = 0; k < pass->count; k++) {
@@ -179,9 +202,9 @@ static void add_pass(Passes *passes, Pass pass, const Dfa *const *automata, Aren
     if (pass.kind <= PASS_NIBBLES)
         plan_words(&pass, automata[0]->vocabulary, arena);
     else if (pass.kind == PASS_PAIRS)
-        compose_pairs(&pass, arena);
+        compose_pairs(&pass, automata[0]->vocabulary, arena);
     else if (pass.kind == PASS_STREAMS)
-        count_settled(&pass, automata, arena);
+        plan_streams(&pass, automata, arena);
     VEC_PUSH(*passes, pass);
 }
 

@@ -22,11 +22,12 @@ typedef struct {
     Table table;
     const uint32_t *tuples; /* [joint state][count], in ascending order; NULL if it has none */
     const uint64_t *words;  /* [class], for shifts and nibbles */
-    /* Where one load reads whole events: their number, else 0. For several, a word for each letter
-     * that they make together. */
+    /* Where one load reads whole events: their number, else 0. For several, shifts and nibbles
+     * have a word for each letter that they make together. */
     uint32_t stride, stride_letters;
     const uint64_t *stride_words;
     const uint32_t *pairs; /* [class][next class][state], for pairs */
+    uint32_t *offsets;     /* [class][state], for streams: the next state's byte in a row */
     uint32_t *settled;     /* [state], for streams: how many of the automata are in a sink */
 } Pass;
 

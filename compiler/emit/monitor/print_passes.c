@@ -63,12 +63,19 @@ static const char *print_tables(Text *out, Printer *printer, const Pass *pass, s
                                    spell_numbered(printer, "words", n),
                                    {classes},
                                    .words = pass->words});
-    if (pass->settled)
+    if (pass->kind == PASS_STREAMS) {
         print_array(out, printer,
                     (Array){"How many verdicts are final in each state.",
                             spell_numbered(printer, "settled", n),
                             {states},
                             .numbers = pass->settled});
+        return print_array(
+            out, printer,
+            (Array){"The state after one event, times the size of a cell: [class][state].",
+                    spell_numbered(printer, "after", n),
+                    {classes, states},
+                    .numbers = pass->offsets});
+    }
     const char *type = print_array(out, printer,
                                    (Array){"The state after one event: [class][state].",
                                            spell_numbered(printer, "after", n),
@@ -97,6 +104,14 @@ static const char *spell_shifts(Printer *printer, const Pass *pass, size_t n) {
     return keep(printer, &out);
 }
 
+/* The row of the table of pairs for the events e[0] and e[1]. */
+static const char *spell_pair(Printer *printer, const Pass *pass, size_t n) {
+    if (pass->stride > 0)
+        return spell_stride_letter(printer, pass);
+    return arena_format(&printer->arena, "(%s_class_%zu(&e[0]) * %uu) + %s_class_%zu(&e[1])",
+                        printer->name, n, pass->table.alphabet.class_count, printer->name, n);
+}
+
 static void print_pass(Text *out, Printer *printer, const Pass *pass, size_t n) {
     const char *cell_type = "";
     if (pass->kind != PASS_STEPS) {
@@ -109,13 +124,12 @@ static void print_pass(Text *out, Printer *printer, const Pass *pass, size_t n) 
         {"first", spell_number(printer, pass->first)},
         {"count", spell_number(printer, pass->count)},
         {"states", spell_number(printer, pass->table.state_count)},
-        {"classes", spell_number(printer, pass->table.alphabet.class_count)},
+        {"pair", spell_pair(printer, pass, n)},
         {"cell_type", cell_type},
         {"shifts", spell_shifts(printer, pass, n)},
         {"stride_table", pass->stride_words ? "strides" : "words"},
         {"letter", pass->stride ? spell_stride_letter(printer, pass) : ""},
         {"field", nibbles ? "4" : "6"},
-
         {"steps", pass->kind == PASS_STEPS
                       ? spell_steps(printer, pass->first, pass->first + pass->count)
                       : ""},
@@ -123,7 +137,7 @@ static void print_pass(Text *out, Printer *printer, const Pass *pass, size_t n) 
     };
     if (pass->kind <= PASS_STREAMS)
         print_template(out, printer, pass->tuples ? "enter_joint.c" : "enter_single.c", holes);
-    if (pass->stride > 0)
+    if (pass->words && pass->stride > 0)
         print_template(out, printer, "stride.c", holes);
     if (pass->words)
         print_template(out, printer, nibbles ? "rotate.c" : "shift.c", holes);

@@ -49,8 +49,10 @@ const char *spell_letter(Printer *printer, const Digits *digits, bool fast) {
 }
 
 uint32_t stride_bytes(const Printer *printer, const Pass *pass) {
-    return pass->stride * printer->vocabulary->variables.count <= LEAST_WEIGHED ? LEAST_WEIGHED
-                                                                                : MOST_WEIGHED;
+    uint32_t bytes = pass->stride * (uint32_t)printer->vocabulary->variables.count;
+    if (pass->kind == PASS_PAIRS)
+        return bytes;
+    return bytes <= LEAST_WEIGHED ? LEAST_WEIGHED : MOST_WEIGHED;
 }
 
 const char *spell_stride_letter(Printer *printer, const Pass *pass) {

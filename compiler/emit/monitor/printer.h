@@ -34,7 +34,7 @@ const char *spell_machine(Printer *printer, uint32_t index);
 /* The letter of the event *e, as an expression. A `fast` one needs print_reading. */
 const char *spell_letter(Printer *printer, const Digits *digits, bool fast);
 
-/* The same, for the events of a stride from e on. Its load may reach into the next events. */
+/* The same, for the events of a stride from e on. A shift's load may reach beyond them. */
 const char *spell_stride_letter(Printer *printer, const Pass *pass);
 uint32_t stride_bytes(const Printer *printer, const Pass *pass);
 
