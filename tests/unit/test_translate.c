@@ -228,6 +228,15 @@ static void random_rules_that_share_nothing(void **state) {
     }
 }
 
+/* The first rule allows only even lengths, and c matters only at odd ones. */
+static void one_cluster_can_hide_a_difference_in_another(void **state) {
+    (void)state;
+    Random random = random_seeded(7, 0);
+    Spec spec = spec_from("rule a & G(last | (a xor X a)) & F(last & !a)\n"
+                          "rule b & G(last | (b xor X b)) & (c -> F(last & !b))");
+    check_spec(&random, spec, 6, true);
+}
+
 static const char MACHINE[] =
     "G(t xor X t | last) & (G(t -> (a xor X b) & (b xor X c) & (c xor a xor X a)) ->"
     "G(!t -> (a & X(b | c)) | (b & X(a xor c)) | (c & X(a <-> b)) | (a & !b & WX !c) |"
@@ -355,6 +364,7 @@ int main(void) {
         cmocka_unit_test(deep_random_rules),
         cmocka_unit_test(random_specs_of_several_clusters),
         cmocka_unit_test(random_rules_that_share_nothing),
+        cmocka_unit_test(one_cluster_can_hide_a_difference_in_another),
         cmocka_unit_test(large_specs),
         cmocka_unit_test(counts_match_a_list_of_all_traces),
         cmocka_unit_test(running_out_at_any_point_fails_cleanly),
