@@ -4,7 +4,7 @@ import csv
 import random
 
 import pytest
-from frames import bar, bmp, pgm, png, read_metadata, write_frames, write_table
+from frames import bar, bmp, jpeg, pgm, png, read_metadata, write_frames, write_table
 
 RESPONSE = ("-f", "G(a -> F b)", "--exclusive")
 LABELLED = "sequence,label,image,symbol"
@@ -78,12 +78,26 @@ def test_rows_may_be_interleaved(trainer, model_of, tmp_path):
     assert grouped.stdout == mixed.stdout
 
 
-def test_lossless_formats_give_the_same_model(model_of, tmp_path):
-    models = set()
-    for encode in png, pgm, bmp:
-        rows = write_frames(tmp_path, 10, encode=lambda s, g, encode=encode: encode(bar(s, g)))
-        models.add(model_of(write_table(tmp_path / "table.csv", rows)))
-    assert len(models) == 1
+def test_every_format_gives_the_same_model(model_of, tmp_path):
+    """On flat blocks of 16 greys, which all the formats keep exactly."""
+
+    def model_with(encode):
+        def draw(symbol, generator):
+            return encode([[v // 16 * 17 for v in row] for row in bar(symbol, generator, 4)])
+
+        return model_of(write_table(tmp_path / "t.csv", write_frames(tmp_path, 10, encode=draw)))
+
+    def in_blocks(encode):
+        return lambda rows: encode(
+            [[row[x // 8] for x in range(32)] for row in rows for _ in range(8)]
+        )
+
+    def rgba(rows):
+        return png([[byte for v in row for byte in (v, v, v, 255)] for row in rows], channels=4)
+
+    expected = model_with(jpeg)
+    for encode in png, rgba, bmp, pgm, lambda rows: pgm(rows, white=15):
+        assert model_with(in_blocks(encode)) == expected
 
 
 def test_colour_is_kept_when_an_image_has_it(trainer, tmp_path):
@@ -111,9 +125,13 @@ IMAGE = bar("a", random.Random(0))
         (png(IMAGE)[:-60], "broken image", 2),
         (pgm(IMAGE)[:-1], "cut short", 2),
         (bmp(IMAGE)[:-1], "cut short", 2),
+        (jpeg(IMAGE)[:-60], "cut short", 2),
+        (png([[0, 0, 0, 255]], channels=2), "transparency alone", 2),
+        (b"P5\n1 1\n1023\n\0\0", "16 bits", 2),
+        (b"P5\n1 1\n0\n\0", "header is unreadable", 2),
         (b"P5\n20000 20000\n255\n", "the limit is 8192", 3),
     ],
-    ids=range(7),
+    ids=range(11),
 )
 def test_a_bad_image_is_reported_with_its_row(trainer, tmp_path, contents, cause, status):
     rows = write_frames(tmp_path, 5)
