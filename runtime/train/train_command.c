@@ -12,6 +12,7 @@
 #include "user/own_data.h"
 
 #include <string.h>
+#include <unistd.h>
 
 static const char *const HEADS[] = {"automaton", "lstm", NULL};
 
@@ -116,9 +117,14 @@ static bool prepare(Run *run, Error *error) {
         return true;
     text_format(&run->model_path, "%s/model.safetensors", run->out);
     run->fingerprint = dataset_fingerprint(&run->training.train);
-    if (run->resume)
-        return checkpoint_resume(&run->training, run->fingerprint, run->model_path.bytes, error);
-    return make_directories(run->out, error);
+    if (!run->resume)
+        return make_directories(run->out, error);
+    if (!checkpoint_resume(&run->training, run->fingerprint, run->model_path.bytes, error))
+        return false;
+    if (run->training.epochs_done == 0)
+        fprintf(stderr, "no epoch was finished, so the run starts again from %s\n",
+                run->start_path ? run->start_path : "random weights");
+    return true;
 }
 
 static bool save(Run *run, Error *error) {
@@ -132,11 +138,15 @@ static bool after_step(void *context, double done) {
     return !interrupt_arrived();
 }
 
-/* The saved model stays that of the last whole epoch; in the first, there is none yet. */
+/* The saved model stays that of the last whole epoch. In the first there is none yet, and the
+ * weights so far are saved only if that loses no earlier model. */
 static bool stop(Run *run, Error *error) {
     size_t done = run->training.epochs_done;
     if (!run->out)
         return fail(error, STATUS_INTERRUPTED, "interrupted; with no --out, nothing is saved");
+    if (done == 0 && access(run->model_path.bytes, F_OK) == 0)
+        return fail(error, STATUS_INTERRUPTED, "interrupted in the first epoch; %s is unchanged",
+                    run->model_path.bytes);
     if ((done == 0 && !save(run, error)) || !write_metrics(&run->training, run->out, error))
         return false;
     return fail(error, STATUS_INTERRUPTED,
@@ -161,13 +171,11 @@ static bool run_epochs(Run *run, Error *error) {
     return ok && (training->epochs_done == training->recipe.epochs || stop(run, error));
 }
 
-static bool write_report(Run *run, Error *error) {
+static bool write_report(Run *run, Accuracy accuracy, Error *error) {
     const char *data = run->own.data ? run->own.data : run->draw.images;
     Text path = {0};
     text_format(&path, "%s/report.html", run->out);
-    Accuracy accuracy;
     bool ok =
-        training_test(&run->training, &accuracy, error) &&
         report_write(&run->training, accuracy, data ? data : "synthetic shapes", path.bytes, error);
     text_free(&path);
     return ok;
@@ -175,9 +183,14 @@ static bool write_report(Run *run, Error *error) {
 
 static bool finish(Run *run, double started, Error *error) {
     Training *training = &run->training;
-    if (run->out && !(write_metrics(training, run->out, error) && write_report(run, error)))
+    Accuracy accuracy = training->history[training->epochs_done - 1].test;
+    /* A resumed run may have had no epoch left, and so no test on this command's test set. */
+    if (run->resume && !training_test(training, &accuracy, error))
         return false;
-    Result result = {.accuracy = training->history[training->epochs_done - 1].test,
+    if (run->out &&
+        !(write_metrics(training, run->out, error) && write_report(run, accuracy, error)))
+        return false;
+    Result result = {.accuracy = accuracy,
                      .seconds = clock_seconds() - started,
                      .synthetic = !run->draw.images && !run->own.data};
     result_print(training, result, run->json);

@@ -1,5 +1,6 @@
 """Saved models: their format, resuming, damage, and use under another spec."""
 
+import itertools
 import json
 import resource
 import signal
@@ -94,6 +95,36 @@ def test_resuming_gives_the_same_bytes_as_an_unbroken_run(trainer, tmp_path, how
     trainer(*options, "--out", tmp_path)
     resumed, unbroken = (folder / "model.safetensors" for folder in (broken, tmp_path))
     assert resumed.read_bytes() == unbroken.read_bytes()
+
+
+def test_ctrl_c_in_the_first_epoch_loses_no_earlier_model(trainer, saved, tmp_path):
+    long_epoch = ("--sequences", 50000, "--batch", 1, "--model", saved, "--out", tmp_path)
+    model = tmp_path / "model.safetensors"
+
+    def interrupt(*options):
+        command = [trainer.path, "train", *map(str, (*SHORT, *long_epoch, *options))]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+            said = "".join(
+                itertools.takewhile(lambda line: not line.startswith("recipe"), process.stderr)
+            )
+            process.send_signal(signal.SIGINT)
+            return said + process.stderr.read()
+
+    assert "after 0 epochs" in interrupt()
+    trainer("eval", "--model", model, *SHORT)
+    assert f"starts again from {saved}" in interrupt("--resume")
+    model.write_bytes(saved.read_bytes())
+    assert "is unchanged" in interrupt() and model.read_bytes() == saved.read_bytes()
+
+
+def test_resuming_a_finished_run_scores_the_test_set_given(trainer, bars, tmp_path):
+    table, rows = bars
+    flipped = [[name, str(1 - int(label)), image] for name, label, image, _ in rows]
+    wrong = write_table(tmp_path / "wrong.csv", flipped)
+    run = ("--epochs", 2, "--out", tmp_path)
+    assert train_on_bars(trainer, table, *run, "--test", table)["sequence_accuracy"] == 1
+    resumed = train_on_bars(trainer, table, *run, "--test", wrong, "--resume")
+    assert resumed["sequence_accuracy"] == 0
 
 
 def test_a_full_disk_keeps_the_previous_model(trainer, saved, tmp_path):
