@@ -13,15 +13,18 @@ static const char *const TARGET_NAMES[] = {"trainer", "monitor", "python", NULL}
 static const Target TARGETS[] = {TARGET_TRAINER, TARGET_MONITOR_PROGRAM, TARGET_PYTHON};
 
 /* The library joins the bundle, so that a failed compiler leaves no half of a package. */
-static bool build_package(Bundle *bundle, const char *folder, Error *error) {
+static bool build_package(Bundle *bundle, const char *name, const char *folder, Error *error) {
     Text scratch = {0};
-    if (!scratch_create(&scratch, error))
+    if (!bundle_spares_users_files(bundle, folder, error) || !scratch_create(&scratch, error))
         return false;
     const char *library = arena_format(&bundle->arena, "%s/library", scratch.bytes);
     bool ok = toolchain_build(bundle, PRODUCT_LIBRARY, library, error) &&
               file_read(library, MAX_LIBRARY_BYTES, bundle_add(bundle, "_native.so"), error) &&
               bundle_write(bundle, folder, error);
     scratch_remove(&scratch);
+    if (ok && strcmp(path_base(folder), name) != 0)
+        fprintf(stderr, "note: `import %s` works after pip install, or from a folder named %s\n",
+                name, name);
     return ok;
 }
 
@@ -44,7 +47,7 @@ static bool build(Generation *generation, CommandLine *line, Target target, cons
     if (!generate(generation, line, target, path, error))
         return false;
     if (target == TARGET_PYTHON)
-        return build_package(&generation->bundle, path, error);
+        return build_package(&generation->bundle, generation->emit.name, path, error);
     Product product = target == TARGET_TRAINER ? PRODUCT_TRAINER : PRODUCT_PROGRAM;
     return toolchain_build(&generation->bundle, product, path, error);
 }

@@ -42,6 +42,28 @@ def test_the_output_may_not_be_the_spec(ltlfc, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("command", "target", "file"),
+    [
+        ("emit", "trainer", "main.c"),
+        ("emit", "trainer", "Makefile"),
+        ("build", "python", "__init__.py"),
+        ("build", "python", "pyproject.toml"),
+    ],
+)
+def test_a_users_own_file_is_not_overwritten(ltlfc, tmp_path, command, target, file):
+    (tmp_path / file).write_text("mine")
+    result = ltlfc(command, *RESPONSE, "--target", target, "-o", tmp_path, status=2)
+    assert f"{file} is not from ltlfc" in result.stderr
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_an_earlier_trainer_folder_is_replaced(ltlfc, tmp_path):
+    for formula in "F a", "F b":
+        ltlfc("emit", "-f", formula, "--target", "trainer", "-o", tmp_path)
+    assert '"F b' in (tmp_path / "main.c").read_text()
+
+
+@pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (("build", "-f", "a"), "-o PATH"),
