@@ -6,6 +6,7 @@ import tarfile
 
 import pytest
 
+RESPONSE = ("-f", "G(a -> F b)", "--exclusive")
 # These builds are about where files end up, so they skip the optimiser.
 QUICKLY = ("CFLAGS=-O0", f"-j{os.cpu_count()}")
 
@@ -31,13 +32,21 @@ def from_tarball(make, make_in, tmp_path_factory):
     return folder
 
 
-def assert_trains(program, prefix, folder):
-    program(prefix / "bin/ltlfc")(
-        "build", "-f", "G(a -> F b)", "--exclusive", "-o", "t", cwd=folder
-    )
+def assert_learns(trainer):
     options = ("--sequences", 300, "--test-sequences", 50, "--epochs", 4, "--batch", 8)
-    result = program(folder / "t").json("train", *options, "--recipe", "plain")
-    assert result["image_accuracy"] > 0.9
+    assert trainer.json("train", *options, "--recipe", "plain")["image_accuracy"] > 0.9
+
+
+def assert_trains(program, prefix, folder):
+    program(prefix / "bin/ltlfc")("build", *RESPONSE, "-o", "t", cwd=folder)
+    assert_learns(program(folder / "t"))
+
+
+def test_an_emitted_trainer_builds_with_make(program, make_in, from_tarball, tmp_path):
+    ltlfc = program(from_tarball / "staged here/opt/ltlfc/bin/ltlfc")
+    ltlfc("emit", *RESPONSE, "--target", "trainer", "--name", "response", "-o", tmp_path)
+    make_in(tmp_path)
+    assert_learns(program(tmp_path / "response"))
 
 
 def test_from_the_tarball(program, from_tarball, tmp_path):
