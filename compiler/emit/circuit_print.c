@@ -1,5 +1,6 @@
 #include "emit/circuit_print.h"
 
+#include "base/decimal.h"
 #include "emit/c_text.h"
 
 #include <string.h>
@@ -54,16 +55,13 @@ static void count_uses(Printer *printer, size_t wire_count, const Statement *sta
     }
 }
 
-/* The fewest digits that read back as the same float. */
 static const char *spell_constant(Arena *arena, float value) {
-    const char *digits = "";
-    for (int precision = 6; precision <= 9; precision++) {
-        digits = arena_format(arena, "%.*g", precision, (double)value);
-        if (strtof(digits, NULL) == value)
-            break;
-    }
-    return arena_format(arena, value < 0 ? "(%s%sf)" : "%s%sf", digits,
-                        strpbrk(digits, ".e") ? "" : ".0");
+    Text digits = {0};
+    text_add_float(&digits, value);
+    const char *spelled = arena_format(arena, value < 0 ? "(%s%sf)" : "%s%sf", digits.bytes,
+                                       strpbrk(digits.bytes, ".e") ? "" : ".0");
+    text_free(&digits);
+    return spelled;
 }
 
 static const char *operand(Printer *printer, Wire wire, Binding at_least) {

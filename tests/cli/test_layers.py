@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 import pytest
-from test_networks import SANITIZED, needs
+from machine import SANITIZED, needs
 
 DRIVER = Path(__file__).parent / "layers/driver.c"
 STRICT = "-std=c99 -pedantic -Wall -Wextra -Wconversion -Wshadow -Werror".split()

@@ -1,24 +1,17 @@
 """Generated kernels on every kind of machine, and exported classifiers, by running them."""
 
-import os
 import platform
 import random
-import shutil
 from pathlib import Path
 
 import pytest
+from machine import SANITIZED, needs
 
 HERE = Path(__file__).parent
 RESPONSE = ("-f", "G(a -> F b)", "--exclusive")
 # Windows and channel counts that leave remainders in every direction of every tile.
 ODD_NET = "conv 7x7x5 pad 3, relu, pool 2, conv 3x3x7 stride 2 pad 1, relu, dense 6"
 STRICT = "-Wall -Wextra -Werror -Wshadow".split()
-SANITIZED = "-fsanitize" in os.environ.get("CFLAGS", "")
-
-
-def needs(*tools):
-    missing = [tool for tool in tools if not shutil.which(tool)]
-    return pytest.mark.skipif(bool(missing), reason=f"needs {', '.join(missing)}")
 
 
 @pytest.fixture(scope="module")
