@@ -46,10 +46,13 @@ static bool build(Generation *generation, CommandLine *line, Target target, cons
     const char *path = arena_copy(&generation->bundle.arena, output, length);
     if (!generate(generation, line, target, path, error))
         return false;
-    if (target == TARGET_PYTHON)
-        return build_package(&generation->bundle, generation->emit.name, path, error);
+    Bundle *bundle = &generation->bundle;
     Product product = target == TARGET_TRAINER ? PRODUCT_TRAINER : PRODUCT_PROGRAM;
-    return toolchain_build(&generation->bundle, product, path, error);
+    interrupt_hold(true);
+    bool ok = target == TARGET_PYTHON ? build_package(bundle, generation->emit.name, path, error)
+                                      : toolchain_build(bundle, product, path, error);
+    interrupt_hold(false);
+    return ok;
 }
 
 Status run_build(const void *context, int argc, char **argv, Error *error) {

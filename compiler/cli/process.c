@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +22,14 @@ bool process_start(const char *const *argv, const char *output, pid_t *process, 
                                          O_WRONLY | O_CREAT | O_TRUNC, 0666);
     else
         posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    int cause = posix_spawnp(process, argv[0], &actions, NULL, (char *const *)argv, environ);
+    posix_spawnattr_t attributes;
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    int cause = posix_spawnp(process, argv[0], &actions, &attributes, (char *const *)argv, environ);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return cause == 0 || fail(error, STATUS_SYSTEM, "cannot run %s: %s", argv[0], strerror(cause));
 }
@@ -50,6 +58,13 @@ bool process_capture(const char *const *argv, Text *printed, Error *error) {
     text_free(&path);
     scratch_remove(&folder);
     return ok;
+}
+
+void interrupt_hold(bool held) {
+    sigset_t interrupt;
+    sigemptyset(&interrupt);
+    sigaddset(&interrupt, SIGINT);
+    sigprocmask(held ? SIG_BLOCK : SIG_UNBLOCK, &interrupt, NULL);
 }
 
 bool scratch_create(Text *path, Error *error) {

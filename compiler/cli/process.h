@@ -14,6 +14,10 @@ bool process_wait(pid_t process, const char *name, Error *error);
 /* Runs a program to its end and appends what it printed. */
 bool process_capture(const char *const *argv, Text *printed, Error *error);
 
+/* While it is held, Ctrl-C stops the programs that we start, and us only once it is let go: that
+ * leaves time to remove scratch folders. */
+void interrupt_hold(bool held);
+
 /* A new private folder under $TMPDIR. Removing it removes what it holds and frees the path. */
 bool scratch_create(Text *path, Error *error);
 void scratch_remove(Text *path);

@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 
 import pytest
 
@@ -13,6 +14,18 @@ def test_a_missing_compiler_is_named_and_leaves_nothing(ltlfc, tmp_path, target)
     env = {"CC": "/nonexistent", "TMPDIR": str(tmp_path)}
     result = ltlfc("build", *RESPONSE, "--target", target, "-o", tmp_path / "x", env=env, status=4)
     assert "/nonexistent" in result.stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("target", ["trainer", "python"])
+def test_ctrl_c_leaves_nothing(ltlfc, tmp_path, target):
+    def as_in_a_terminal():
+        os.setsid()
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    env = {"CC": "sh -c 'kill -INT 0'", "TMPDIR": str(tmp_path)}
+    arguments = ("build", *RESPONSE, "--target", target, "-o", tmp_path / "x")
+    ltlfc(*arguments, env=env, preexec_fn=as_in_a_terminal, status=-signal.SIGINT)
     assert list(tmp_path.iterdir()) == []
 
 
