@@ -7,7 +7,8 @@ DIST_FILES := .ci .clang-format .clang-tidy .gitignore LICENSE Makefile README.m
     docs examples generated mk packaging pyproject.toml runtime scripts templates tests
 DEB_ROOT := $(BUILD)/deb
 ROOT = "$(DESTDIR)$(PREFIX)"
-DOCS := README.md LICENSE $(call files,docs,*)
+TUTORIAL_FILES := $(addprefix examples/pixels-to-verdict/,valve.ltlf watch.c)
+DOCS := README.md LICENSE $(call files,docs,*) $(TUTORIAL_FILES)
 INSTALLED := bin/ltlfc share/man/man1/ltlfc.1 share/pkgconfig/ltlfc.pc \
     lib/cmake/Ltlfc/LtlfcConfig.cmake lib/cmake/Ltlfc/LtlfcConfigVersion.cmake \
     $(DOCS:%=share/doc/ltlfc/%)

@@ -56,6 +56,7 @@ def test_from_the_tarball(program, from_tarball, tmp_path):
 def test_from_the_package(program, from_tarball, tmp_path):
     program("dpkg-deb")("--extract", from_tarball / "ltlfc.deb", tmp_path)
     assert (tmp_path / "usr/share/man/man1/ltlfc.1.gz").exists()
+    assert (tmp_path / "usr/share/doc/ltlfc/examples/pixels-to-verdict/watch.c").exists()
     assert_trains(program, tmp_path / "usr", tmp_path)
 
 
