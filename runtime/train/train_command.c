@@ -60,6 +60,9 @@ static bool read_options(Run *run, int argc, char **argv, Error *error) {
     };
     if (!options_parse(&line, argc, argv, error))
         return false;
+    if (run->own.data && run->draw.labelled)
+        return fail(error, STATUS_INPUT,
+                    "with --data, a symbol column takes the place of --labelled");
     if (run->own.data && run->draw.given)
         return fail(
             error, STATUS_INPUT,

@@ -25,6 +25,7 @@ static bool load_test_set(Job *job, const ltlfc_spec *spec, Error *error) {
     if (!job->draw.images)
         fputs("the images are synthetic: built-in drawn shapes (--data takes your own)\n", stderr);
     Dataset unused = {0};
+    job->draw.sequences = 1; /* the test set does not depend on the training set */
     bool ok = draw_sets(spec, &job->draw, job->seed, &unused, NULL, &job->test, error);
     dataset_free(&unused);
     return ok && model_fits(&job->model, job->test.data.shape, job->model_path, error);

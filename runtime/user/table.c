@@ -200,11 +200,7 @@ static void group_frames(Reader *reader) {
 
 static bool check_labels(const Reader *reader, const char *path, Error *error) {
     const Dataset *data = &reader->set->data;
-    uint32_t longest = 0;
-    for (size_t i = 0; i < data->sequences.count; i++)
-        if (data->sequences.items[i].length > longest)
-            longest = data->sequences.items[i].length;
-    bool *possible = possible_labels(&reader->spec->automaton, longest), ok = true;
+    bool *possible = possible_labels(&reader->spec->automaton, dataset_longest(data)), ok = true;
     for (size_t i = 0; ok && i < data->sequences.count; i++) {
         Sequence sequence = data->sequences.items[i];
         Origin origin = reader->origins.items[i];

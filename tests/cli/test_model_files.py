@@ -72,6 +72,11 @@ def test_a_classifier_moves_to_another_spec_by_symbol_name(built, version_1, bar
         assert sequence["accepted"] == trace.startswith("a;b")
 
 
+def test_eval_draws_no_large_training_set(trainer, saved):
+    long = ("--lengths", 30000, "--test-sequences", 2)
+    assert trainer.json("eval", "--model", saved, *long)["test_sequences"] == 2
+
+
 def test_training_can_start_from_a_model(built, version_1, bars):
     trainer = built(*RESPONSE, "--net", "paper")
     frozen = ("--epochs", 1, "--rate", 1e-9)
