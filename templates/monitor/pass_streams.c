@@ -74,7 +74,7 @@ static size_t ${name}_streams_${n}(size_t *state, const ${name}_event *events, s
     return kept;
 }
 
-/* Goes alone until a guess would have been right, and after each wrong one for twice as long as
+/* Goes alone until a guess would have been right, and after each poor try for twice as long as
  * before. An automaton that does not forget then costs no more than its table. */
 static bool ${name}_pass_${n}(${name}_monitor *m, const ${name}_event *events, size_t count) {
     size_t state = ${name}_enter_${n}(m) * sizeof(${cell_type});
@@ -93,7 +93,7 @@ static bool ${name}_pass_${n}(${name}_monitor *m, const ${name}_event *events, s
             const size_t kept = ${name}_streams_${n}(&state, &events[done], span, &in_range);
             done += kept * span;
             guessing = kept == 4u;
-            patience = (kept > 1u) ? 128u : (patience + span);
+            patience = (kept > 2u) ? 128u : (patience + span);
         } else {
             const size_t earlier = state;
             const size_t span = (patience < left) ? patience : left;
