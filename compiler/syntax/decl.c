@@ -303,6 +303,15 @@ static bool is_positional(Slice line) {
            (slice_contains(head, "pos") || slice_contains(head, "payload"));
 }
 
+/* Whether what stands before the first `mark` is a template's name. */
+static bool starts_with_template(Slice text, char mark) {
+    Slice head = slice_trim((Slice){text.at, slice_find(text, mark)});
+    DeclareKind kind;
+    Error unknown;
+    return slice_find(text, mark) < text.end &&
+           declare_lookup(head.at, slice_length(head), &kind, &unknown);
+}
+
 /* "attribute: values". A key may hold colons, but none with a blank after it. Checking needs
  * nothing from such a line, so it must not be a constraint behind a label. */
 static bool is_domain(Slice line) {
@@ -310,15 +319,21 @@ static bool is_domain(Slice line) {
         Slice key = {line.at, rest.at++};
         if (!slice_is_empty(rest) && !slice_blank(rest))
             continue;
-        Slice head = slice_trim((Slice){rest.at, slice_find(rest, '[')});
-        DeclareKind kind;
-        Error unknown;
         return !slice_contains(key, "|") && !slice_contains(key, "[") &&
                !(slice_contains(rest, "[") &&
-                 (slice_contains(rest, "|") ||
-                  declare_lookup(head.at, slice_length(head), &kind, &unknown)));
+                 (slice_contains(rest, "|") || starts_with_template(rest, '[')));
     }
     return false;
+}
+
+/* "Init: a", "Response(a, b): why" and "r1: Respnse[a, b]" all have the form of a domain. */
+static void warn_if_like_constraint(const Reader *reader) {
+    Slice line = reader->line, values = {slice_find(line, ':') + 1, line.end};
+    if (starts_with_template(line, ':') || starts_with_template(line, '(') ||
+        starts_with_template(values, '(') || line.end[-1] == ']')
+        source_warn(reader->source, slice_span(reader->source, line),
+                    "this line is read as an attribute's values, and has no effect; a constraint "
+                    "is written Response[a, b], with no label");
 }
 
 static bool read_line(Reader *reader) {
@@ -343,8 +358,12 @@ static bool read_line(Reader *reader) {
         return fail_on(reader, line,
                        "this line is in quotes, as a spreadsheet saves a cell; save the model as "
                        "plain text");
-    if (is_domain(line) || (after_keyword(line, "bind", &rest) && slice_contains(rest, ":")))
+    if (after_keyword(line, "bind", &rest) && slice_contains(rest, ":"))
         return true;
+    if (is_domain(line)) {
+        warn_if_like_constraint(reader);
+        return true;
+    }
     const char *open = slice_find(line, '[');
     if (open == line.end)
         return fail_on(reader, line,

@@ -128,6 +128,15 @@ def test_warnings(ltlfc, model):
     assert ":3:6: warning: 'logic' is not declared; did you mean 'login'?" in warnings
 
 
+@pytest.mark.parametrize(
+    "line", ["Init: a", "r1: Respnse[a, b]", "r2: Response(a, b)", "Response(a, b): why"]
+)
+def test_a_constraint_in_the_form_of_a_domain_gets_a_warning(ltlfc, model, line):
+    warnings = ltlfc("stats", model(f"size: small, large (XL)\nEnd[a]\n{line}")).stderr
+    assert warnings.count("warning") == 1
+    assert ":3:1: warning: this line is read as an attribute's values" in warnings
+
+
 def test_conditions_are_booleans_of_a_monitor(ltlfc, cc, program, model, tmp_path):
     path = model("Response[scan, treat] |A.Age>=70 |T.org:group in (A, B)")
     ltlfc("emit", path, "--target", "monitor", "--name", "care", "-o", tmp_path)
