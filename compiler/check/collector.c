@@ -28,7 +28,26 @@ uint32_t collector_add_key(Collector *collector, const char *key) {
     return number;
 }
 
+static void list_transitions(Collector *collector, const char *list) {
+    while (list && *(list += strspn(list, ", "))) {
+        size_t length = strcspn(list, ",");
+        while (list[length - 1] == ' ')
+            length--;
+        VEC_PUSH(collector->transitions,
+                 (Transition){.name = arena_copy(&collector->arena, list, length)});
+        list += length;
+    }
+}
+
+/* Python's formats name the fraction of a second. It and what may follow are read anyway. */
+static const char *without_fraction(const char *format, Arena *arena) {
+    const char *fraction = format ? strstr(format, ".%f") : NULL;
+    return fraction ? arena_copy(arena, format, (size_t)(fraction - format)) : format;
+}
+
 void collector_init(Collector *collector) {
+    list_transitions(collector, collector->options->lifecycle);
+    collector->time_format = without_fraction(collector->options->time_format, &collector->arena);
     const Names *attributes = &collector->needs->attributes;
     for (size_t i = 0; i < attributes->list.count; i++)
         collector_add_key(collector, attributes->list.items[i]);
@@ -83,18 +102,16 @@ bool collector_hold(Collector *collector, size_t bytes, size_t line, Error *erro
 
 static bool is_kept(Collector *collector) {
     const char *transition = collector->texts.items[collector->lifecycle_key];
-    const char *wanted = collector->options->lifecycle;
     collector->lifecycle_seen |= transition != NULL;
-    if (!wanted)
+    if (!collector->options->lifecycle)
         return true;
     if (!transition)
         transition = "complete"; /* the standard's reading of an event that has none */
-    for (size_t length; *(wanted += strspn(wanted, ", ")); wanted += length) {
-        length = strcspn(wanted, ",");
-        if (strlen(transition) == length && strncasecmp(wanted, transition, length) == 0)
-            return true;
-    }
-    return false;
+    bool kept = false;
+    for (size_t i = 0; i < collector->transitions.count; i++)
+        if (strcasecmp(collector->transitions.items[i].name, transition) == 0)
+            kept = collector->transitions.items[i].seen = true;
+    return kept;
 }
 
 static bool read_activity(Collector *collector, Event *event, Error *error) {
@@ -124,7 +141,8 @@ static bool read_activity(Collector *collector, Event *event, Error *error) {
 static bool read_time(Collector *collector, Event *event, Error *error) {
     const LogOptions *options = collector->options;
     const char *text = collector->texts.items[collector->time_key];
-    if (text && parse_timestamp(text, options->time_format, &event->time))
+    collector->time_seen |= text != NULL;
+    if (text && parse_timestamp(text, collector->time_format, &event->time))
         return true;
     const char *user = options->sort_by_time          ? "--sort-by-time"
                        : collector->needs->needs_time ? "a time window"
@@ -283,6 +301,24 @@ void collector_flush(Collector *collector, const char *const *names, size_t coun
     names_free(&collector->value_texts);
 }
 
+/* A misspelt option would otherwise change the result, or do nothing, without a word. */
+static void warn_of_unmet_options(const Collector *collector) {
+    const LogOptions *options = collector->options;
+    if (options->time_column && !collector->time_seen)
+        warn(collector, "%s: warning: no event has '%s', which --time-column names", options->path,
+             options->time_column);
+    if (options->lifecycle_column && !collector->lifecycle_seen)
+        warn(collector, "%s: warning: no event has '%s', which --lifecycle-column names",
+             options->path, options->lifecycle_column);
+    if (options->lifecycle && !collector->lifecycle_seen)
+        warn(collector, "%s: warning: no event has a lifecycle transition, so all are complete",
+             options->path);
+    for (size_t i = 0; collector->lifecycle_seen && i < collector->transitions.count; i++)
+        if (!collector->transitions.items[i].seen)
+            warn(collector, "%s: warning: no event has the lifecycle transition '%s'",
+                 options->path, collector->transitions.items[i].name);
+}
+
 bool collector_finish(const Collector *collector, Error *error) {
     const LogOptions *options = collector->options;
     if (collector->events_read == 0)
@@ -290,9 +326,7 @@ bool collector_finish(const Collector *collector, Error *error) {
     if (collector->events_dropped == collector->events_read)
         return fail(error, STATUS_INPUT, "%s: no event has the lifecycle transition '%s'",
                     options->path, options->lifecycle);
-    if (options->lifecycle && !collector->lifecycle_seen)
-        warn(collector, "%s: warning: no event has a lifecycle transition, so all are complete",
-             options->path);
+    warn_of_unmet_options(collector);
     if (collector->backward_cases > 0)
         warn(collector,
              "%s (%zu case%s in all); events are taken in file order unless you give "
@@ -309,6 +343,8 @@ bool collector_finish(const Collector *collector, Error *error) {
 void collector_free(Collector *collector) {
     names_free(&collector->keys);
     free(collector->activity_keys.items);
+    free(collector->transitions.items);
+    arena_free(&collector->arena);
     free(collector->texts.items);
     free(collector->given.items);
     text_free(&collector->activity);

@@ -13,6 +13,12 @@
 /* What a kept name costs beside its bytes: its entries in a list and a table, and a Value. */
 enum { BYTES_PER_NAME = 48 };
 
+/* One that --lifecycle keeps. */
+typedef struct {
+    const char *name;
+    bool seen;
+} Transition;
+
 typedef struct {
     const LogOptions *options;
     LogNeeds *needs;
@@ -22,6 +28,9 @@ typedef struct {
     Names keys; /* all that are read; the needed attributes come first */
     uint32_t time_key, lifecycle_key;
     VEC(uint32_t) activity_keys;
+    VEC(Transition) transitions;
+    const char *time_format; /* for strptime, or NULL */
+    Arena arena;
     bool points_may_group; /* the file is from a locale where 1.234 may be 1234 */
 
     /* The event being read. */
@@ -38,7 +47,7 @@ typedef struct {
 
     size_t cases_read, events_read, events_dropped, empty_cases, backward_cases;
     Text first_backward; /* where time first ran backwards */
-    bool lifecycle_seen, warned_of_time;
+    bool lifecycle_seen, time_seen, warned_of_time;
 } Collector;
 
 void collector_init(Collector *collector);

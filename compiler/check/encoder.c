@@ -117,6 +117,7 @@ void encoder_for_spec(Encoder *encoder, Spec *spec) {
     }
     prepare(encoder, &spec->vocabulary);
     encoder->values = arena_allocate(&encoder->arena, count, sizeof *encoder->values);
+    encoder->strays = arena_allocate(&encoder->arena, count, sizeof *encoder->strays);
     for (uint32_t i = 0; i < count; i++)
         bind_variable(encoder, i);
 }
@@ -132,7 +133,7 @@ static bool passes(EventTest test, const Case *c, const Event *event) {
            comparison_holds(comparison, left, case_value(c, event, comparison->right.attribute));
 }
 
-static void set_from_attribute(const Encoder *encoder, uint32_t variable, Value value,
+static void set_from_attribute(Encoder *encoder, uint32_t variable, Value value, size_t line,
                                uint32_t *step) {
     const Value *values = encoder->values[variable];
     if (!values) {
@@ -142,6 +143,8 @@ static void set_from_attribute(const Encoder *encoder, uint32_t variable, Value 
     step[variable] = 0;
     while (step[variable] < encoder->idle[variable] && !values_equal(values[step[variable]], value))
         step[variable]++;
+    if (step[variable] == encoder->idle[variable] && !encoder->strays[variable].text)
+        encoder->strays[variable] = (Stray){arena_format(&encoder->arena, "%s", value.text), line};
 }
 
 void encode_event(Encoder *encoder, const Case *c, const Event *event, uint32_t *step) {
@@ -156,7 +159,7 @@ void encode_event(Encoder *encoder, const Case *c, const Event *event, uint32_t 
     }
     for (uint32_t i = 0; !encoder->of_model && i < event->datum_count; i++) {
         Datum datum = c->data[event->first_datum + i];
-        set_from_attribute(encoder, datum.attribute, c->values[datum.value], step);
+        set_from_attribute(encoder, datum.attribute, c->values[datum.value], event->line, step);
     }
 }
 
@@ -216,7 +219,23 @@ static void warn_of_spellings(const Encoder *encoder, const char *log_path, FILE
     names_free(&folded);
 }
 
+static void warn_of_strays(const Encoder *encoder, const char *log_path, FILE *warnings) {
+    for (size_t i = 0; encoder->strays && i < encoder->vocabulary->variables.count; i++) {
+        const Variable *variable = &encoder->vocabulary->variables.items[i];
+        Stray stray = encoder->strays[i];
+        if (!stray.text)
+            continue;
+        fprintf(warnings, "%s:%zu: warning: '%.80s' is no value of %s, so none of them holds there",
+                log_path, stray.line, stray.text, variable->name);
+        const char *close = suggest_name(stray.text, variable->values, variable->size - 1);
+        if (close)
+            fprintf(warnings, "; the spec has '%s'", close);
+        fputc('\n', warnings);
+    }
+}
+
 void encoder_warn_of_missing(const Encoder *encoder, const char *log_path, FILE *warnings) {
+    warn_of_strays(encoder, log_path, warnings);
     warn_of_activities(encoder, log_path, warnings);
     warn_of_spellings(encoder, log_path, warnings);
     for (size_t i = 0; encoder->of_model && i < encoder->needs.uses.count; i++)

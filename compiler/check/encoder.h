@@ -17,6 +17,12 @@ typedef struct {
     bool seen;
 } KnownActivity;
 
+/* The first text of a `oneof` variable's attribute that is none of its values. */
+typedef struct {
+    const char *text;
+    size_t line;
+} Stray;
+
 typedef struct {
     LogNeeds needs;
     const Vocabulary *vocabulary;
@@ -25,6 +31,7 @@ typedef struct {
     KnownActivity *activities; /* [activity_count] */
     bool of_model;
     const Value **values; /* unless of a model: each variable's, or NULL for a Boolean */
+    Stray *strays;        /* unless of a model: [variable] */
     Arena arena;
 } Encoder;
 
@@ -40,7 +47,7 @@ void encode_event(Encoder *encoder, const Case *c, const Event *event, uint32_t 
 
 /* After reading: whether the log had nothing that could stand for this activity of the spec. */
 bool encoder_misses_activity(const Encoder *encoder, uint32_t activity);
-/* Warns of those, and of attributes that conditions read and no event has. */
+/* Warns of those, of strays, and of attributes that conditions read and no event has. */
 void encoder_warn_of_missing(const Encoder *encoder, const char *log_path, FILE *warnings);
 
 void encoder_free(Encoder *encoder);

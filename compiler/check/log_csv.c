@@ -8,26 +8,29 @@
 /* The headings of one standard key, likeliest first. */
 typedef struct {
     const char *what, *flag;
-    const char *names[16];
+    const char *names[20];
 } Headings;
 
 static const Headings CASE = {"the case",
                               "--case-column",
-                              {KEY_CASE, "case concept name", "case id", "case:id", "case",
-                               "case name", "case number", "trace id", "trace"}};
+                              {KEY_CASE, "case concept name", "case concept:name", "case id",
+                               "case:id", "case", "case name", "case number", "trace id", "trace"}};
 static const Headings ACTIVITY = {"the activity",
                                   "--activity-column",
-                                  {KEY_ACTIVITY, "concept name", "activity", "activity name",
-                                   "event name", "task", "event", "action"}};
+                                  {KEY_ACTIVITY, "concept name", "event concept:name", "activity",
+                                   "activity name", "activity id", "event name", "task", "event",
+                                   "action"}};
 static const Headings TIME = {"the time",
                               "--time-column",
-                              {KEY_TIME, "time timestamp", "timestamp", "complete timestamp",
-                               "end timestamp", "end time", "event time", "date time", "time",
-                               "date", "start timestamp", "start time", "start date", "start"}};
-static const Headings LIFECYCLE = {
-    "the lifecycle transition",
-    "--lifecycle-column",
-    {KEY_LIFECYCLE, "lifecycle transition", "lifecycle", "transition", "event type"}};
+                              {KEY_TIME, "time timestamp", "event time:timestamp", "timestamp",
+                               "complete timestamp", "end timestamp", "end time", "event time",
+                               "date time", "time", "date", "start timestamp", "start time",
+                               "start date", "start"}};
+static const Headings LIFECYCLE = {"the lifecycle transition",
+                                   "--lifecycle-column",
+                                   {KEY_LIFECYCLE, "lifecycle transition",
+                                    "event lifecycle:transition", "lifecycle", "transition",
+                                    "event type"}};
 static const Headings RESOURCE = {.names = {"org:resource", "org resource", "resource"}};
 
 typedef struct {

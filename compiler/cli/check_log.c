@@ -51,6 +51,8 @@ static bool is_same_file(const char *a, const char *b) {
 
 static bool open_report(Output *output, const char *path, const Input *input, const char *log_path,
                         Error *error) {
+    if (path && strcmp(path, "-") == 0)
+        return fail(error, STATUS_INPUT, "a report needs a file: standard output has the result");
     if (path && (is_same_file(path, log_path) || is_same_file(path, input->source.path)))
         return fail(error, STATUS_INPUT, "the report would overwrite %s, which is an input", path);
     return !path || output_open(output, path, false, error);
@@ -63,12 +65,11 @@ static bool fail_to_list(Error *error) {
 
 static bool open_reports(Run *run, const Input *input, Error *error) {
     const CheckOptions *options = run->options;
-    if (options->csv_path && options->html_path &&
-        strcmp(options->csv_path, options->html_path) == 0)
-        return fail(error, STATUS_INPUT, "--csv and --html name the same file");
     if (!open_report(&run->csv, options->csv_path, input, options->log.path, error) ||
         !open_report(&run->html, options->html_path, input, options->log.path, error))
         return false;
+    if (is_same_file(text_string(&run->csv.temporary), text_string(&run->html.temporary)))
+        return fail(error, STATUS_INPUT, "--csv and --html name the same file");
     if (run->csv.stream) {
         report_csv_header(&run->text, &run->tally);
         write_text(run, run->csv.stream);

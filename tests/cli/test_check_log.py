@@ -165,13 +165,15 @@ def test_a_long_case_is_not_searched_pair_by_pair(check):
         ("x,concept:name,case:concept:name\n1500.5,a b,NA\n2,c,2\n,c,NA\n", []),
         ("\ufeffCase ID;ACTIVITY;X\r\nNA;a b;1500,5\r\n\r\n2;c;2\r\nNA;c;\r\n", []),
         ('Report\n\ncase_id\tActivity\tx\n"NA"\t a\u00a0b \t1.5005E3\n2\tc\t2\nNA\tc\t', []),
+        ("case concept:name,event concept:name,x\nNA,a b,1500.5\n2,c,2\nNA,c,\n", []),
+        ("CaseID,ActivityID,x\nNA,a b,1500.5\n2,c,2\nNA,c,\n", []),
         (gzip.compress(b"case,activity,x\nNA,a b,1500.5\n2,c,2\nNA,c,\n"), []),
         (
             "Order,Step,case,x\nNA,a b,1,1500.5\n2,c,1,2\nNA,c,1,\n",
             ["--case-column", "order", "--activity-column", "Step"],
         ),
     ],
-    ids=["pm4py", "spreadsheet", "typed", "gzip", "own columns"],
+    ids=["pm4py", "spreadsheet", "typed", "BPIC", "helpdesk", "gzip", "own columns"],
 )
 def test_one_log_saved_in_many_ways(cases, log, options):
     result = cases("Succession[a b, c]\nInit[a b] |A.x = 1500.5", log, *options)
@@ -204,6 +206,8 @@ def test_one_log_saved_in_many_ways(cases, log, options):
         (HEADER + "1,a,01/02/2024,\n", ["--sort-by-time"], "--time-format"),
         (HEADER, [], "has no events"),
         (HEADER + "1,a,,\n", ["--csv", "./log.csv"], "would overwrite"),
+        (HEADER + "1,a,,\n", ["--csv", "out", "--html", "./out"], "name the same file"),
+        (HEADER + "1,a,,\n", ["--csv", "-"], "a report needs a file"),
     ],
 )
 def test_bad_csv(check, log, options, message):
@@ -246,7 +250,8 @@ LIFECYCLES = xes(
     [
         ("Exactly2[a]", []),
         ("Exactly1[a]\nEnd[b]", ["--lifecycle", "Complete"]),
-        ("End[a]", ["--lifecycle", "schedule,start"]),
+        ("End[a]", ["--lifecycle", "start"]),
+        ("Exactly2[a]", ["--lifecycle", "start , complete "]),
         ("Chain Succession[a+START, a+complete]", ["--classifier", "Activity classifier"]),
         ("Init[START+a]", ["--classifier", "lifecycle:transition,concept:name"]),
         ("Exactly2[complete]", ["--activity-column", "lifecycle:transition"]),
@@ -254,6 +259,31 @@ LIFECYCLES = xes(
 )
 def test_classifiers_and_lifecycles(check, model, options):
     assert check(model, LIFECYCLES, *options, name="log.xes", status=0).stderr == ""
+
+
+@pytest.mark.parametrize(
+    "options, message",
+    [
+        (["--lifecycle", "start,compelte"], "the lifecycle transition 'compelte'"),
+        (["--time-column", "when"], "'when', which --time-column names"),
+        (["--lifecycle-column", "phase"], "'phase', which --lifecycle-column names"),
+    ],
+)
+def test_an_option_that_nothing_matches_gets_a_warning(check, options, message):
+    result = check("Init[a]", LIFECYCLES, *options, name="log.xes", status=0)
+    assert result.stderr == f"log.xes: warning: no event has {message}\n"
+
+
+def test_a_time_format_as_python_writes_it(check):
+    log = HEADER + "1,b,01/02/2024 10:00:00.5+0000,\n1,a,01/02/2024 11:00:00.25+0100,\n"
+    check("Init[a]", log, "--sort-by-time", "--time-format", "%d/%m/%Y %H:%M:%S.%f%z", status=0)
+
+
+def test_a_value_that_a_variable_does_not_list_gets_a_warning(check):
+    log = "case,motor\n1,off\n1,Running\n1,running\n"
+    result = check("oneof motor { off, running }\nF off", log, spec="spec.ltlf", status=0)
+    assert "log.csv:3: warning: 'Running' is no value of motor" in result.stderr
+    assert "the spec has 'running'" in result.stderr
 
 
 def test_xes_values_metadata_and_empty_cases(cases):
