@@ -9,4 +9,5 @@ $(BUILD)/tests/bench/parse_xes: $(BUILD)/tests/bench/parse_xes.o
 	@$(LINK) $^ $(call package_libs,expat zlib) -o $@
 
 bench-check: $(LTLFC) $(BUILD)/tests/bench/parse_xes
+	@scripts/need-packages.sh bench
 	@$(PYTHON) tests/bench/check_log.py $^ $(BPIC_LOG)

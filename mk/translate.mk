@@ -6,5 +6,6 @@ TRANSLATE_SETS ?= corpus families unsolved
 bench: bench-translate
 
 bench-translate: $(LTLFC) need-spot
+	@scripts/need-packages.sh bench
 	@$(PYTHON) tests/bench/translate_beside_spot.py $(LTLFC) $(SPOT_BIN) $(SHARED)/data/formulas \
 	    $(TRANSLATE_SETS)

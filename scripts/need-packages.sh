@@ -56,6 +56,7 @@ fuzz() {
 }
 
 ci() { need python3-pytest-xdist sh -c 'pytest --help | grep -q numprocesses'; }
+bench() { need time test -x /usr/bin/time; }
 download() { need curl has curl; }
 fashion() { need dataset-fashion-mnist test -d /usr/share/datasets/fashion-mnist; }
 

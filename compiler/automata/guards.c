@@ -6,7 +6,7 @@
 
 /* Checking that other cubes cover one takes exponential time at worst: stop after this many
  * splits, or past this many cubes, and keep it. */
-enum { COVER_BUDGET = 2000, MOST_CUBES_TO_PRUNE = 64 };
+enum { COVER_BUDGET = 2000, MOST_CUBES_TO_PRUNE = 64, MOST_CUBES_TO_SORT = 1000 };
 /* Many paths may widen into one cube, and a long path takes many visits to nodes to widen. These
  * keep the time in proportion to the cubes that the caller allows. */
 enum { PATHS_PER_CUBE = 16, MOST_PATHS = 500000, VISITS_PER_CUBE = 1000 };
@@ -220,9 +220,7 @@ static void sort_cubes(Cube *cubes, size_t count) {
 }
 
 static size_t prune(Search *search, Cube *cubes, size_t count) {
-    if (count > MOST_CUBES_TO_PRUNE)
-        return count;
-    for (size_t i = count; i-- > 0;) {
+    for (size_t i = count <= MOST_CUBES_TO_PRUNE ? count : 0; i-- > 0;) {
         Cube cube = cubes[i];
         cubes[i] = cubes[count - 1];
         if (is_redundant(search, cube, cubes, count - 1))
@@ -230,7 +228,8 @@ static size_t prune(Search *search, Cube *cubes, size_t count) {
         else
             cubes[count - 1] = cube;
     }
-    sort_cubes(cubes, count);
+    if (count <= MOST_CUBES_TO_SORT)
+        sort_cubes(cubes, count);
     return count;
 }
 

@@ -121,6 +121,46 @@ static Term term_within(Terms *terms, uint32_t from, uint32_t to, Term operand) 
     return window;
 }
 
+/* Whether `term` is X a, or WX a if it is negated, and if so a. */
+static bool is_next(const Terms *terms, Term term, Term *operand) {
+    FormulaNode node = term_node(terms, term);
+    *operand = node.left ^ term_is_negated(term);
+    return node.op == OP_NEXT;
+}
+
+/* Whether `run` is base & X base & X X base ..., flat, with WX for X if `weak`. */
+static bool is_run(const Terms *terms, Term run, Term base, bool weak) {
+    while (run != base) {
+        FormulaNode node = term_node(terms, run);
+        Term earlier;
+        if (term_is_negated(run) || node.op != OP_AND || term_is_negated(node.right) != weak ||
+            !is_next(terms, node.right, &earlier))
+            return false;
+        run = node.left;
+        if (earlier != (run == base ? base : term_node(terms, run).right))
+            return false;
+    }
+    return true;
+}
+
+/* A conjunction as the user wrote it. A window written out by nesting, a & X(a & X(a ...)), is
+ * made flat like any other: nested, its steps would hide that they imply each other. */
+static Term lower_and(Terms *terms, Term a, Term b) {
+    for (int k = 0; k < 2; k++) {
+        Term base = k ? b : a, later = k ? a : b, run;
+        bool weak = term_is_negated(later);
+        if (!is_next(terms, later, &run) || !is_run(terms, run, base, weak))
+            continue;
+        if (run == base)
+            return term_and(terms, base, later);
+        Term step = term_next(terms, term_node(terms, run).right ^ weak) ^ weak;
+        Term window = term_and(terms, run, step);
+        terms->traits.items[term_index(window)].window = true;
+        return window;
+    }
+    return term_and(terms, a, b);
+}
+
 static Term lower(Terms *terms, FormulaNode node, Term a, Term b) {
     Term not_a = term_not(a), not_b = term_not(b);
     switch (node.op) {
@@ -157,9 +197,9 @@ static Term lower(Terms *terms, FormulaNode node, Term a, Term b) {
     case OP_ALWAYS_WITHIN:
         return term_not(term_within(terms, node.from, node.to, not_a));
     case OP_AND:
-        return term_and(terms, a, b);
+        return lower_and(terms, a, b);
     case OP_OR:
-        return term_or(terms, a, b);
+        return term_not(lower_and(terms, not_a, not_b));
     case OP_XOR:
         return term_xor(terms, a, b);
     case OP_IMPLIES:

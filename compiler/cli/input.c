@@ -3,6 +3,7 @@
 #include "base/file.h"
 
 #include <string.h>
+#include <unistd.h>
 
 static const char *const NEXT_READINGS[] = {"strong", "weak", NULL};
 static const char *const LANGUAGES[] = {"ltlf", "decl", "ltn", NULL};
@@ -46,6 +47,9 @@ bool input_read(Input *input, CommandLine *line, Error *error) {
     } else {
         path = line->operands[0];
         memmove(line->operands, line->operands + 1, --line->operand_count * sizeof path);
+        if (strpbrk(path, "(&|!> ") && !strpbrk(path, "./") && access(path, F_OK) != 0)
+            return fail(error, STATUS_INPUT, "there is no file '%s'; a formula goes after -f",
+                        path);
         if (!file_read_text(path, MAX_SOURCE_BYTES, &input->text, error))
             return false;
     }

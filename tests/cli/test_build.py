@@ -83,6 +83,7 @@ def test_an_earlier_trainer_folder_is_replaced(ltlfc, tmp_path):
         (("emit", "-f", "a", "-o", "x"), "--target"),
         (("emit", "-f", "a", "-o", "x", "--target", "monitor", "--name", "a-b"), "try a_b"),
         (("emit", "-f", "a", "-o", "x", "--target", "layer", "--net", "lenet"), "--net is for"),
+        (("stats", "G(a -> F b)"), "a formula goes after -f"),
         (("biuld",), "did you mean build?"),
         (("stats", "-f", "a", "--jsno"), "did you mean --json?"),
         (("stats", "missing.ltlf"), "cannot read missing.ltlf"),
