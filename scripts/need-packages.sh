@@ -55,7 +55,6 @@ fuzz() {
     need libclang-rt-dev sh -c 'ls "$(clang -print-runtime-dir)"/libclang_rt.fuzzer* >/dev/null 2>&1'
 }
 
-ci() { need python3-pytest-xdist sh -c 'pytest --help | grep -q numprocesses'; }
 bench() { need time test -x /usr/bin/time; }
 download() { need curl has curl; }
 fashion() { need dataset-fashion-mnist test -d /usr/share/datasets/fashion-mnist; }

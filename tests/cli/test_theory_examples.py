@@ -5,9 +5,10 @@ import re
 import shutil
 
 import pytest
+from machine import SANITIZED
 from real_logic import read_model, write_model
 
-SEEDS = range(1, 6)
+SEEDS = [1] if SANITIZED else range(1, 6)
 FRIENDS = "ab ae af ag bc cd ef gh ij im kl mn".split()
 
 
