@@ -48,7 +48,8 @@ PARTS := no-augmentation no-balance no-self-training no-restarts
 
 RUNS.paper = $(call runs,$(FORMULAS:%=%.exclusive),complete restricted,automaton lstm,$(SEEDS)) \
              $(call runs,$(FORMULAS:%=%.boolean),non-exclusive,automaton lstm,$(SEEDS))
-RUNS.streams = $(call runs,$(call stream_specs,8 6 4 2),streams,robust,$(SEEDS))
+RUNS.streams = $(call runs,$(call stream_specs,8),streams,robust,$(SEEDS)) \
+               $(call runs,$(call stream_specs,6 4 2),streams,robust,$(FEW_SEEDS))
 RUNS.fashion = $(call runs,$(call stream_specs,8),fashion,robust,$(FEW_SEEDS))
 RUNS.ten-symbols = $(call runs,ten-symbols,to-20 to-50,robust,$(SEEDS))
 RUNS.parts = $(call runs,set1-8,streams,robust $(PARTS) plain,$(FEW_SEEDS)) \
