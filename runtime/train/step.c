@@ -9,6 +9,9 @@
 #include <math.h>
 #include <string.h>
 
+/* Whose activations all the shares keep for the backward pass, which computes the rest again. */
+enum { MOST_KEPT_IMAGES = 4096 };
+
 /* One share's images for one classifier: its frames, and then its labelled images. */
 typedef struct {
     NetWorkspace *workspace;
@@ -79,8 +82,10 @@ static bool init_stack(Stepper *stepper, Share *share, uint32_t c, size_t steps,
     stack->means = take(stepper, 2 * symbols, sizeof(float));
     share->probs[c] = take(stepper, images * symbols, sizeof(float));
     share->grads[c] = take(stepper, images * symbols, sizeof(float));
+    size_t kept = MOST_KEPT_IMAGES / stepper->share_count;
     if (stepper->error)
-        stack->workspace = net_workspace_new(model->nets[c], images, stepper->error);
+        stack->workspace =
+            net_workspace_new(model->nets[c], images < kept ? images : kept, stepper->error);
     return stack->workspace != NULL;
 }
 

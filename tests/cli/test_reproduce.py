@@ -3,7 +3,7 @@
 import csv
 import os
 
-from test_trainer import FILES, save
+from idx_sets import FILES, save
 
 
 def test_reproduce_reports_and_resumes(program, ltlfc, root, tmp_path):

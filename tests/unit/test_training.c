@@ -207,11 +207,33 @@ static void self_training_follows_clear_readings_only(void **state) {
     }
 }
 
+static void images_are_scored_as_declared_and_up_to_maps(void **state) {
+    (void)state;
+    /* Three exclusive symbols, of which the map merges the last two; then two Booleans, of which it
+     * reads the first from the second, negated, and leaves the second free. */
+    const ltlfc_classifier classifiers[] = {{true, 3, NULL}, {false, 2, NULL}};
+    const ltlfc_renaming map[] = {
+        {0, LTLFC_KEPT}, {1, LTLFC_KEPT}, {1, LTLFC_KEPT}, {1, LTLFC_NEGATED}, {1, LTLFC_FREE}};
+    ltlfc_spec spec = {
+        .classifier_count = 2, .classifiers = classifiers, .map_count = 1, .maps = map};
+    float exclusive[] = {1, 0, 0, 0, 0, 1, 1, 0, 0}, booleans[] = {1, 1, 0, 0, 1, 1};
+    Predictions predictions = {.spec = &spec, .symbols = (float *[]){exclusive, booleans}};
+    ImageLabel truth[] = {{0, 0, 0}, {1, 0, 1}, {2, 0, 2}, {0, 1, 0}, {1, 1, 2}, {2, 1, 3}};
+    TestSet test = {.truth = {truth, COUNT_OF(truth), 0}};
+    Accuracy accuracy = score_accuracy(&predictions, &test);
+    assert_true(isnan(accuracy.sequences));
+    assert_true(accuracy.images == 2.0 / 6 && accuracy.images_up_to_maps == 4.0 / 6);
+    uint64_t *counts = score_confusion(&predictions, &test, 0);
+    assert_memory_equal(counts, ((uint64_t[]){1, 0, 0, 0, 0, 1, 1, 0, 0}), 9 * sizeof *counts);
+    free(counts);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_short_run_learns_the_symbols),
         cmocka_unit_test(a_step_follows_the_gradient_of_its_loss),
         cmocka_unit_test(self_training_follows_clear_readings_only),
+        cmocka_unit_test(images_are_scored_as_declared_and_up_to_maps),
         cmocka_unit_test(a_restored_run_ends_with_the_same_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
