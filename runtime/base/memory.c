@@ -4,8 +4,10 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-enum { CACHE_LINE = 64, CHUNK_BYTES = 16384 };
+enum { CACHE_LINE = 64, CHUNK_BYTES = 16384, LAZY_BYTES = 2 << 20 };
 
 struct ArenaChunk {
     struct ArenaChunk *older;
@@ -25,6 +27,17 @@ static void *require(void *block) {
     return block;
 }
 
+/* The whole pages of a big block go back to the kernel, which zeroes each on first use. A buffer
+ * sized for the worst case then costs only the part that is touched. */
+static void *zero(char *block, size_t bytes) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), head = -(uintptr_t)block % page;
+    size_t whole = bytes < LAZY_BYTES ? 0 : (bytes - head) / page * page;
+    if (whole == 0 || madvise(block + head, whole, MADV_DONTNEED) != 0)
+        return memset(block, 0, bytes);
+    memset(block + head + whole, 0, bytes - head - whole);
+    return memset(block, 0, head);
+}
+
 void *allocate_large(size_t count, size_t size, const char *what, Error *error) {
     size_t bytes = (count * size / CACHE_LINE + 1) * CACHE_LINE;
     void *block = too_large(count, size) ? NULL : aligned_alloc(CACHE_LINE, bytes);
@@ -33,7 +46,7 @@ void *allocate_large(size_t count, size_t size, const char *what, Error *error) 
                   (double)count * (double)size / 1e6);
         return NULL;
     }
-    return memset(block, 0, bytes);
+    return zero(block, bytes);
 }
 
 void *allocate(size_t count, size_t size) {
