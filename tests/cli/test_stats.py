@@ -57,13 +57,13 @@ def test_large_formulas_with_small_automata(ltlfc, formula, expected):
 
 
 def test_a_rule_is_kept_small_by_the_others(ltlfc):
-    spec = "rule echo: G(a -> X[6] b)\nrule once: WX G !a"
+    spec = "rule echo: G(a -> X[60] b)\nrule once: WX G !a"
     assert states(ltlfc, spec, "--max-states", 5000) == 63
 
 
 @pytest.mark.parametrize("limit", [("--max-states", 5000), ("--max-memory", 4)])
 def test_a_limit_names_the_rule_and_the_flag(ltlfc, limit):
-    spec = "rule calm: F c\nrule echo: G(a -> X[6] b)\nrule late: G F d"
+    spec = "rule calm: F c\nrule echo: G(a -> X[60] b)\nrule late: G F d"
     message = ltlfc("stats", "-", *limit, input=spec, status=3).stderr
     assert "<stdin>:2: rule echo needs more than" in message
     assert f"raise {limit[0]}" in message
@@ -86,7 +86,7 @@ def test_a_system_short_of_memory_is_a_limit_too(ltlfc, cc):
     def cap():
         resource.setrlimit(resource.RLIMIT_AS, (64 << 20, 64 << 20))
 
-    result = ltlfc("stats", "-f", "G(a -> X[6] b)", status=3, preexec_fn=cap)
+    result = ltlfc("stats", "-f", "G(a -> X[60] b)", status=3, preexec_fn=cap)
     assert "more memory than the system gives" in result.stderr
 
 
