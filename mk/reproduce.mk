@@ -50,7 +50,7 @@ RUNS.paper = $(call runs,$(FORMULAS:%=%.exclusive),complete restricted,automaton
              $(call runs,$(FORMULAS:%=%.boolean),non-exclusive,automaton lstm,$(SEEDS))
 RUNS.streams = $(call runs,$(call stream_specs,8),streams,robust,$(SEEDS)) \
                $(call runs,$(call stream_specs,6 4 2),streams,robust,$(FEW_SEEDS))
-RUNS.fashion = $(call runs,$(call stream_specs,8),fashion,robust plain,$(FEW_SEEDS))
+RUNS.fashion = $(call runs,$(call stream_specs,8),fashion,robust no-augmentation plain,$(FEW_SEEDS))
 RUNS.ten-symbols = $(call runs,ten-symbols,to-20 to-50,robust,$(SEEDS))
 RUNS.parts = $(call runs,set1-8,streams,robust $(PARTS) plain,$(FEW_SEEDS)) \
              $(call runs,ten-symbols,to-20,robust $(PARTS) plain,$(FEW_SEEDS))
