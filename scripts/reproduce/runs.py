@@ -26,7 +26,8 @@ def read_runs(paths: Iterable[str]) -> dict[Setting, list[Result]]:
 
 def forgiving(scores: Result) -> float:
     """Image accuracy up to the maps that no label can detect."""
-    return scores.get("image_accuracy_up_to_maps", scores["image_accuracy"])
+    key = "image_accuracy_up_to_maps"
+    return scores[key if key in scores else "image_accuracy"]
 
 
 def percent(share: float) -> str:
