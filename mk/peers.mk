@@ -13,7 +13,7 @@ need-spot:
 
 need-torch:
 	@command -v $(TORCH_PYTHON) >/dev/null || \
-	    scripts/install-peer.sh $(PEERS)/torch pytorch-cpu numpy safetensors pip setuptools
+	    scripts/install-peer.sh $(PEERS)/torch pytorch-cpu numpy safetensors packaging pip setuptools
 
 .PHONY: test-spot
 
