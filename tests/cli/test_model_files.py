@@ -86,15 +86,16 @@ def test_training_can_start_from_a_model(built, version_1, bars):
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_resuming_gives_the_same_bytes_as_an_unbroken_run(trainer, tmp_path, how):
-    options = [str(word) for word in ("train", *SHORT, "--epochs", 40, "--restarts", 2)]
+    options = [str(word) for word in ("train", *SHORT, "--epochs", 90, "--restarts", 2)]
     broken = tmp_path / "broken"
     command = [trainer.path, *options, "--out", broken]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        next(line for line in process.stderr if line.startswith("epoch 2/"))
+    # The pipe is too small for all the progress lines, so the run cannot end before the signal.
+    with subprocess.Popen(command, stderr=subprocess.PIPE, bufsize=0, pipesize=4096) as process:
+        next(line for line in process.stderr if line.startswith(b"epoch 2/"))
         process.send_signal(how)
         process.stderr.read()
     assert process.returncode == (130 if how == signal.SIGINT else -how)
-    assert json.loads(read_metadata(broken / "model.safetensors")["training"])["epochs_done"] < 40
+    assert json.loads(read_metadata(broken / "model.safetensors")["training"])["epochs_done"] < 90
     trainer("eval", "--model", broken / "model.safetensors", *SHORT)
     trainer(*options, "--out", broken, "--resume")
     trainer(*options, "--out", tmp_path)
