@@ -171,10 +171,6 @@ const char *net_description(const Net *net) {
     return text_string(&net->description);
 }
 
-Shape net_input(const Net *net) {
-    return net->input;
-}
-
 uint32_t net_outputs(const Net *net) {
     return net->stages[net->stage_count - 1].geometry.output.channels;
 }

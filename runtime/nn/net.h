@@ -29,7 +29,6 @@ void net_free(Net *net);
 
 /* The layer list in its standard spelling: equal for equal nets. */
 const char *net_description(const Net *net);
-Shape net_input(const Net *net);
 uint32_t net_outputs(const Net *net);
 size_t net_parameter_count(const Net *net);
 /* The tensors follow one another with no gaps. */

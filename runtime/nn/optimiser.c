@@ -12,11 +12,6 @@ bool adam_init(Adam *adam, size_t count, Error *error) {
     return moments != NULL;
 }
 
-void adam_reset(Adam *adam) {
-    adam->steps = 0;
-    memset(adam->first, 0, 2 * adam->count * sizeof(float));
-}
-
 void adam_step(Adam *adam, float *parameters, const float *gradient, float rate) {
     double steps = (double)++adam->steps;
     /* The moments start at zero; the corrections for that fold into the rate and epsilon. */

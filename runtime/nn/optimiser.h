@@ -15,8 +15,6 @@ typedef struct {
 } Adam;
 
 bool adam_init(Adam *adam, size_t count, Error *error);
-/* Forgets all steps. */
-void adam_reset(Adam *adam);
 /* As torch.optim.Adam. */
 void adam_step(Adam *adam, float *parameters, const float *gradient, float rate);
 void adam_free(Adam *adam);
