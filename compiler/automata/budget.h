@@ -4,6 +4,7 @@
 #define AUTOMATA_BUDGET_H
 
 #include "automata/translate.h"
+#include "base/compare.h"
 
 /* A path through every variable, and some obligations below them. */
 enum { MAX_RECURSION = MAX_DIAGRAM_DEPTH + 2000 };
@@ -102,10 +103,5 @@ void *budget_trim(Budget *budget, void *block, size_t *capacity, size_t count, s
 void budget_release(Budget *budget, void *block, size_t bytes);
 
 typedef VEC(uint32_t) Numbers;
-
-/* For qsort. */
-static inline int compare_numbers(uint32_t a, uint32_t b) {
-    return (a > b) - (a < b);
-}
 
 #endif

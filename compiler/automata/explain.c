@@ -2,6 +2,7 @@
 
 #include "automata/reach.h"
 #include "automata/usage.h"
+#include "base/compare.h"
 
 /* At an effort of 1. Each kind of question has its own steps, about a second's worth. */
 enum {
@@ -212,8 +213,7 @@ static bool settle_rule(Explainer *explainer, size_t rule, bool *settled) {
 }
 
 static int compare_implications(const void *a, const void *b) {
-    uint32_t left = ((const Implication *)a)->rule, right = ((const Implication *)b)->rule;
-    return (left > right) - (left < right);
+    return compare_numbers(((const Implication *)a)->rule, ((const Implication *)b)->rule);
 }
 
 static void find_implied(Explainer *explainer) {

@@ -2,6 +2,8 @@
  * value, for as long as it leads nowhere else; then cubes that the others cover are dropped. */
 #include "automata/guards.h"
 
+#include "base/compare.h"
+
 #include <string.h>
 
 /* Checking that other cubes cover one takes exponential time at worst: stop after this many
@@ -108,8 +110,7 @@ static void widen(Search *search, Diagram root, uint32_t variable, bool only_var
 }
 
 static int by_variable(const void *a, const void *b) {
-    uint32_t left = ((const Literal *)a)->variable, right = ((const Literal *)b)->variable;
-    return (left > right) - (left < right);
+    return compare_numbers(((const Literal *)a)->variable, ((const Literal *)b)->variable);
 }
 
 /* The widest cube around a path, all of whose frames have moved past the value they followed. */
@@ -305,15 +306,10 @@ static Cube keep_cube(const Search *search, Cube cube, Arena *arena) {
     return (Cube){cube.count, literals};
 }
 
-static int ascending(const void *a, const void *b) {
-    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
-}
-
 static void finish_state(Builder *builder, uint32_t state) {
     Arena *arena = &builder->edges->arena;
     if (builder->targets.count > 1)
-        qsort(builder->targets.items, builder->targets.count, sizeof(uint32_t), ascending);
+        qsort(builder->targets.items, builder->targets.count, sizeof(uint32_t), ascending_numbers);
     for (size_t i = 0; i < builder->targets.count; i++) {
         Cubes *found = &builder->cubes_to[builder->targets.items[i]];
         size_t count = prune(&builder->search, found->items, found->count);

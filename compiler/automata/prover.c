@@ -3,6 +3,7 @@
 #include "automata/reach.h"
 #include "automata/repair.h"
 #include "automata/usage.h"
+#include "base/compare.h"
 
 #include <string.h>
 
@@ -181,11 +182,6 @@ static uint32_t broken_rule(Prover *prover, const Question *question, const bool
     return best;
 }
 
-static int compare_indices(const void *a, const void *b) {
-    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
-}
-
 Answer prover_ask(Prover *prover, Question question, Trace *trace, RuleSet *core) {
     RuleSet chosen = {0};
     Trace found = {0};
@@ -207,7 +203,7 @@ Answer prover_ask(Prover *prover, Question question, Trace *trace, RuleSet *core
     else if (answer == ANSWER_YES)
         free(found.values);
     if (answer == ANSWER_NO && core && chosen.count > 0) {
-        qsort(chosen.items, chosen.count, sizeof *chosen.items, compare_indices);
+        qsort(chosen.items, chosen.count, sizeof *chosen.items, ascending_numbers);
         *core = chosen;
     } else {
         free(chosen.items);

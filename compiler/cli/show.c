@@ -28,14 +28,6 @@ static bool print_svg(Text *out, const Dfa *dfa, const Edges *edges, Error *erro
     return ok;
 }
 
-static void print_json(Text *out, const Dfa *dfa, const Edges *edges) {
-    json_t *automaton = automaton_json(dfa, edges);
-    char *printed = json_dumps(automaton, 0);
-    text_format(out, "%s\n", printed);
-    free(printed);
-    json_decref(automaton);
-}
-
 static bool print_automaton(Text *out, const Dfa *dfa, Format format, Error *error) {
     if (format == FORMAT_SVG && dfa_count_edges(dfa, MAX_DRAWN_EDGES + 1) > MAX_DRAWN_EDGES)
         return fail(error, STATUS_LIMIT,
@@ -51,7 +43,7 @@ static bool print_automaton(Text *out, const Dfa *dfa, Format format, Error *err
     else if (format == FORMAT_HOA)
         print_hoa(out, dfa, &edges);
     else if (format == FORMAT_JSON)
-        print_json(out, dfa, &edges);
+        text_add_json_line(out, automaton_json(dfa, &edges), 0);
     else
         print_dot(out, dfa, &edges);
     edges_free(&edges);

@@ -1,10 +1,9 @@
 /* The Python files are the same for every spec: users' names reach them only through spec.json. */
+#include "base/json.h"
 #include "base/version.h"
 #include "emit/layer.h"
 #include "emit/template.h"
 #include "logic/print.h"
-
-#include <jansson.h>
 
 static void describe_variables(json_t *description, const Vocabulary *vocabulary) {
     json_t *variables = json_object(), *columns = json_array();
@@ -37,10 +36,7 @@ static void write_description(Text *out, const Spec *spec, const EmitOptions *op
                   spec->text, "semantics", SEMANTICS_NAMES[layer_semantics(options)], "states",
                   (json_int_t)state_count, "rules", rules);
     describe_variables(description, &spec->vocabulary);
-    char *text = json_dumps(description, JSON_INDENT(2));
-    text_format(out, "%s\n", text);
-    free(text);
-    json_decref(description);
+    text_add_json_line(out, description, JSON_INDENT(2));
 }
 
 static void write_glue(Text *out, const Vocabulary *vocabulary) {

@@ -1,4 +1,5 @@
 #include "base/file.h"
+#include "base/quote.h"
 #include "data/automaton.h"
 #include "train/commands.h"
 #include "train/predict.h"
@@ -21,10 +22,7 @@ typedef struct {
 /* Quoted where `ltlfc check --trace` would split it. */
 static void add_name(Text *out, const char *name) {
     bool plain = !strpbrk(name, ",;=\"\\") && strcmp(name, "-") != 0;
-    text_add(out, plain ? "" : "\"");
-    for (const char *c = name; *c; c++)
-        text_format(out, "%s%c", *c == '"' || *c == '\\' ? "\\" : "", *c);
-    text_add(out, plain ? "" : "\"");
+    (plain ? text_add : text_add_quoted)(out, name);
 }
 
 static void add_step(Text *out, const Job *job, const uint32_t *frames) {
@@ -95,11 +93,7 @@ static void print_json(Text *out, const Job *job) {
                                               "accepted", probability > 0.5f, "symbols",
                                               text_string(&trace)));
     }
-    json_t *result = json_pack("{s:o}", "sequences", list);
-    char *printed = json_dumps(result, JSON_REAL_PRECISION(6));
-    text_format(out, "%s\n", printed);
-    free(printed);
-    json_decref(result);
+    text_add_json_line(out, json_pack("{s:o}", "sequences", list), JSON_REAL_PRECISION(6));
     text_free(&trace);
 }
 

@@ -1,5 +1,6 @@
 #include "emit/monitor/alphabet.h"
 
+#include "base/compare.h"
 #include "emit/monitor/tuples.h"
 
 #include <string.h>
@@ -26,18 +27,13 @@ void digits_decode(const Digits *digits, const Vocabulary *vocabulary, uint32_t 
     }
 }
 
-static int compare_numbers(const void *a, const void *b) {
-    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
-}
-
 /* Sorts the variables and drops repeats. */
 static Digits digits_of(const Vocabulary *vocabulary, uint32_t *variables, size_t count,
                         Arena *arena) {
     uint32_t kept = 0;
     uint64_t letters = 1;
     if (count > 0)
-        qsort(variables, count, sizeof *variables, compare_numbers);
+        qsort(variables, count, sizeof *variables, ascending_numbers);
     for (size_t i = 0; i < count; i++) {
         if (kept > 0 && variables[kept - 1] == variables[i])
             continue;
@@ -65,7 +61,7 @@ Digits digits_tested(const Dfa *const *automata, size_t count, Arena *arena) {
 
 static size_t position_in(const Digits *digits, uint32_t variable) {
     const uint32_t *found =
-        bsearch(&variable, digits->variables, digits->count, sizeof variable, compare_numbers);
+        bsearch(&variable, digits->variables, digits->count, sizeof variable, ascending_numbers);
     return (size_t)(found - digits->variables);
 }
 
