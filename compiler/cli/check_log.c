@@ -175,6 +175,6 @@ bool check_log(Input *input, const CheckOptions *options, bool *violated, Error 
     *violated = run.tally.cases[VERDICT_VIOLATED] > 0;
     run_free(&run);
     encoder_free(&encoder);
-    model_free(&model);
+    declare_model_free(&model);
     return ok;
 }

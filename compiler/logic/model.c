@@ -105,7 +105,7 @@ void model_to_spec(const Model *model, World world, Spec *spec, EventTests *test
     names_free(&lowering.tests_made);
 }
 
-void model_free(Model *model) {
+void declare_model_free(Model *model) {
     names_free(&model->activities);
     names_free(&model->attributes);
     free(model->constraints.items);

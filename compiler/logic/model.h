@@ -51,6 +51,6 @@ typedef VEC(EventTest) EventTests;
  */
 void model_to_spec(const Model *model, World world, Spec *spec, EventTests *tests);
 
-void model_free(Model *model);
+void declare_model_free(Model *model);
 
 #endif

@@ -407,6 +407,6 @@ bool parse_decl(const Source *source, World world, Spec *spec, Error *error) {
                          "distinct comparisons", error);
     }
     free(tests.items);
-    model_free(&model);
+    declare_model_free(&model);
     return ok;
 }

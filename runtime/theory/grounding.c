@@ -130,7 +130,7 @@ bool grounding_init(Grounding *grounding, const ltlfc_theory *theory, Error *err
     return !pool->failed;
 }
 
-void grounding_free(Grounding *grounding) {
+void theory_grounding_free(Grounding *grounding) {
     weights_free(&grounding->weights);
     pool_free(&grounding->pool);
     free(grounding->goals);

@@ -37,7 +37,7 @@ typedef struct {
 
 /* The weights start at zero. Release the grounding either way, and do not move it. */
 bool grounding_init(Grounding *grounding, const ltlfc_theory *theory, Error *error);
-void grounding_free(Grounding *grounding);
+void theory_grounding_free(Grounding *grounding);
 
 /* Gives the theory's satisfaction. With `everything`, also finds the atoms that only queries and
  * reports read. */

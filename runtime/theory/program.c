@@ -81,7 +81,7 @@ static bool run(Job *job, Error *error) {
     ok = ok && (!job->folder || write_folder(job, &results, error));
     results_free(&results);
     free(history.samples.items);
-    grounding_free(&grounding);
+    theory_grounding_free(&grounding);
     return ok;
 }
 

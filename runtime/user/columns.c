@@ -146,7 +146,7 @@ bool parse_reading(const ltlfc_classifier *classifier, const char *cell, Reading
     return ok;
 }
 
-void print_reading(Text *out, const ltlfc_classifier *classifier, Reading reading) {
+void add_reading_text(Text *out, const ltlfc_classifier *classifier, Reading reading) {
     if (classifier->exclusive || reading == 0) {
         text_add(out, classifier->exclusive ? classifier->symbols[reading] : "-");
         return;

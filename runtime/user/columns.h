@@ -25,6 +25,6 @@ bool parse_label(const char *cell, bool *accepted, Error *error);
 /* A symbol's name; for Booleans, those that hold joined by commas, or "-" for none. */
 bool parse_reading(const ltlfc_classifier *classifier, const char *cell, Reading *reading,
                    Error *error);
-void print_reading(Text *out, const ltlfc_classifier *classifier, Reading reading);
+void add_reading_text(Text *out, const ltlfc_classifier *classifier, Reading reading);
 
 #endif

@@ -98,7 +98,7 @@ static bool add_step(Export *job, const uint32_t *frames, Error *error) {
         const ImageLabel *label = *label_of(job, spec->streams[s].classifier, frames[s]);
         text_clear(&cell);
         if (label)
-            print_reading(&cell, stream_classifier(spec, s), label->reading);
+            add_reading_text(&cell, stream_classifier(spec, s), label->reading);
         text_add_char(&job->table, ',');
         csv_add_cell(&job->table, text_string(&cell));
     }

@@ -34,7 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         require(window->least >= 0 && window->least <= window->most, text);
     else
         check_failure(&error);
-    model_free(&model);
+    declare_model_free(&model);
     free(text);
     return 0;
 }

@@ -22,7 +22,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!parsed)
         check_failure(&error);
     check_spec(&source, size % 2 ? WORLD_OPEN : WORLD_CLOSED, parsed ? &model : NULL);
-    model_free(&model);
+    declare_model_free(&model);
     free(text);
     return 0;
 }

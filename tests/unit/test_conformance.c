@@ -142,7 +142,7 @@ static void direct_evaluation_agrees_with_the_automata(void **state) {
         judge_free(judge);
         encoder_free(&encoder);
         spec_free(&spec);
-        model_free(&model);
+        declare_model_free(&model);
     }
     pairing_free(&pairing);
 }
@@ -236,7 +236,7 @@ static void indexed_search_agrees_with_trying_every_pair(void **state) {
                 assert_true(!outcome.lost_at || !holds_pair_by_pair(constraint, &prefix));
             }
         }
-        model_free(&model);
+        declare_model_free(&model);
     }
     pairing_free(&pairing);
 }
