@@ -2,7 +2,8 @@
 #ifndef AUTOMATA_COUNT_H
 #define AUTOMATA_COUNT_H
 
-#include "automata/translate.h"
+#include "automata/dfa.h"
+#include "automata/limits.h"
 
 /* Fills in counts[0 .. lengths - 1], in decimal, for the lengths 1 .. lengths. The strings belong
  * to the arena. Fails with STATUS_LIMIT if that would take too much memory or time. */

@@ -2,9 +2,9 @@
 #ifndef CHECK_JUDGE_H
 #define CHECK_JUDGE_H
 
-#include "automata/translate.h"
 #include "check/encoder.h"
 #include "check/outcome.h"
+#include "translate/translate.h"
 
 typedef struct Judge Judge;
 

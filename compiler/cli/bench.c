@@ -6,7 +6,7 @@
 #include "cli/input.h"
 #include "cli/process.h"
 #include "cli/toolchain.h"
-#include "emit/engines.h"
+#include "emit/layer/engines.h"
 #include "emit/monitor/monitor.h"
 #include "emit/template.h"
 #include "logic/evaluate.h"

@@ -1,5 +1,5 @@
 /* ltlfc equiv: whether two specs accept the same traces. */
-#include "automata/compare.h"
+#include "analysis/compare.h"
 #include "base/json.h"
 #include "cli/commands.h"
 #include "cli/input.h"

@@ -2,8 +2,8 @@
 #ifndef CLI_EXPLAIN_H
 #define CLI_EXPLAIN_H
 
-#include "automata/explain.h"
-#include "automata/grounding.h"
+#include "analysis/explain.h"
+#include "analysis/grounding.h"
 
 /* A question left open: its key in the JSON, and why. */
 typedef struct {

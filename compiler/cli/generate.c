@@ -1,7 +1,7 @@
 #include "cli/generate.h"
 
+#include "base/c_text.h"
 #include "base/file.h"
-#include "emit/c_text.h"
 
 #include <string.h>
 

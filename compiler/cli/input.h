@@ -2,11 +2,11 @@
 #ifndef CLI_INPUT_H
 #define CLI_INPUT_H
 
-#include "automata/translate.h"
 #include "base/options.h"
 #include "base/text.h"
 #include "syntax/decl.h"
 #include "syntax/ltlf.h"
+#include "translate/translate.h"
 
 typedef enum { LANGUAGE_LTLF, LANGUAGE_DECL, LANGUAGE_LTN, LANGUAGE_BY_EXTENSION } Language;
 

@@ -1,6 +1,6 @@
 #include "emit/c_array.h"
 
-#include "emit/c_text.h"
+#include "base/c_text.h"
 #include "emit/template.h"
 
 const char *c_array(Text *out, const char *type, const char *name, Text items) {

@@ -1,7 +1,7 @@
 /* The Python files are the same for every spec: users' names reach them only through spec.json. */
 #include "base/json.h"
 #include "base/version.h"
-#include "emit/layer.h"
+#include "emit/layer/layer.h"
 #include "emit/template.h"
 #include "logic/print.h"
 

@@ -2,9 +2,9 @@
 #ifndef EMIT_TARGET_H
 #define EMIT_TARGET_H
 
-#include "automata/translate.h"
 #include "emit/bundle.h"
 #include "syntax/source.h"
+#include "translate/translate.h"
 
 typedef enum {
     SEMANTICS_EXACT,

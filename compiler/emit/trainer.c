@@ -1,9 +1,9 @@
-#include "automata/grounding.h"
+#include "analysis/grounding.h"
 #include "automata/reach.h"
+#include "base/c_text.h"
 #include "emit/c_array.h"
-#include "emit/c_text.h"
-#include "emit/engines.h"
-#include "emit/layer_plan.h"
+#include "emit/layer/engines.h"
+#include "emit/layer/plan.h"
 #include "emit/net.h"
 #include "emit/template.h"
 

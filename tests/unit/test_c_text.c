@@ -1,6 +1,6 @@
 #include "testing.h"
 
-#include "emit/c_text.h"
+#include "base/c_text.h"
 
 static void identifiers_are_valid_and_distinct(void **state) {
     (void)state;

@@ -2,8 +2,8 @@
 #include "base/random.h"
 #include "cli/process.h"
 #include "cli/toolchain.h"
-#include "emit/circuit_print.h"
-#include "emit/connectives.h"
+#include "emit/circuit/connectives.h"
+#include "emit/circuit/print.h"
 #include "layer_checks.h"
 #include "testing.h"
 

@@ -1,6 +1,6 @@
 /* Explanations and comparisons, which avoid building products, against building them. */
-#include "automata/compare.h"
-#include "automata/explain.h"
+#include "analysis/compare.h"
+#include "analysis/explain.h"
 #include "automata/reach.h"
 #include "logic/evaluate.h"
 #include "random_spec.h"

@@ -1,9 +1,9 @@
 /* The search for maps that keep every label, against trying every map on every letter. */
-#include "automata/grounding.h"
-#include "automata/translate.h"
+#include "analysis/grounding.h"
 #include "parsing.h"
 #include "random_spec.h"
 #include "testing.h"
+#include "translate/translate.h"
 
 #include <string.h>
 

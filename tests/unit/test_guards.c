@@ -3,11 +3,11 @@
 
 #include "automata/guards.h"
 #include "automata/reach.h"
-#include "automata/translate.h"
 #include "logic/evaluate.h"
 #include "logic/print.h"
 #include "parsing.h"
 #include "random_spec.h"
+#include "translate/translate.h"
 
 #include <string.h>
 

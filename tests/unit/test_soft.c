@@ -1,5 +1,5 @@
 /* The circuit, its tapes and the interpreter that plays them. */
-#include "emit/tape.h"
+#include "emit/layer/tape.h"
 #include "layer_checks.h"
 #include "parsing.h"
 #include "random_spec.h"

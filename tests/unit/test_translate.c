@@ -3,11 +3,11 @@
 #include "testing.h"
 
 #include "automata/count.h"
-#include "automata/quotient.h"
 #include "logic/evaluate.h"
 #include "logic/print.h"
 #include "parsing.h"
 #include "random_spec.h"
+#include "translate/quotient.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "trainer_spec.h"
 
-#include "automata/translate.h"
 #include "ltlfc_net.h"
 #include "testing.h"
+#include "translate/translate.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef EMIT_MONITOR_PRINTER_H
 #define EMIT_MONITOR_PRINTER_H
 
-#include "emit/c_text.h"
+#include "base/c_text.h"
 #include "emit/monitor/plan.h"
 #include "emit/template.h"
 

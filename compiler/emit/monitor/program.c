@@ -1,5 +1,5 @@
 /* The monitor as a program: its main.c, with every way to spell a part of an event. */
-#include "emit/c_text.h"
+#include "base/c_text.h"
 #include "emit/monitor/monitor.h"
 #include "emit/template.h"
 #include "syntax/symbols.h"

@@ -1,6 +1,6 @@
 /* Prints atoms.h and main.c: the sizes, and the data that describes a theory to the runtime. */
+#include "base/c_text.h"
 #include "base/decimal.h"
-#include "emit/c_text.h"
 #include "emit/template.h"
 #include "emit/theory/plan.h"
 

@@ -1,7 +1,7 @@
 #include "emit/theory/formulas.h"
 
-#include "emit/c_text.h"
-#include "emit/connectives.h"
+#include "base/c_text.h"
+#include "emit/circuit/connectives.h"
 
 #include <string.h>
 

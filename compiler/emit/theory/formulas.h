@@ -2,7 +2,7 @@
 #ifndef EMIT_THEORY_FORMULAS_H
 #define EMIT_THEORY_FORMULAS_H
 
-#include "emit/circuit.h"
+#include "emit/circuit/circuit.h"
 #include "emit/theory/plan.h"
 
 /* A quantifier, or a whole rule that does not start with one, as a C function. */

@@ -1,6 +1,6 @@
 #include "emit/theory/plan.h"
 
-#include "emit/c_text.h"
+#include "base/c_text.h"
 
 #include <math.h>
 #include <string.h>

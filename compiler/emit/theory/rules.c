@@ -1,8 +1,8 @@
 /* Prints rules.c. Each quantifier becomes a function with a loop for each variable, and the
  * connectives between quantifiers become one circuit. A backward function runs the same loops
  * again, so nothing is stored for each ground clause. */
-#include "emit/c_text.h"
-#include "emit/circuit_print.h"
+#include "base/c_text.h"
+#include "emit/circuit/print.h"
 #include "emit/template.h"
 #include "emit/theory/formulas.h"
 

@@ -1,0 +1,58 @@
+#include "base/file.h"
+#include "base/options.h"
+#include "commands/commands.h"
+#include "nn/export.h"
+#include "train/model_file.h"
+
+/* Several classifiers are NAME_1, NAME_2 ... in declaration order. */
+static bool export_one(const Model *model, uint32_t c, const char *name, const char *folder,
+                       Error *error) {
+    Arena arena = {0};
+    ExportedClassifier classifier = {
+        .name =
+            model->spec->classifier_count > 1 ? arena_format(&arena, "%s_%u", name, c + 1) : name,
+        .net = model->nets[c],
+        .parameters = model->parameters + model->offsets[c],
+        .pixels = model->pixels,
+        .classifier = &model->spec->classifiers[c],
+    };
+    const char *base = arena_format(&arena, "%s/%s", folder, classifier.name);
+    Text header = {0}, source = {0};
+    bool ok = export_classifier(&classifier, &header, &source, error) &&
+              make_directories(folder, error) &&
+              file_write(arena_format(&arena, "%s.c", base), source.bytes, source.length, error) &&
+              file_write(arena_format(&arena, "%s.h", base), header.bytes, header.length, error);
+    if (ok)
+        fprintf(stderr, "wrote %s.h and %s.c\n", base, base);
+    text_free(&header);
+    text_free(&source);
+    arena_free(&arena);
+    return ok;
+}
+
+Status export_c_command(const void *context, int argc, char **argv, Error *error) {
+    const ltlfc_spec *spec = context;
+    const char *model_path = NULL, *folder = NULL, *name = "classifier";
+    const Option options[] = {
+        {"model", "FILE", "a model.safetensors from train --out", .text = &model_path},
+        {"out", "DIR", "the folder to write into", 'o', .text = &folder},
+        {"name", "NAME", "names the files, and prefixes all in them (default: classifier)",
+         .text = &name},
+        {0},
+    };
+    CommandLine line = {
+        .usage = "TRAINER export-c --model FILE --out DIR [options]",
+        .summary = "Writes a trained classifier as NAME.h and NAME.c: C99 with no library and no\n"
+                   "heap. Several classifiers are NAME_1, NAME_2 and so on.",
+        .examples = "./trainer export-c --model run/model.safetensors --name eye --out src\n",
+        .tables = {options},
+    };
+    Model model = {0};
+    bool ok = options_parse(&line, argc, argv, error) &&
+              (folder || fail(error, STATUS_INPUT, "say where to write: --out DIR")) &&
+              model_load(&model, spec, model_path, error);
+    for (uint32_t c = 0; ok && c < spec->classifier_count; c++)
+        ok = export_one(&model, c, name, folder, error);
+    model_free(&model);
+    return ok ? STATUS_OK : error->status;
+}

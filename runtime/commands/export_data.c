@@ -1,0 +1,175 @@
+#include "base/file.h"
+#include "commands/commands.h"
+#include "data/automaton.h"
+#include "data/columns.h"
+#include "data/draw.h"
+#include "data/image_file.h"
+
+#include <errno.h>
+#include <string.h>
+
+static const char *const FORMATS[] = {[IMAGE_PNG] = "png", [IMAGE_PGM] = "pgm", NULL};
+
+typedef struct {
+    const ltlfc_spec *spec;
+    int format;                /* an ImageFormat */
+    const char *folder, *name; /* the table is name.csv, and its images are in name/ */
+    const Dataset *data;
+    const ImageLabel **labels; /* by classifier and image; NULL where the table shows none */
+    bool labelled;             /* whether it shows any */
+    bool *written;             /* by image */
+    Text table;
+    Arena arena;
+} Export;
+
+static const ImageLabel **label_of(const Export *job, uint32_t classifier, uint32_t image) {
+    return &job->labels[classifier * job->data->images.count + image];
+}
+
+/* Keeps the labels of the first `most` images that show each symbol alone, or of all. */
+static void choose_labels(Export *job, const ImageLabels *truth, uint64_t most) {
+    const ltlfc_spec *spec = job->spec;
+    const Dataset *data = job->data;
+    size_t slots = spec->classifier_count * data->images.count;
+    const ImageLabel **known = arena_allocate(&job->arena, slots, sizeof *known);
+    uint64_t *kept =
+        arena_allocate(&job->arena, symbols_before(spec, spec->classifier_count), sizeof *kept);
+    job->labels = arena_allocate(&job->arena, slots, sizeof *job->labels);
+    for (const ImageLabel *label = truth->items; label != truth->items + truth->count; label++)
+        known[label_of(job, label->classifier, label->image) - job->labels] = label;
+    for (size_t frame = 0; frame < data->frames.count; frame++) {
+        uint32_t c = spec->streams[frame % spec->stream_count].classifier;
+        const ImageLabel **slot = label_of(job, c, data->frames.items[frame]);
+        const ImageLabel *label = known[slot - job->labels];
+        bool exclusive = spec->classifiers[c].exclusive, wanted = label && most == UINT64_MAX;
+        if (label && !wanted && !*slot &&
+            (exclusive || __builtin_popcountll(label->reading) == 1)) {
+            Reading symbol = exclusive ? label->reading : (Reading)__builtin_ctzll(label->reading);
+            wanted = kept[symbols_before(spec, c) + symbol]++ < most;
+        }
+        if (wanted)
+            *slot = label;
+        job->labelled |= wanted;
+    }
+}
+
+/* Not through file_write, which would wait for the disk thousands of times. The table, which names
+ * the images, appears only after them. */
+static bool write_image(const Export *job, uint32_t image, const char *relative, Error *error) {
+    Text path = {0}, file = {0};
+    text_format(&path, "%s/%s", job->folder, relative);
+    image_encode(&file, (ImageFormat)job->format, job->data->shape, job->data->images.items[image]);
+    FILE *stream = fopen(path.bytes, "wb");
+    bool ok = stream && fwrite(text_string(&file), 1, file.length, stream) == file.length;
+    if (stream && fclose(stream) != 0)
+        ok = false;
+    if (!ok)
+        error_set(error, STATUS_SYSTEM, "cannot write %s: %s", path.bytes, strerror(errno));
+    text_free(&path);
+    text_free(&file);
+    return ok;
+}
+
+static void add_header(Export *job) {
+    text_add(&job->table, "sequence,label");
+    for (int symbols = 0; symbols <= job->labelled; symbols++) {
+        for (uint32_t s = 0; s < job->spec->stream_count; s++) {
+            text_add_char(&job->table, ',');
+            csv_add_cell(&job->table,
+                         (symbols ? symbol_heading : image_heading)(job->spec, s, &job->arena));
+        }
+    }
+    text_add_char(&job->table, '\n');
+}
+
+static bool add_step(Export *job, const uint32_t *frames, Error *error) {
+    const ltlfc_spec *spec = job->spec;
+    for (uint32_t s = 0; s < spec->stream_count; s++) {
+        char relative[32];
+        snprintf(relative, sizeof relative, "%s/%06u.%s", job->name, frames[s],
+                 FORMATS[job->format]);
+        if (!job->written[frames[s]] && !write_image(job, frames[s], relative, error))
+            return false;
+        job->written[frames[s]] = true;
+        text_format(&job->table, ",%s", relative);
+    }
+    Text cell = {0};
+    for (uint32_t s = 0; s < spec->stream_count && job->labelled; s++) {
+        const ImageLabel *label = *label_of(job, spec->streams[s].classifier, frames[s]);
+        text_clear(&cell);
+        if (label)
+            add_reading_text(&cell, stream_classifier(spec, s), label->reading);
+        text_add_char(&job->table, ',');
+        csv_add_cell(&job->table, text_string(&cell));
+    }
+    text_free(&cell);
+    text_add_char(&job->table, '\n');
+    return true;
+}
+
+static bool export_table(Export job, const char *name, const Dataset *data,
+                         const ImageLabels *truth, uint64_t most_labels, Error *error) {
+    job.name = name;
+    job.data = data;
+    const char *base = arena_format(&job.arena, "%s/%s", job.folder, job.name);
+    const char *path = arena_format(&job.arena, "%s.csv", base);
+    job.written = arena_allocate(&job.arena, data->images.count, sizeof *job.written);
+    choose_labels(&job, truth, most_labels);
+    add_header(&job);
+    bool ok = make_directories(base, error);
+    for (size_t i = 0; ok && i < data->sequences.count; i++) {
+        Sequence sequence = data->sequences.items[i];
+        const uint32_t *frames = data->frames.items + sequence.first;
+        for (size_t step = 0; ok && step < sequence.length; step++) {
+            text_format(&job.table, "%zu,%d", i + 1, sequence.accepted);
+            ok = add_step(&job, frames + step * job.spec->stream_count, error);
+        }
+    }
+    ok = ok && file_write(path, job.table.bytes, job.table.length, error);
+    if (ok)
+        fprintf(stderr, "wrote %s: %zu sequences\n", path, data->sequences.count);
+    text_free(&job.table);
+    arena_free(&job.arena);
+    return ok;
+}
+
+static bool export_sets(Export job, const DrawOptions *draw, uint64_t seed, Error *error) {
+    if (!job.folder)
+        return fail(error, STATUS_INPUT, "say where to write: --out DIR");
+    if (!draw->images)
+        fputs("the images are synthetic: built-in drawn shapes (--images DIR takes real ones)\n",
+              stderr);
+    Dataset train = {0};
+    ImageLabels truth = {0};
+    TestSet test = {0};
+    bool ok = draw_sets(job.spec, draw, seed, &train, &truth, &test, error) &&
+              export_table(job, "train", &train, &truth, draw->labelled, error) &&
+              export_table(job, "test", &test.data, &test.truth, UINT64_MAX, error);
+    dataset_free(&train);
+    free(truth.items);
+    test_set_free(&test);
+    return ok;
+}
+
+Status export_data_command(const void *context, int argc, char **argv, Error *error) {
+    DrawOptions draw = {0};
+    Export job = {.spec = context};
+    uint64_t seed = 1;
+    const Option options[] = {
+        {"out", "DIR", "the folder to write into", 'o', .text = &job.folder},
+        {"format", NULL, "of the image files (default: png)", .choice = &job.format,
+         .choices = FORMATS},
+        {"seed", "N", "decides the drawing (default 1)", .count = &seed, .most = INT64_MAX},
+        {0},
+    };
+    CommandLine line = {
+        .usage = "TRAINER export-data --out DIR [options]",
+        .summary = "Writes drawn sequences in the form that --data reads: train.csv, test.csv and\n"
+                   "images. Test images get their symbols; training images only with --labelled.",
+        .examples = "./trainer export-data --images mnist --sequences 500 --out frames\n"
+                    "./trainer train --data frames/train.csv --test frames/test.csv\n",
+        .tables = {options, draw_option_table(&draw)},
+    };
+    bool ok = options_parse(&line, argc, argv, error) && export_sets(job, &draw, seed, error);
+    return ok ? STATUS_OK : error->status;
+}

@@ -1,0 +1,244 @@
+#include "train/model_file.h"
+
+#include "base/version.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char FORMAT[] = "ltlfc-model";
+
+void set_json_entry(TensorFile *file, const char *key, json_t *value) {
+    char *printed = json_dumps(value, 0);
+    tensor_file_set(file, key, "%s", printed);
+    free(printed);
+    json_decref(value);
+}
+
+json_t *get_json_entry(const TensorFile *file, const char *key) {
+    const char *text = tensor_file_get(file, key);
+    return text ? json_loads(text, 0, NULL) : NULL;
+}
+
+static StoredTensor describe_tensor(const Tensor *tensor, size_t classifier, Arena *arena) {
+    StoredTensor stored = {.name =
+                               arena_format(arena, "classifier.%zu.%s", classifier, tensor->name),
+                           .type = TENSOR_F32,
+                           .rank = tensor->rank};
+    for (uint32_t i = 0; i < tensor->rank; i++)
+        stored.shape[i] = tensor->shape[i];
+    return stored;
+}
+
+static StoredTensor describe_lstm(const Model *model) {
+    size_t first = model->offsets[model->spec->classifier_count];
+    return (StoredTensor){"lstm.parameters",
+                          TENSOR_F32,
+                          1,
+                          {model->parameter_count - first},
+                          model->parameters + first};
+}
+
+static json_t *symbols_json(const ltlfc_spec *spec) {
+    json_t *list = json_array();
+    for (uint32_t c = 0; c < spec->classifier_count; c++) {
+        json_t *symbols = json_array(), *streams = json_array();
+        for (uint32_t k = 0; k < spec->classifiers[c].symbol_count; k++)
+            json_array_append_new(symbols, json_string(spec->classifiers[c].symbols[k]));
+        for (uint32_t s = 0; s < spec->stream_count; s++)
+            if (spec->streams[s].classifier == c)
+                json_array_append_new(streams, json_string(spec->streams[s].name));
+        json_array_append_new(list, json_pack("{s:o, s:b, s:o}", "names", symbols, "exclusive",
+                                              spec->classifiers[c].exclusive, "streams", streams));
+    }
+    return list;
+}
+
+void model_store(const Model *model, TensorFile *file, Arena *arena) {
+    const ltlfc_spec *spec = model->spec;
+    tensor_file_set(file, "format", "%s", FORMAT);
+    tensor_file_set(file, "format_version", "%d", MODEL_FORMAT_VERSION);
+    tensor_file_set(file, "ltlfc_version", LTLFC_VERSION);
+    tensor_file_set(file, "spec", "%s", spec->source);
+    tensor_file_set(file, "semantics", "%s", spec->semantics);
+    tensor_file_set(file, "net", "%s", net_description(model->nets[0]));
+    tensor_file_set(file, "head", model->head == HEAD_LSTM ? "lstm" : "automaton");
+    set_json_entry(file, "symbols", symbols_json(spec));
+    set_json_entry(file, "preprocessing",
+                   json_pack("{s:i, s:i, s:i, s:f, s:f}", "channels", (int)model->shape.channels,
+                             "height", (int)model->shape.height, "width", (int)model->shape.width,
+                             "mean", model->pixels.mean, "scale", model->pixels.scale));
+    for (uint32_t c = 0; c < spec->classifier_count; c++) {
+        size_t count;
+        const Tensor *tensors = net_tensors(model->nets[c], &count);
+        for (size_t i = 0; i < count; i++) {
+            StoredTensor stored = describe_tensor(&tensors[i], c, arena);
+            stored.data = model->parameters + model->offsets[c] + tensors[i].offset;
+            VEC_PUSH(file->tensors, stored);
+        }
+    }
+    if (model->head == HEAD_LSTM)
+        VEC_PUSH(file->tensors, describe_lstm(model));
+}
+
+bool model_file_read(TensorFile *file, const char *path, Error *error) {
+    return tensor_file_read(file, path, error) &&
+           tensor_file_check_format(file, FORMAT, MODEL_FORMAT_VERSION, error);
+}
+
+static bool read_preprocessing(const TensorFile *file, Shape *shape, PixelScale *pixels,
+                               Error *error) {
+    json_t *entry = get_json_entry(file, "preprocessing");
+    int channels, height, width;
+    double mean, scale;
+    bool ok = json_unpack(entry, "{s:i, s:i, s:i, s:F, s:F}", "channels", &channels, "height",
+                          &height, "width", &width, "mean", &mean, "scale", &scale) == 0 &&
+              (channels == 1 || channels == 3) && height > 0 && height <= MAX_IMAGE_SIDE &&
+              width > 0 && width <= MAX_IMAGE_SIDE;
+    json_decref(entry);
+    if (!ok)
+        return fail(error, STATUS_INPUT, "%s is damaged: its preprocessing entry is not valid",
+                    file->path);
+    *shape = (Shape){(uint32_t)channels, (uint32_t)height, (uint32_t)width};
+    *pixels = (PixelScale){(float)mean, (float)scale};
+    return true;
+}
+
+/* Whether a stored classifier has exactly these symbols; rows[k] is then where symbol k is. */
+static bool match_symbols(const ltlfc_classifier *classifier, const json_t *stored, size_t *rows) {
+    const json_t *names = json_object_get(stored, "names");
+    if (json_array_size(names) != classifier->symbol_count ||
+        json_is_true(json_object_get(stored, "exclusive")) != classifier->exclusive)
+        return false;
+    for (uint32_t k = 0; k < classifier->symbol_count; k++) {
+        for (rows[k] = 0; rows[k] < classifier->symbol_count; rows[k]++) {
+            const char *name = json_string_value(json_array_get(names, rows[k]));
+            if (name && strcmp(name, classifier->symbols[k]) == 0)
+                break;
+        }
+        if (rows[k] == classifier->symbol_count)
+            return false;
+    }
+    return true;
+}
+
+static bool reads_stream(const json_t *stored, const ltlfc_spec *spec, uint32_t classifier) {
+    size_t i;
+    const json_t *name;
+    json_array_foreach (json_object_get(stored, "streams"), i, name)
+        for (uint32_t s = 0; s < spec->stream_count && json_is_string(name); s++)
+            if (spec->streams[s].classifier == classifier &&
+                strcmp(spec->streams[s].name, json_string_value(name)) == 0)
+                return true;
+    return false;
+}
+
+static bool refuse_symbols(const TensorFile *file, const ltlfc_classifier *classifier,
+                           size_t matches, Error *error) {
+    Text names = {0};
+    for (uint32_t k = 0; k < classifier->symbol_count; k++)
+        text_format(&names, "%s%s", k ? ", " : "", classifier->symbols[k]);
+    const char *stored = tensor_file_get(file, "symbols");
+    error_set(error, STATUS_INPUT, "%s has %s for the %s %s%s; it has %s", file->path,
+              matches ? "several classifiers" : "no classifier",
+              classifier->exclusive ? "exclusive symbols" : "Booleans", text_string(&names),
+              matches ? ", and none for this spec's variables" : "", stored ? stored : "none");
+    text_free(&names);
+    return false;
+}
+
+/* By its symbols; among several with the same symbols, by the variables that it read. */
+static bool find_classifier(const Model *model, uint32_t c, const TensorFile *file, size_t *source,
+                            size_t *rows, Error *error) {
+    const ltlfc_classifier *classifier = &model->spec->classifiers[c];
+    json_t *list = get_json_entry(file, "symbols");
+    size_t matches = 0;
+    bool named = false;
+    for (size_t i = 0; i < json_array_size(list) && !named; i++) {
+        if (match_symbols(classifier, json_array_get(list, i), rows)) {
+            *source = i;
+            matches++;
+            named = reads_stream(json_array_get(list, i), model->spec, c);
+        }
+    }
+    bool found =
+        (named || matches == 1) && match_symbols(classifier, json_array_get(list, *source), rows);
+    json_decref(list);
+    return found || refuse_symbols(file, classifier, matches, error);
+}
+
+static void reorder_rows(float *values, const Tensor *tensor, const size_t *rows) {
+    size_t width = tensor->count / tensor->shape[0];
+    float *stored = allocate(tensor->count, sizeof *stored);
+    memcpy(stored, values, tensor->count * sizeof *stored);
+    for (size_t k = 0; k < tensor->shape[0]; k++)
+        memcpy(values + k * width, stored + rows[k] * width, width * sizeof *stored);
+    free(stored);
+}
+
+static bool restore_classifier(Model *model, uint32_t c, const TensorFile *file, Error *error) {
+    Arena arena = {0};
+    size_t *rows = arena_allocate(&arena, model->spec->classifiers[c].symbol_count, sizeof *rows);
+    size_t source = 0, count;
+    const Tensor *tensors = net_tensors(model->nets[c], &count);
+    bool ok = find_classifier(model, c, file, &source, rows, error);
+    for (size_t i = 0; ok && i < count; i++) {
+        float *values = model->parameters + model->offsets[c] + tensors[i].offset;
+        StoredTensor wanted = describe_tensor(&tensors[i], source, &arena);
+        ok = tensor_file_load(file, &wanted, values, error);
+        if (ok && i + 2 >= count) /* the last weight and bias have a row for each symbol */
+            reorder_rows(values, &tensors[i], rows);
+    }
+    arena_free(&arena);
+    return ok;
+}
+
+static bool entry_is(const TensorFile *file, const char *key, const char *value) {
+    const char *stored = tensor_file_get(file, key);
+    return stored && strcmp(stored, value) == 0;
+}
+
+bool model_restore(Model *model, const ltlfc_spec *spec, const TensorFile *file, Error *error) {
+    Shape shape;
+    PixelScale pixels;
+    HeadKind head = entry_is(file, "head", "lstm") ? HEAD_LSTM : HEAD_AUTOMATON;
+    if (!read_preprocessing(file, &shape, &pixels, error) ||
+        !model_init(model, spec, shape, pixels, head, error))
+        return false;
+    const char *net = net_description(model->nets[0]), *stored_net = tensor_file_get(file, "net");
+    if (!entry_is(file, "net", net))
+        return fail(error, STATUS_INPUT,
+                    "%s holds the net '%s', but this trainer has '%s'; build one with that --net",
+                    file->path, stored_net ? stored_net : "", net);
+    if (head == HEAD_LSTM && !entry_is(file, "spec", spec->source))
+        return fail(error, STATUS_INPUT, "%s holds an LSTM that learned another spec", file->path);
+    for (uint32_t c = 0; c < spec->classifier_count; c++)
+        if (!restore_classifier(model, c, file, error))
+            return false;
+    StoredTensor lstm = describe_lstm(model);
+    if (head == HEAD_LSTM && !tensor_file_load(file, &lstm, (void *)lstm.data, error))
+        return false;
+    for (size_t i = 0; i < model->parameter_count; i++)
+        if (!isfinite(model->parameters[i]))
+            return fail(error, STATUS_INPUT, "%s is damaged: a weight is not finite", file->path);
+    return true;
+}
+
+bool model_load(Model *model, const ltlfc_spec *spec, const char *path, Error *error) {
+    if (!path)
+        return fail(error, STATUS_INPUT, "give --model FILE; train --out DIR writes one");
+    TensorFile file = {0};
+    bool ok = model_file_read(&file, path, error) && model_restore(model, spec, &file, error);
+    tensor_file_free(&file);
+    return ok;
+}
+
+bool model_fits(const Model *model, Shape images, const char *path, Error *error) {
+    Shape input = model->shape;
+    if (input.channels == images.channels && input.height == images.height &&
+        input.width == images.width)
+        return true;
+    return fail(error, STATUS_INPUT,
+                "%s takes images of %ux%u with %u channel%s, but these are %ux%u with %u", path,
+                input.width, input.height, input.channels, plural(input.channels), images.width,
+                images.height, images.channels);
+}
