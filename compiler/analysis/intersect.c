@@ -1,5 +1,7 @@
 #include "analysis/intersect.h"
 
+#include "base/tuples.h"
+
 #include <string.h>
 
 #define UNSET UINT32_MAX
@@ -12,43 +14,17 @@ typedef struct {
     size_t count;
     const Vocabulary *vocabulary;
     int64_t steps;
-    VEC(Diagram) tuples;   /* of leaves, `count` each, in order of discovery */
+    Tuples tuples;         /* of leaves, in order of discovery */
     VEC(uint32_t) parents; /* of each tuple */
-    uint32_t *slots;       /* open addressing; a tuple's number plus one, or 0 */
-    size_t slot_count;
     uint32_t current;
     VEC(Diagram) stack; /* where the automata stand, once for each variable set in `letter` */
     uint32_t *letter;
     uint32_t target; /* the tuple whose letter is wanted, or UNSET to look for an end */
 } Search;
 
-static uint32_t *slot_of(const Search *search, const Diagram *tuple) {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < search->count; i++)
-        hash = (hash + tuple[i]) * 0x9e3779b97f4a7c15u;
-    for (size_t at = hash >> 32;; at++) {
-        uint32_t *slot = &search->slots[at & (search->slot_count - 1)];
-        if (*slot == 0 || memcmp(search->tuples.items + (*slot - 1) * search->count, tuple,
-                                 search->count * sizeof *tuple) == 0)
-            return slot;
-    }
-}
-
 static void remember(Search *search, const Diagram *tuple) {
-    if (2 * search->parents.count >= search->slot_count) {
-        free(search->slots);
-        search->slot_count = search->slot_count ? 2 * search->slot_count : 16;
-        search->slots = allocate(search->slot_count, sizeof *search->slots);
-        for (uint32_t i = 0; i < search->parents.count; i++)
-            *slot_of(search, search->tuples.items + i * search->count) = i + 1;
-    }
-    uint32_t *slot = slot_of(search, tuple);
-    if (*slot)
-        return;
-    for (size_t i = 0; i < search->count; i++)
-        VEC_PUSH(search->tuples, tuple[i]);
-    VEC_PUSH(search->parents, search->current);
-    *slot = (uint32_t)search->parents.count;
+    if (tuples_intern(&search->tuples, tuple) == search->parents.count)
+        VEC_PUSH(search->parents, search->current);
 }
 
 static bool is_met(const Demand *demand, Diagram leaf) {
@@ -58,7 +34,7 @@ static bool is_met(const Demand *demand, Diagram leaf) {
 /* True to stop at this letter. */
 static bool arrive(Search *search, const Diagram *tuple) {
     if (search->target != UNSET)
-        return memcmp(search->tuples.items + search->target * search->count, tuple,
+        return memcmp(tuples_at(&search->tuples, search->target), tuple,
                       search->count * sizeof *tuple) == 0;
     size_t met = 0;
     while (met < search->count && is_met(&search->demands[met], tuple[met]))
@@ -114,7 +90,7 @@ static bool try_letters(Search *search) {
 static bool expand(Search *search) {
     search->stack.count = 0;
     for (size_t i = 0; i < search->count; i++) {
-        Diagram leaf = search->tuples.items[search->current * search->count + i];
+        Diagram leaf = tuples_at(&search->tuples, search->current)[i];
         VEC_PUSH(search->stack, search->demands[i].dfa->transitions[diagram_state(leaf)]);
     }
     return try_letters(search);
@@ -146,14 +122,15 @@ Answer find_common_trace(const Demand *demands, size_t count, size_t max_length,
                      .count = count,
                      .vocabulary = vocabulary,
                      .steps = *steps - (int64_t)width,
+                     .tuples = {.width = count},
                      .letter = allocate(width, sizeof(uint32_t)),
                      .target = UNSET};
     memset(search.letter, 0xff, width * sizeof *search.letter);
     const Diagram initial = 1;
     do
-        VEC_PUSH(search.tuples, initial);
-    while (search.tuples.count < count);
-    VEC_PUSH(search.parents, 0);
+        VEC_PUSH(search.stack, initial);
+    while (search.stack.count < count);
+    remember(&search, search.stack.items);
 
     bool found = false;
     size_t length = 1, level_end = 1;
@@ -168,9 +145,8 @@ Answer find_common_trace(const Demand *demands, size_t count, size_t max_length,
     *steps = search.steps;
     if (found)
         *trace = retrace(&search, length);
-    free(search.tuples.items);
+    tuples_free(&search.tuples);
     free(search.parents.items);
-    free(search.slots);
     free(search.stack.items);
     free(search.letter);
     return found ? ANSWER_YES : *steps < 0 ? ANSWER_UNKNOWN : ANSWER_NO;

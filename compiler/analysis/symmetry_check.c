@@ -3,6 +3,8 @@
  * automaton; a child's image comes from fixing one variable in its parent's. */
 #include "analysis/symmetry.h"
 
+#include "base/intern.h"
+
 #include <string.h>
 
 #define NO_IMAGE UINT32_MAX
@@ -19,8 +21,7 @@ struct Checker {
     Board *board;
     VEC(uint32_t) words; /* the automaton's, then the nodes made for images */
     VEC(Memo) memos;     /* beside each word */
-    uint32_t *slots;     /* open addressing; a node plus one, or 0 */
-    size_t slot_count, node_count;
+    InternTable nodes;
     uint32_t call;
     VEC(Diagram) children; /* of the nodes being made */
     Diagram *state_images, *node_images;
@@ -31,35 +32,23 @@ static uint32_t arity_of(const Checker *checker, uint32_t variable) {
     return checker->board->dfa->vocabulary->variables.items[variable].size;
 }
 
-static uint32_t *slot_of(const Checker *checker, const uint32_t *node) {
-    size_t size = 1 + arity_of(checker, node[0]);
-    uint64_t hash = 0;
-    for (size_t i = 0; i < size; i++)
-        hash = (hash + node[i]) * 0x9e3779b97f4a7c15u;
-    for (size_t at = hash >> 32;; at++) {
-        uint32_t *slot = &checker->slots[at & (checker->slot_count - 1)];
-        const uint32_t *other = checker->words.items + diagram_offset(*slot);
-        if (*slot == 0 || (other[0] == node[0] && memcmp(other, node, size * sizeof *node) == 0))
-            return slot;
-    }
+static bool is_node(const void *owner, Diagram known, const void *key) {
+    const Checker *checker = owner;
+    const uint32_t *other = checker->words.items + diagram_offset(known), *node = key;
+    return other[0] == node[0] &&
+           memcmp(other + 1, node + 1, arity_of(checker, node[0]) * sizeof *node) == 0;
 }
 
-static void rehash(Checker *checker) {
-    const uint32_t *words = checker->words.items;
-    while (checker->slot_count <= 2 * checker->node_count)
-        checker->slot_count *= 2;
-    free(checker->slots);
-    checker->slots = allocate(checker->slot_count, sizeof *checker->slots);
-    for (uint32_t at = 0; at < checker->words.count; at += 1 + arity_of(checker, words[at]))
-        *slot_of(checker, words + at) = 2 * at + 1;
-}
-
-static void add_node(Checker *checker, const uint32_t *node) {
-    for (uint32_t i = 0; i <= arity_of(checker, node[0]); i++) {
+static Diagram intern_node(Checker *checker, const uint32_t *node) {
+    uint32_t size = 1 + arity_of(checker, node[0]);
+    Diagram fresh = 2 * (uint32_t)checker->words.count;
+    InternQuery query = {node, hash_words(node, size), is_node, checker};
+    Diagram found = intern_add(&checker->nodes, query, fresh);
+    for (uint32_t i = 0; found == fresh && i < size; i++) {
         VEC_PUSH(checker->words, node[i]);
         VEC_PUSH(checker->memos, (Memo){0});
     }
-    checker->node_count++;
+    return found;
 }
 
 /* `node` is a variable and then its children. */
@@ -67,16 +56,7 @@ static Diagram make_node(Checker *checker, const uint32_t *node) {
     uint32_t alike = 1, arity = arity_of(checker, node[0]);
     while (alike < arity && node[1 + alike] == node[1])
         alike++;
-    if (alike == arity)
-        return node[1];
-    if (checker->slot_count <= 2 * checker->node_count)
-        rehash(checker);
-    uint32_t *slot = slot_of(checker, node);
-    if (*slot == 0) {
-        *slot = 2 * (uint32_t)checker->words.count + 1;
-        add_node(checker, node);
-    }
-    return *slot - 1;
+    return alike == arity ? node[1] : intern_node(checker, node);
 }
 
 /* Recurses once for each variable at most. */
@@ -107,19 +87,17 @@ Checker *checker_new(Board *board) {
     const Dfa *dfa = board->dfa;
     Checker *checker = allocate(1, sizeof *checker);
     *checker = (Checker){.board = board,
-                         .slot_count = 16,
                          .state_images = allocate(dfa->state_count, sizeof(Diagram)),
                          .node_images = allocate(dfa->word_count, sizeof(Diagram))};
     for (Diagram node = 0; node < diagram_end(dfa); node = diagram_after(dfa, node))
-        add_node(checker, dfa->words + diagram_offset(node));
-    rehash(checker);
+        intern_node(checker, dfa->words + diagram_offset(node));
     return checker;
 }
 
 void checker_free(Checker *checker) {
     free(checker->words.items);
     free(checker->memos.items);
-    free(checker->slots);
+    intern_free(&checker->nodes);
     free(checker->children.items);
     free(checker->state_images);
     free(checker->node_images);

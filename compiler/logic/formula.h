@@ -3,6 +3,7 @@
 #ifndef LOGIC_FORMULA_H
 #define LOGIC_FORMULA_H
 
+#include "base/intern.h"
 #include "base/memory.h"
 
 #include <stdint.h>
@@ -59,8 +60,7 @@ typedef struct {
 /* Zero is empty. */
 typedef struct {
     VEC(FormulaNode) nodes;
-    uint32_t *slots; /* open addressing; a handle plus one, or 0 */
-    size_t slot_count;
+    InternTable table;
 } FormulaPool;
 
 static inline int operator_arity(Operator op) {

@@ -5,43 +5,30 @@
 
 enum { LONGEST_SUGGESTION = 128 };
 
-static uint32_t *slot_of(const Names *names, const char *name) {
-    uint64_t hash = 0xcbf29ce484222325u; /* FNV-1a */
-    for (const char *c = name; *c; c++)
-        hash = (hash ^ (unsigned char)*c) * 0x100000001b3u;
-    for (size_t at = hash ^ hash >> 32;; at++) {
-        uint32_t *slot = &names->slots[at & (names->slot_count - 1)];
-        if (*slot == 0 || strcmp(names->list.items[*slot - 1], name) == 0)
-            return slot;
-    }
+static bool is_name(const void *owner, uint32_t number, const void *key) {
+    const Names *names = owner;
+    return strcmp(names->list.items[number], key) == 0;
 }
 
-static void grow(Names *names) {
-    free(names->slots);
-    names->slot_count = names->slot_count ? 2 * names->slot_count : 16;
-    names->slots = allocate(names->slot_count, sizeof *names->slots);
-    for (uint32_t i = 0; i < names->list.count; i++)
-        *slot_of(names, names->list.items[i]) = i + 1;
+static InternQuery query_for(const Names *names, const char *name) {
+    return (InternQuery){name, hash_string(name), is_name, names};
 }
 
 uint32_t names_intern(Names *names, const char *name) {
-    if (2 * names->list.count >= names->slot_count)
-        grow(names);
-    uint32_t *slot = slot_of(names, name);
-    if (*slot == 0) {
+    uint32_t number =
+        intern_add(&names->table, query_for(names, name), (uint32_t)names->list.count);
+    if (number == names->list.count)
         VEC_PUSH(names->list, arena_copy(&names->arena, name, strlen(name)));
-        *slot = (uint32_t)names->list.count;
-    }
-    return *slot - 1;
+    return number;
 }
 
 uint32_t names_find(const Names *names, const char *name) {
-    return names->slot_count ? *slot_of(names, name) - 1 : NAME_ABSENT;
+    return intern_find(&names->table, query_for(names, name));
 }
 
 void names_free(Names *names) {
     free(names->list.items);
-    free(names->slots);
+    intern_free(&names->table);
     arena_free(&names->arena);
     *names = (Names){0};
 }

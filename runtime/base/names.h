@@ -2,16 +2,16 @@
 #ifndef BASE_NAMES_H
 #define BASE_NAMES_H
 
+#include "base/intern.h"
 #include "base/memory.h"
 
 #include <stdint.h>
 
-#define NAME_ABSENT UINT32_MAX
+#define NAME_ABSENT INTERN_ABSENT
 
 typedef struct {
     VEC(const char *) list;
-    uint32_t *slots; /* open addressing; a name's number plus one, or 0 */
-    size_t slot_count;
+    InternTable table;
     Arena arena;
 } Names;
 

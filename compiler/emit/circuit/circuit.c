@@ -4,52 +4,33 @@
 
 #include <string.h>
 
-static uint64_t mix(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15u;
-    return hash ^ hash >> 29;
+static uint32_t gate_hash(const Gate *gate) {
+    if (gate->input)
+        return hash_string(gate->input);
+    uint32_t words[2 + COUNT_OF(gate->operands)] = {gate->kind};
+    memcpy(&words[1], &gate->constant, sizeof gate->constant);
+    memcpy(&words[2], gate->operands, sizeof gate->operands);
+    return hash_words(words, COUNT_OF(words));
 }
 
-static uint64_t gate_hash(const Gate *gate) {
-    uint32_t bits;
-    memcpy(&bits, &gate->constant, sizeof bits);
-    uint64_t hash = mix(gate->kind, (uint64_t)bits << 8);
-    for (int i = 0; i < gate_arity(gate); i++)
-        hash = mix(hash, gate->operands[i]);
-    for (const char *at = gate->input; at && *at; at++)
-        hash = mix(hash, (unsigned char)*at);
-    return hash;
-}
-
-static bool gates_equal(const Gate *a, const Gate *b) {
+static bool is_gate(const void *owner, uint32_t wire, const void *key) {
+    const Circuit *circuit = owner;
+    const Gate *a = &circuit->gates.items[wire], *b = key;
     if (a->input && b->input)
         return strcmp(a->input, b->input) == 0;
     return a->kind == b->kind && a->constant == b->constant &&
            memcmp(a->operands, b->operands, sizeof a->operands) == 0;
 }
 
-static uint32_t *find_slot(const Circuit *circuit, const Gate *gate) {
-    size_t mask = circuit->slot_count - 1, at = gate_hash(gate) & mask;
-    while (circuit->slots[at] && !gates_equal(&circuit->gates.items[circuit->slots[at] - 1], gate))
-        at = (at + 1) & mask;
-    return &circuit->slots[at];
-}
-
-static Wire intern(Circuit *circuit, Gate gate) {
-    if (2 * circuit->gates.count >= circuit->slot_count) {
-        free(circuit->slots);
-        circuit->slot_count = circuit->slot_count ? 2 * circuit->slot_count : 64;
-        circuit->slots = allocate(circuit->slot_count, sizeof *circuit->slots);
-        for (Wire wire = 0; wire < circuit->gates.count; wire++)
-            *find_slot(circuit, &circuit->gates.items[wire]) = wire + 1;
-    }
-    uint32_t *slot = find_slot(circuit, &gate);
-    if (!*slot) {
+static Wire intern_gate(Circuit *circuit, Gate gate) {
+    InternQuery query = {&gate, gate_hash(&gate), is_gate, circuit};
+    Wire wire = intern_add(&circuit->table, query, (Wire)circuit->gates.count);
+    if (wire == circuit->gates.count) {
         if (gate.input)
             gate.input = arena_copy(&circuit->arena, gate.input, strlen(gate.input));
         VEC_PUSH(circuit->gates, gate);
-        *slot = (uint32_t)circuit->gates.count;
     }
-    return *slot - 1;
+    return wire;
 }
 
 void circuit_init(Circuit *circuit) {
@@ -60,7 +41,7 @@ void circuit_init(Circuit *circuit) {
 
 void circuit_free(Circuit *circuit) {
     free(circuit->gates.items);
-    free(circuit->slots);
+    intern_free(&circuit->table);
     arena_free(&circuit->arena);
     *circuit = (Circuit){0};
 }
@@ -71,14 +52,14 @@ Wire circuit_input(Circuit *circuit, const char *format, ...) {
     va_start(arguments, format);
     text_vformat(&text, format, arguments);
     va_end(arguments);
-    Wire wire = intern(circuit, (Gate){.kind = GATE_INPUT, .input = text_string(&text)});
+    Wire wire = intern_gate(circuit, (Gate){.kind = GATE_INPUT, .input = text_string(&text)});
     text_free(&text);
     return wire;
 }
 
 Wire circuit_constant(Circuit *circuit, float value) {
     /* Adding zero turns -0 into 0. */
-    return intern(circuit, (Gate){.kind = GATE_CONSTANT, .constant = value + 0.0f});
+    return intern_gate(circuit, (Gate){.kind = GATE_CONSTANT, .constant = value + 0.0f});
 }
 
 static bool both_constant(const Circuit *circuit, Wire a, Wire b) {
@@ -98,7 +79,7 @@ static Wire negated(const Circuit *circuit, Wire wire) {
 }
 
 static Wire binary(Circuit *circuit, GateKind kind, Wire a, Wire b) {
-    return intern(circuit, (Gate){.kind = kind, .operands = {a, b}});
+    return intern_gate(circuit, (Gate){.kind = kind, .operands = {a, b}});
 }
 
 Wire circuit_add(Circuit *circuit, Wire a, Wire b) {
@@ -146,7 +127,8 @@ Wire circuit_if_at_most(Circuit *circuit, Wire a, Wire b, Wire then, Wire otherw
         return then;
     if (both_constant(circuit, a, b))
         return value_of(circuit, a) <= value_of(circuit, b) ? then : otherwise;
-    return intern(circuit, (Gate){.kind = GATE_IF_AT_MOST, .operands = {a, b, then, otherwise}});
+    return intern_gate(circuit,
+                       (Gate){.kind = GATE_IF_AT_MOST, .operands = {a, b, then, otherwise}});
 }
 
 Wire circuit_min(Circuit *circuit, Wire a, Wire b) {

@@ -3,6 +3,7 @@
 #ifndef EMIT_CIRCUIT_CIRCUIT_H
 #define EMIT_CIRCUIT_CIRCUIT_H
 
+#include "base/intern.h"
 #include "base/memory.h"
 
 #include <stdint.h>
@@ -31,8 +32,7 @@ typedef struct {
 
 typedef struct {
     VEC(Gate) gates;
-    uint32_t *slots; /* open addressing; a wire plus one, or 0 */
-    size_t slot_count;
+    InternTable table;
     Arena arena;
 } Circuit;
 

@@ -1,7 +1,7 @@
 #include "emit/monitor/alphabet.h"
 
 #include "base/compare.h"
-#include "emit/monitor/tuples.h"
+#include "base/tuples.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "emit/monitor/passes.h"
 
 #include "automata/reach.h"
-#include "emit/monitor/tuples.h"
+#include "base/tuples.h"
 
 enum {
     MAX_JOINED = 12, /* automata; more go side by side */

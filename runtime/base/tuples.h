@@ -1,17 +1,16 @@
 /* Distinct tuples of numbers, all of one width, numbered from 0 in order of arrival. */
-#ifndef EMIT_MONITOR_TUPLES_H
-#define EMIT_MONITOR_TUPLES_H
+#ifndef BASE_TUPLES_H
+#define BASE_TUPLES_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "base/intern.h"
 
 /* Empty with only `width` set. */
 typedef struct {
     size_t width;
     uint32_t count;
     uint32_t *items; /* [count][width] */
-    uint32_t *slots; /* open addressing; a tuple's number plus one, or 0 */
-    size_t slot_count;
+    size_t capacity;
+    InternTable table;
 } Tuples;
 
 /* The tuple's number; a new one is copied, which moves the others. */
