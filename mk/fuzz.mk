@@ -9,7 +9,7 @@ FUZZ_NAMES := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_RUNS := $(FUZZ_NAMES:%=fuzz-%)
 FUZZ_PROGRAMS := $(FUZZ_NAMES:%=$(BUILD)/tests/fuzz/fuzz_%)
 FUZZED_OBJECTS := $(filter-out $(BUILD)/compiler/cli/% $(BUILD)/compiler/emit/%,$(COMPILER_OBJECTS)) \
-                  $(filter $(BUILD)/runtime/base/%,$(RUNTIME_OBJECTS))
+                  $(filter $(BUILD)/runtime/base/% $(BUILD)/runtime/data/%,$(RUNTIME_OBJECTS))
 
 .PHONY: fuzz fuzz-programs $(FUZZ_RUNS)
 
@@ -26,7 +26,7 @@ $(BUILD)/libfuzzed.a: $(FUZZED_OBJECTS)
 	@$(AR) qcs $@ $^
 
 $(FUZZ_PROGRAMS): %: %.o $(BUILD)/libfuzzed.a
-	@$(LINK) -fsanitize=fuzzer $^ $(COMPILER_LIBS) -o $@
+	@$(LINK) -fsanitize=fuzzer $^ $(COMPILER_LIBS) $(RUNTIME_LIBS) -o $@
 
 $(FUZZ_RUNS): fuzz-%: fuzz-programs
 	@mkdir -p $(BUILD)/fuzz/$*/corpus
