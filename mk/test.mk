@@ -7,7 +7,7 @@ UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(UNIT_SOURCES),$(wildc
 # Tests that compile generated code read these.
 TEST_ENVIRONMENT = LTLFC=$(abspath $(LTLFC)) SHARED=$(abspath $(SHARED)) CFLAGS='$(SANITIZE)'
 
-.PHONY: test-unit test-cli test-shared
+.PHONY: test-unit test-cli test-shared test-threads
 
 $(BUILD)/tests/libsupport.a: $(UNIT_SUPPORT)
 	@rm -f $@
@@ -28,3 +28,18 @@ test-cli: $(LTLFC)
 # Corpora and data that live outside the repository, in $(SHARED).
 test-shared: $(LTLFC)
 	$(TEST_ENVIRONMENT) $(PYTEST) $(PYTEST_FLAGS) tests/shared
+
+# The thread pool, and the sample trainer that uses it, under ThreadSanitizer. That needs an address
+# space with no randomisation on recent kernels.
+RACING := $(BUILD)/threads
+test-threads:
+	@$(MAKE) --no-print-directory BUILD=$(RACING) CFLAGS='-O1 -g1' SANITIZE=-fsanitize=thread \
+	    $(RACING)/pool $(RACING)/trainer
+	setarch -R $(RACING)/pool
+	setarch -R $(RACING)/trainer train --threads 3 --sequences 200 --test-sequences 100 --epochs 2
+
+$(BUILD)/pool: $(BUILD)/tests/unit/test_thread_pool.o $(RUNTIME_LIBRARY)
+	@$(LINK) $^ $(call package_libs,cmocka) $(RUNTIME_LIBS) -o $@
+
+$(BUILD)/trainer: $(patsubst %.c,$(BUILD)/%.o,$(wildcard generated/trainer/*.c)) $(RUNTIME_LIBRARY)
+	@$(LINK) $^ $(RUNTIME_LIBS) -o $@
