@@ -5,17 +5,20 @@ LINT := $(BUILD)/lint
 OUR_C := $(call files,compiler runtime tests examples,*.[ch]) $(call files,examples,*.cpp)
 TIDIED := $(patsubst %.c,$(LINT)/%.tidy,$(filter %.c,$(OUR_C)))
 OUR_PYTHON_SOURCE := $(filter-out tests/conftest.py tests/cli/% tests/shared/% tests/python/% \
-    tests/peers/% tests/install/%,\
+    tests/peers/% tests/install/% tests/release/%,\
     $(call files,examples scripts tests,*.py))
 LINT_TOOLS := $(LINT)/venv/bin
 # Examples and test drivers include generated headers: `lint-headers` puts those in $(LINT)/include.
 LINT_FLAGS = $(LANGUAGE) $(INCLUDES) -isystem $(LINT)/include $(WARNINGS) -Werror $(TOOLCHAIN_FLAGS)
 
-.PHONY: lint lint-format lint-c lint-python lint-headers format
+.PHONY: lint lint-includes lint-format lint-c lint-python lint-headers format
 
 lint:
 	@scripts/need-packages.sh build lint
-	@$(MAKE) $(SUBMAKE_FLAGS) --output-sync --keep-going lint-format lint-python lint-c
+	@$(MAKE) $(SUBMAKE_FLAGS) --output-sync --keep-going lint-includes lint-format lint-python lint-c
+
+lint-includes:
+	@$(PYTHON) scripts/check_includes.py
 
 lint-format:
 	@clang-format --dry-run --Werror $(OUR_C)

@@ -3,6 +3,7 @@
 #ifndef ANALYSIS_GROUNDING_H
 #define ANALYSIS_GROUNDING_H
 
+#include "analysis/ground_symbol.h"
 #include "automata/dfa.h"
 #include "base/text.h"
 
@@ -21,14 +22,6 @@ typedef struct {
     uint32_t symbol; /* counted within its classifier */
     Polarity polarity;
 } Renaming;
-
-typedef struct {
-    const char *name;
-    uint32_t variable; /* the Boolean, or the first variable that has this value */
-    uint32_t first;    /* the first symbol of its classifier */
-    bool boolean;
-    bool qualified; /* a value whose name another classifier has too */
-} GroundSymbol;
 
 /* A map keeps every label just if it permutes the classes of values that the spec cannot tell
  * apart, and the Booleans that matter, by some product of the symmetries. */

@@ -3,7 +3,8 @@
 #ifndef ANALYSIS_SYMMETRY_H
 #define ANALYSIS_SYMMETRY_H
 
-#include "analysis/grounding.h"
+#include "analysis/ground_symbol.h"
+#include "automata/dfa.h"
 
 #define NO_POINT UINT32_MAX
 

@@ -3,8 +3,10 @@
 #ifndef TRANSLATE_BUDGET_H
 #define TRANSLATE_BUDGET_H
 
+#include "automata/dfa.h"
+#include "automata/limits.h"
 #include "base/compare.h"
-#include "translate/translate.h"
+#include "logic/spec.h"
 
 /* A path through every variable, and some obligations below them. */
 enum { MAX_RECURSION = MAX_DIAGRAM_DEPTH + 2000 };
