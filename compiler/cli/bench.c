@@ -204,8 +204,6 @@ static void print_table(const json_t *results) {
 static void bench_free(Bench *bench) {
     json_decref(bench->monitor);
     json_decref(bench->layer);
-    if (bench->folder.length > 0)
-        scratch_remove(&bench->folder);
     free(bench->events.values);
     bundle_free(&bench->program);
     monitor_plan_free(&bench->plan);
@@ -240,9 +238,12 @@ Status run_bench(const void *context, int argc, char **argv, Error *error) {
                                .style = (Style)style,
                                .limits = input.limits},
                    .wants_layer = !no_layer};
-    ok = ok && monitor_plan(&input.spec, &bench.options, &bench.plan, error) &&
-         scratch_create(&bench.folder, error) && build_program(&bench, error) &&
+    ok = ok && monitor_plan(&input.spec, &bench.options, &bench.plan, error);
+    sigset_t before = signals_hold();
+    ok = ok && scratch_create(&bench.folder, error) && build_program(&bench, error) &&
          run_program(&bench, error);
+    scratch_remove(&bench.folder);
+    signals_release(&before);
     if (ok) {
         json_t *results = gather_results(&bench);
         if (json)

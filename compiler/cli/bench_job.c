@@ -1,7 +1,7 @@
 #include "cli/bench_job.h"
 
 #include "automata/reach.h"
-#include "base/file.h"
+#include "base/output.h"
 #include "base/random.h"
 #include "logic/evaluate.h"
 
@@ -123,7 +123,7 @@ bool bench_job_write(const char *path, const MonitorPlan *plan, const Trace *eve
     add_word(&job, events->length);
     add_words(&job, events->values, events->length * variables);
     add_checks(&job, spec, events);
-    bool ok = file_write(path, job.bytes, job.length, error);
+    bool ok = output_write((Destination){.path = path, .kind = FILE_RESULT}, &job, error);
     text_free(&job);
     return ok;
 }

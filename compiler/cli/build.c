@@ -1,11 +1,11 @@
 #include "base/file.h"
+#include "base/output.h"
 #include "cli/commands.h"
 #include "cli/generate.h"
 #include "cli/process.h"
 #include "cli/toolchain.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 enum { MAX_LIBRARY_BYTES = 1 << 30 };
 
@@ -15,7 +15,7 @@ static const Target TARGETS[] = {TARGET_TRAINER, TARGET_MONITOR_PROGRAM, TARGET_
 /* The library joins the bundle, so that a failed compiler leaves no half of a package. */
 static bool build_package(Bundle *bundle, const char *name, const char *folder, Error *error) {
     Text scratch = {0};
-    if (!bundle_spares_users_files(bundle, folder, error) || !scratch_create(&scratch, error))
+    if (!scratch_create(&scratch, error))
         return false;
     const char *library = arena_format(&bundle->arena, "%s/library", scratch.bytes);
     bool ok = toolchain_build(bundle, PRODUCT_LIBRARY, library, error) &&
@@ -28,18 +28,23 @@ static bool build_package(Bundle *bundle, const char *name, const char *folder, 
     return ok;
 }
 
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+static bool is_named_like_a_spec(const char *path) {
+    return path_has_extension(path, ".ltlf") || path_has_extension(path, ".decl") ||
+           path_has_extension(path, ".ltn");
 }
 
 static bool build(Generation *generation, CommandLine *line, Target target, const char *output,
                   Error *error) {
     if (!output || !*output)
         return fail(error, STATUS_INPUT, "say what to call the result: -o PATH");
-    if (line->operand_count > 0 && is_same_file(line->operands[0], output))
+    if (line->operand_count > 0 && same_destination(line->operands[0], output))
         return fail(error, STATUS_INPUT, "-o %s would overwrite the spec", output);
+    if (is_named_like_a_spec(output))
+        return fail(error, STATUS_INPUT, "-o %s is named like a spec; -o names what is built",
+                    output);
+    if (target != TARGET_PYTHON &&
+        !output_allowed((Destination){.path = output, .kind = FILE_PROGRAM}, error))
+        return false;
     size_t length = strlen(output);
     while (target == TARGET_PYTHON && length > 1 && output[length - 1] == '/')
         length--;
@@ -48,10 +53,10 @@ static bool build(Generation *generation, CommandLine *line, Target target, cons
         return false;
     Bundle *bundle = &generation->bundle;
     Product product = target == TARGET_TRAINER ? PRODUCT_TRAINER : PRODUCT_PROGRAM;
-    interrupt_hold(true);
+    sigset_t before = signals_hold();
     bool ok = target == TARGET_PYTHON ? build_package(bundle, generation->emit.name, path, error)
                                       : toolchain_build(bundle, product, path, error);
-    interrupt_hold(false);
+    signals_release(&before);
     return ok;
 }
 

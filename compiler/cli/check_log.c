@@ -1,12 +1,11 @@
 /* ltlfc check SPEC LOG. Nothing is printed, and no file appears, until the whole log is read. */
-#include "base/file.h"
+#include "base/output.h"
 #include "check/report.h"
 #include "cli/check.h"
 #include "emit/template.h"
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct {
     const CheckOptions *options;
@@ -43,19 +42,13 @@ static void take_case(void *context, const Case *c) {
         html_cases_add(&run->html_cases, tally, &result);
 }
 
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 static bool open_report(Output *output, const char *path, const Input *input, const char *log_path,
                         Error *error) {
     if (path && strcmp(path, "-") == 0)
         return fail(error, STATUS_INPUT, "a report needs a file: standard output has the result");
-    if (path && (is_same_file(path, log_path) || is_same_file(path, input->source.path)))
-        return fail(error, STATUS_INPUT, "the report would overwrite %s, which is an input", path);
-    return !path || output_open(output, path, false, error);
+    return !path ||
+           output_open(output, (Destination){path, FILE_RESULT, {log_path, input->source.path}},
+                       error);
 }
 
 static bool fail_to_list(Error *error) {
@@ -68,7 +61,8 @@ static bool open_reports(Run *run, const Input *input, Error *error) {
     if (!open_report(&run->csv, options->csv_path, input, options->log.path, error) ||
         !open_report(&run->html, options->html_path, input, options->log.path, error))
         return false;
-    if (is_same_file(text_string(&run->csv.temporary), text_string(&run->html.temporary)))
+    if (run->csv.stream && run->html.stream &&
+        same_destination(options->csv_path, options->html_path))
         return fail(error, STATUS_INPUT, "--csv and --html name the same file");
     if (run->csv.stream) {
         report_csv_header(&run->text, &run->tally);
@@ -129,10 +123,8 @@ static bool print_text(Run *run, Error *error) {
 }
 
 static void run_free(Run *run) {
-    if (run->csv.stream)
-        output_discard(&run->csv);
-    if (run->html.stream)
-        output_discard(&run->html);
+    output_discard(&run->csv);
+    output_discard(&run->html);
     if (run->listed)
         fclose(run->listed);
     text_free(&run->text);

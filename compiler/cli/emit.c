@@ -13,11 +13,8 @@ static bool emit(Generation *generation, CommandLine *line, int choice, const ch
         return fail(error, STATUS_INPUT, "say where to write: -o DIR");
     if (!generate(generation, line, TARGETS[choice], NULL, error))
         return false;
-    if (TARGETS[choice] == TARGET_TRAINER) {
+    if (TARGETS[choice] == TARGET_TRAINER)
         bundle_add_trainer_project(&generation->bundle, generation->emit.name);
-        if (!bundle_spares_users_files(&generation->bundle, folder, error))
-            return false;
-    }
     return bundle_write(&generation->bundle, folder, error);
 }
 

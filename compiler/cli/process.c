@@ -27,18 +27,37 @@ bool process_start(const char *const *argv, const char *output, pid_t *process, 
     sigemptyset(&none);
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
     int cause = posix_spawnp(process, argv[0], &actions, &attributes, (char *const *)argv, environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return cause == 0 || fail(error, STATUS_SYSTEM, "cannot run %s: %s", argv[0], strerror(cause));
 }
 
+/* A signal is passed on to the process's group, and then left pending for us. */
+static pid_t wait_or_stop(pid_t process, int *status) {
+    const struct timespec patience = {.tv_nsec = 100000000}; /* another thread may take SIGCHLD */
+    sigset_t awaited = signals_that_end(), before;
+    sigaddset(&awaited, SIGCHLD);
+    pthread_sigmask(SIG_BLOCK, &awaited, &before);
+    pid_t ended;
+    while ((ended = waitpid(process, status, WNOHANG)) == 0) {
+        int arrived = sigtimedwait(&awaited, NULL, &patience);
+        if (arrived > 0 && arrived != SIGCHLD) {
+            kill(-process, SIGTERM);
+            raise(arrived);
+            ended = waitpid(process, status, 0);
+            break;
+        }
+    }
+    signals_release(&before);
+    return ended;
+}
+
 bool process_wait(pid_t process, const char *name, Error *error) {
     int status;
-    while (waitpid(process, &status, 0) < 0)
-        if (errno != EINTR)
-            return fail(error, STATUS_SYSTEM, "cannot wait for %s: %s", name, strerror(errno));
+    if (wait_or_stop(process, &status) < 0)
+        return fail(error, STATUS_SYSTEM, "cannot wait for %s: %s", name, strerror(errno));
     if (WIFSIGNALED(status))
         return fail(error, STATUS_SYSTEM, "%s was stopped: %s", name, strsignal(WTERMSIG(status)));
     if (WEXITSTATUS(status) != 0)
@@ -48,23 +67,17 @@ bool process_wait(pid_t process, const char *name, Error *error) {
 
 bool process_capture(const char *const *argv, Text *printed, Error *error) {
     Text folder = {0}, path = {0};
-    if (!scratch_create(&folder, error))
-        return false;
-    text_format(&path, "%s/output", folder.bytes);
+    sigset_t before = signals_hold();
+    bool ok = scratch_create(&folder, error);
+    text_format(&path, "%s/output", text_string(&folder));
     pid_t process;
-    bool ok = process_start(argv, path.bytes, &process, error) &&
-              process_wait(process, argv[0], error) &&
-              file_read(path.bytes, MAX_CAPTURED_BYTES, printed, error);
+    ok = ok && process_start(argv, path.bytes, &process, error) &&
+         process_wait(process, argv[0], error) &&
+         file_read(path.bytes, MAX_CAPTURED_BYTES, printed, error);
     text_free(&path);
     scratch_remove(&folder);
+    signals_release(&before);
     return ok;
-}
-
-void interrupt_hold(bool held) {
-    sigset_t interrupt;
-    sigemptyset(&interrupt);
-    sigaddset(&interrupt, SIGINT);
-    sigprocmask(held ? SIG_BLOCK : SIG_UNBLOCK, &interrupt, NULL);
 }
 
 bool scratch_create(Text *path, Error *error) {

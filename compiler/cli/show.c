@@ -1,4 +1,5 @@
 #include "base/file.h"
+#include "base/output.h"
 #include "cli/commands.h"
 #include "cli/input.h"
 #include "cli/process.h"
@@ -14,17 +15,18 @@ static const char *const EXTENSIONS[] = {".dot", ".svg", ".hoa", ".json"};
 
 static bool print_svg(Text *out, const Dfa *dfa, const Edges *edges, Error *error) {
     Text folder = {0}, path = {0}, dot = {0};
-    if (!scratch_create(&folder, error))
-        return false;
-    text_format(&path, "%s/automaton.dot", folder.bytes);
     print_dot(&dot, dfa, edges);
-    bool ok = file_write(path.bytes, dot.bytes, dot.length, error) &&
-              process_capture((const char *[]){"dot", "-Tsvg", path.bytes, NULL}, out, error);
+    sigset_t before = signals_hold();
+    bool ok = scratch_create(&folder, error);
+    text_format(&path, "%s/automaton.dot", text_string(&folder));
+    ok = ok && output_write((Destination){.path = path.bytes, .kind = FILE_RESULT}, &dot, error) &&
+         process_capture((const char *[]){"dot", "-Tsvg", path.bytes, NULL}, out, error);
     if (!ok)
         error_prefix(error, "--format svg needs Graphviz: ");
     text_free(&dot);
     text_free(&path);
     scratch_remove(&folder);
+    signals_release(&before);
     return ok;
 }
 
@@ -59,7 +61,7 @@ static bool show(const Input *input, Format format, const char *path, Error *err
     bool ok = translate_spec(&input->spec, input->limits, &dfa, error) &&
               print_automaton(&out, &dfa, format, error);
     if (ok && path)
-        ok = file_write(path, out.bytes, out.length, error);
+        ok = output_write((Destination){path, FILE_RESULT, {input->source.path}}, &out, error);
     else if (ok)
         fputs(text_string(&out), stdout);
     text_free(&out);

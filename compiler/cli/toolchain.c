@@ -1,6 +1,7 @@
 #include "cli/toolchain.h"
 
 #include "base/file.h"
+#include "base/output.h"
 #include "cli/process.h"
 #include "emit/runtime.h"
 
@@ -140,17 +141,12 @@ static bool link_objects(Build *build, const char *archive, const char *linked, 
     return ok;
 }
 
-static bool deliver(const char *linked, const char *path, bool executable, Error *error) {
+static bool deliver(const char *linked, const char *path, FileKind kind, Error *error) {
     Text contents = {0};
-    Output output;
     bool ok = file_read(linked, MAX_PRODUCT_BYTES, &contents, error);
     if (!ok)
         error_set(error, STATUS_SYSTEM, "the C compiler made no output; check CC and CFLAGS");
-    ok = ok && output_open(&output, path, executable, error);
-    if (ok) {
-        fwrite(text_string(&contents), 1, contents.length, output.stream);
-        ok = output_commit(&output, error);
-    }
+    ok = ok && output_write((Destination){.path = path, .kind = kind}, &contents, error);
     text_free(&contents);
     return ok;
 }
@@ -166,7 +162,8 @@ bool toolchain_build(const Bundle *sources, Product product, const char *output,
               compile_sources(&build, error) && link_objects(&build, archive, linked, error);
     if (!ok)
         error_prefix(error, "C compiler: ");
-    ok = ok && deliver(linked, output, product != PRODUCT_OBJECT, error);
+    ok = ok &&
+         deliver(linked, output, product == PRODUCT_OBJECT ? FILE_RESULT : FILE_PROGRAM, error);
     scratch_remove(&build.folder);
     free(build.compiler.items);
     free(build.sources.items);

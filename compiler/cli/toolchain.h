@@ -2,7 +2,7 @@
 #ifndef CLI_TOOLCHAIN_H
 #define CLI_TOOLCHAIN_H
 
-#include "emit/bundle.h"
+#include "base/bundle.h"
 
 typedef enum {
     PRODUCT_PROGRAM, /* needs only the C library */

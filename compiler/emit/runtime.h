@@ -2,7 +2,7 @@
 #ifndef EMIT_RUNTIME_H
 #define EMIT_RUNTIME_H
 
-#include "emit/bundle.h"
+#include "base/bundle.h"
 
 #define RUNTIME_ARCHIVE "libltlfc_runtime.a"
 

@@ -2,7 +2,7 @@
 #ifndef EMIT_TARGET_H
 #define EMIT_TARGET_H
 
-#include "emit/bundle.h"
+#include "base/bundle.h"
 #include "syntax/source.h"
 #include "translate/translate.h"
 

@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "base/version.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -52,6 +53,7 @@ static Status dispatch(const Program *program, int argc, char **argv, Error *err
 }
 
 int program_run(const Program *program, int argc, char **argv) {
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size fails like a full disk */
     Error error = {0};
     Status status = dispatch(program, argc, argv, &error);
     return error_finish(program->name, status, &error);

@@ -1,12 +1,10 @@
 #include "base/file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 bool file_read(const char *path, size_t max_bytes, Text *contents, Error *error) {
     FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
@@ -67,59 +65,6 @@ bool file_read_text(const char *path, size_t max_bytes, Text *contents, Error *e
     for (size_t i = 0; i < valid; i++)
         line += contents->bytes[i] == '\n';
     return fail(error, STATUS_INPUT, "%s:%zu: not UTF-8 text; save the file as UTF-8", path, line);
-}
-
-static FILE *open_temporary(Output *output, bool executable) {
-    char *resolved = realpath(output->path, NULL); /* write through a link, not over it */
-    text_add(&output->target, resolved ? resolved : output->path);
-    free(resolved);
-    text_format(&output->temporary, "%s.%ld.tmp", text_string(&output->target), (long)getpid());
-    unlink(output->temporary.bytes); /* left by a killed process with our number */
-    int descriptor = open(output->temporary.bytes, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                          executable ? 0777 : 0666);
-    return descriptor < 0 ? NULL : fdopen(descriptor, "wb");
-}
-
-bool output_open(Output *output, const char *path, bool executable, Error *error) {
-    *output = (Output){.path = path};
-    struct stat existing;
-    bool special = stat(path, &existing) == 0 && !S_ISREG(existing.st_mode);
-    output->stream = special ? fopen(path, "wb") : open_temporary(output, executable);
-    if (output->stream)
-        return true;
-    error_set(error, STATUS_SYSTEM, "cannot write %s: %s", path, strerror(errno));
-    output_discard(output);
-    return false;
-}
-
-bool output_commit(Output *output, Error *error) {
-    const char *temporary = output->temporary.bytes;
-    bool ok = fflush(output->stream) == 0 && !ferror(output->stream);
-    if (ok && temporary)
-        ok = fsync(fileno(output->stream)) == 0 && rename(temporary, output->target.bytes) == 0;
-    if (!ok)
-        error_set(error, STATUS_SYSTEM, "cannot write %s: %s", output->path, strerror(errno));
-    output_discard(output);
-    return ok;
-}
-
-void output_discard(Output *output) {
-    if (output->stream)
-        fclose(output->stream);
-    if (output->temporary.bytes)
-        unlink(output->temporary.bytes);
-    text_free(&output->target);
-    text_free(&output->temporary);
-    output->stream = NULL;
-}
-
-bool file_write(const char *path, const void *bytes, size_t length, Error *error) {
-    Output output;
-    if (!output_open(&output, path, false, error))
-        return false;
-    if (length > 0)
-        fwrite(bytes, 1, length, output.stream);
-    return output_commit(&output, error);
 }
 
 bool make_directories(const char *path, Error *error) {

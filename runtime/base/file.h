@@ -1,4 +1,4 @@
-/* Whole files in, and files out that appear whole or not at all. */
+/* Reading whole files, and paths. Writing is in base/output.h. */
 #ifndef BASE_FILE_H
 #define BASE_FILE_H
 
@@ -14,20 +14,6 @@ bool file_read_text(const char *path, size_t max_bytes, Text *contents, Error *e
 
 /* How many of these bytes, from the start, are UTF-8 text without a NUL. */
 size_t utf8_prefix(const char *bytes, size_t length);
-
-/* A file being written beside its final path. */
-typedef struct {
-    FILE *stream;
-    const char *path;
-    Text target, temporary; /* no temporary when the path is a device or a pipe */
-} Output;
-
-bool output_open(Output *output, const char *path, bool executable, Error *error);
-/* Checks every write, syncs and renames into place. Releases the output either way. */
-bool output_commit(Output *output, Error *error);
-void output_discard(Output *output);
-
-bool file_write(const char *path, const void *bytes, size_t length, Error *error);
 
 /* Like mkdir -p. */
 bool make_directories(const char *path, Error *error);

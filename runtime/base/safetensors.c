@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/options.h"
+#include "base/output.h"
 
 #include <string.h>
 #include <zlib.h>
@@ -100,7 +101,7 @@ static char *print_header(const TensorFile *file, const StoredTensor *const *ord
 
 bool tensor_file_write(const TensorFile *file, const char *path, Error *error) {
     Output output;
-    if (!output_open(&output, path, false, error))
+    if (!output_open(&output, (Destination){.path = path, .kind = FILE_MODEL}, error))
         return false;
     const StoredTensor **order = storage_order(file);
     char *header = print_header(file, order);

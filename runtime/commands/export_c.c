@@ -1,11 +1,13 @@
-#include "base/file.h"
+#include "base/bundle.h"
 #include "base/options.h"
 #include "commands/commands.h"
 #include "nn/export.h"
 #include "train/model_file.h"
 
+#include <stdio.h>
+
 /* Several classifiers are NAME_1, NAME_2 ... in declaration order. */
-static bool export_one(const Model *model, uint32_t c, const char *name, const char *folder,
+static bool export_one(const Model *model, uint32_t c, const char *name, Bundle *bundle,
                        Error *error) {
     Arena arena = {0};
     ExportedClassifier classifier = {
@@ -16,16 +18,9 @@ static bool export_one(const Model *model, uint32_t c, const char *name, const c
         .pixels = model->pixels,
         .classifier = &model->spec->classifiers[c],
     };
-    const char *base = arena_format(&arena, "%s/%s", folder, classifier.name);
-    Text header = {0}, source = {0};
-    bool ok = export_classifier(&classifier, &header, &source, error) &&
-              make_directories(folder, error) &&
-              file_write(arena_format(&arena, "%s.c", base), source.bytes, source.length, error) &&
-              file_write(arena_format(&arena, "%s.h", base), header.bytes, header.length, error);
-    if (ok)
-        fprintf(stderr, "wrote %s.h and %s.c\n", base, base);
-    text_free(&header);
-    text_free(&source);
+    Text *header = bundle_add(bundle, "%s.h", classifier.name);
+    bool ok =
+        export_classifier(&classifier, header, bundle_add(bundle, "%s.c", classifier.name), error);
     arena_free(&arena);
     return ok;
 }
@@ -48,11 +43,17 @@ Status export_c_command(const void *context, int argc, char **argv, Error *error
         .tables = {options},
     };
     Model model = {0};
+    Bundle bundle = {0};
     bool ok = options_parse(&line, argc, argv, error) &&
               (folder || fail(error, STATUS_INPUT, "say where to write: --out DIR")) &&
               model_load(&model, spec, model_path, error);
     for (uint32_t c = 0; ok && c < spec->classifier_count; c++)
-        ok = export_one(&model, c, name, folder, error);
+        ok = export_one(&model, c, name, &bundle, error);
+    ok = ok && bundle_write(&bundle, folder, error);
+    for (size_t i = 0; ok && i < bundle.files.count; i += 2)
+        fprintf(stderr, "wrote %s/%s and %s/%s\n", folder, bundle.files.items[i]->path, folder,
+                bundle.files.items[i + 1]->path);
+    bundle_free(&bundle);
     model_free(&model);
     return ok ? STATUS_OK : error->status;
 }

@@ -1,12 +1,11 @@
-#include "base/file.h"
+#include "base/bundle.h"
 #include "commands/commands.h"
 #include "data/automaton.h"
 #include "data/columns.h"
 #include "data/draw.h"
 #include "data/image_file.h"
 
-#include <errno.h>
-#include <string.h>
+#include <stdio.h>
 
 static const char *const FORMATS[] = {[IMAGE_PNG] = "png", [IMAGE_PGM] = "pgm", NULL};
 
@@ -19,6 +18,7 @@ typedef struct {
     bool labelled;             /* whether it shows any */
     bool *written;             /* by image */
     Text table;
+    Bundle *bundle;
     Arena arena;
 } Export;
 
@@ -53,23 +53,6 @@ static void choose_labels(Export *job, const ImageLabels *truth, uint64_t most) 
     }
 }
 
-/* Not through file_write, which would wait for the disk thousands of times. The table, which names
- * the images, appears only after them. */
-static bool write_image(const Export *job, uint32_t image, const char *relative, Error *error) {
-    Text path = {0}, file = {0};
-    text_format(&path, "%s/%s", job->folder, relative);
-    image_encode(&file, (ImageFormat)job->format, job->data->shape, job->data->images.items[image]);
-    FILE *stream = fopen(path.bytes, "wb");
-    bool ok = stream && fwrite(text_string(&file), 1, file.length, stream) == file.length;
-    if (stream && fclose(stream) != 0)
-        ok = false;
-    if (!ok)
-        error_set(error, STATUS_SYSTEM, "cannot write %s: %s", path.bytes, strerror(errno));
-    text_free(&path);
-    text_free(&file);
-    return ok;
-}
-
 static void add_header(Export *job) {
     text_add(&job->table, "sequence,label");
     for (int symbols = 0; symbols <= job->labelled; symbols++) {
@@ -82,14 +65,15 @@ static void add_header(Export *job) {
     text_add_char(&job->table, '\n');
 }
 
-static bool add_step(Export *job, const uint32_t *frames, Error *error) {
+static void add_step(Export *job, const uint32_t *frames) {
     const ltlfc_spec *spec = job->spec;
     for (uint32_t s = 0; s < spec->stream_count; s++) {
         char relative[32];
         snprintf(relative, sizeof relative, "%s/%06u.%s", job->name, frames[s],
                  FORMATS[job->format]);
-        if (!job->written[frames[s]] && !write_image(job, frames[s], relative, error))
-            return false;
+        if (!job->written[frames[s]])
+            image_encode(bundle_add(job->bundle, "%s", relative), (ImageFormat)job->format,
+                         job->data->shape, job->data->images.items[frames[s]]);
         job->written[frames[s]] = true;
         text_format(&job->table, ",%s", relative);
     }
@@ -104,33 +88,25 @@ static bool add_step(Export *job, const uint32_t *frames, Error *error) {
     }
     text_free(&cell);
     text_add_char(&job->table, '\n');
-    return true;
 }
 
-static bool export_table(Export job, const char *name, const Dataset *data,
-                         const ImageLabels *truth, uint64_t most_labels, Error *error) {
+static void add_table(Export job, const char *name, const Dataset *data, const ImageLabels *truth,
+                      uint64_t most_labels) {
     job.name = name;
     job.data = data;
-    const char *base = arena_format(&job.arena, "%s/%s", job.folder, job.name);
-    const char *path = arena_format(&job.arena, "%s.csv", base);
     job.written = arena_allocate(&job.arena, data->images.count, sizeof *job.written);
     choose_labels(&job, truth, most_labels);
     add_header(&job);
-    bool ok = make_directories(base, error);
-    for (size_t i = 0; ok && i < data->sequences.count; i++) {
+    for (size_t i = 0; i < data->sequences.count; i++) {
         Sequence sequence = data->sequences.items[i];
         const uint32_t *frames = data->frames.items + sequence.first;
-        for (size_t step = 0; ok && step < sequence.length; step++) {
+        for (size_t step = 0; step < sequence.length; step++) {
             text_format(&job.table, "%zu,%d", i + 1, sequence.accepted);
-            ok = add_step(&job, frames + step * job.spec->stream_count, error);
+            add_step(&job, frames + step * job.spec->stream_count);
         }
     }
-    ok = ok && file_write(path, job.table.bytes, job.table.length, error);
-    if (ok)
-        fprintf(stderr, "wrote %s: %zu sequences\n", path, data->sequences.count);
-    text_free(&job.table);
+    *bundle_add(job.bundle, "%s.csv", name) = job.table;
     arena_free(&job.arena);
-    return ok;
 }
 
 static bool export_sets(Export job, const DrawOptions *draw, uint64_t seed, Error *error) {
@@ -142,9 +118,18 @@ static bool export_sets(Export job, const DrawOptions *draw, uint64_t seed, Erro
     Dataset train = {0};
     ImageLabels truth = {0};
     TestSet test = {0};
-    bool ok = draw_sets(job.spec, draw, seed, &train, &truth, &test, error) &&
-              export_table(job, "train", &train, &truth, draw->labelled, error) &&
-              export_table(job, "test", &test.data, &test.truth, UINT64_MAX, error);
+    Bundle bundle = {0};
+    job.bundle = &bundle;
+    bool ok = draw_sets(job.spec, draw, seed, &train, &truth, &test, error);
+    if (ok) {
+        add_table(job, "train", &train, &truth, draw->labelled);
+        add_table(job, "test", &test.data, &test.truth, UINT64_MAX);
+        ok = bundle_write(&bundle, job.folder, error);
+    }
+    if (ok)
+        fprintf(stderr, "wrote %s/train.csv: %zu sequences\nwrote %s/test.csv: %zu sequences\n",
+                job.folder, train.sequences.count, job.folder, test.data.sequences.count);
+    bundle_free(&bundle);
     dataset_free(&train);
     free(truth.items);
     test_set_free(&test);

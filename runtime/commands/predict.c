@@ -1,5 +1,5 @@
 #include "train/predict.h"
-#include "base/file.h"
+#include "base/output.h"
 #include "base/quote.h"
 #include "commands/commands.h"
 #include "data/automaton.h"
@@ -101,7 +101,9 @@ static bool run(Job *job, const ltlfc_spec *spec, Error *error) {
     if (!job->data)
         return fail(error, STATUS_INPUT,
                     "give --data FILE.csv, with the columns sequence and image");
-    if (!model_load(&job->model, spec, job->model_path, error))
+    Destination destination = {job->output, FILE_RESULT, {job->data}};
+    if ((job->output && !output_allowed(destination, error)) ||
+        !model_load(&job->model, spec, job->model_path, error))
         return false;
     TableOptions how = {.shape = job->model.shape, .unlabelled = true};
     if (!table_read(spec, job->data, how, &job->set, &job->names, error) ||
@@ -112,7 +114,7 @@ static bool run(Job *job, const ltlfc_spec *spec, Error *error) {
     (job->json ? print_json : print_csv)(&out, job);
     bool ok = true;
     if (job->output)
-        ok = file_write(job->output, out.bytes, out.length, error);
+        ok = output_write(destination, &out, error);
     else
         fputs(text_string(&out), stdout);
     text_free(&out);

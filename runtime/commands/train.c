@@ -1,5 +1,5 @@
 #include "base/clock.h"
-#include "base/file.h"
+#include "base/run_folder.h"
 #include "commands/commands.h"
 #include "data/automaton.h"
 #include "data/draw.h"
@@ -11,10 +11,12 @@
 #include "train/report/report.h"
 #include "train/results.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 static const char *const HEADS[] = {"automaton", "lstm", NULL};
+static const char *const RESULTS[] = {"metrics.csv", "report.html", NULL};
 
 typedef struct {
     Training training;
@@ -22,8 +24,8 @@ typedef struct {
     OwnDataOptions own;
     const char *out, *start_path;
     bool json, allow_trivial, resume;
-    Model start;          /* from --model */
-    Text model_path;      /* under --out */
+    Model start; /* from --model */
+    RunFolder folder;
     uint32_t fingerprint; /* of the training set */
     Progress progress;
 } Run;
@@ -118,11 +120,12 @@ static bool prepare(Run *run, Error *error) {
         return false;
     if (!run->out)
         return true;
-    text_format(&run->model_path, "%s/model.safetensors", run->out);
+    if (!run_folder_open(&run->folder, run->out, RESULTS, error))
+        return false;
     run->fingerprint = dataset_fingerprint(&run->training.train);
     if (!run->resume)
-        return make_directories(run->out, error);
-    if (!checkpoint_resume(&run->training, run->fingerprint, run->model_path.bytes, error))
+        return true;
+    if (!checkpoint_resume(&run->training, run->fingerprint, run->folder.model, error))
         return false;
     if (run->training.epochs_done == 0)
         fprintf(stderr, "no epoch was finished, so the run starts again from %s\n",
@@ -132,7 +135,8 @@ static bool prepare(Run *run, Error *error) {
 
 static bool save(Run *run, Error *error) {
     return !run->out ||
-           checkpoint_save(&run->training, run->fingerprint, run->model_path.bytes, error);
+           ((run->resume || run_folder_keep_model(&run->folder, error)) &&
+            checkpoint_save(&run->training, run->fingerprint, run->folder.model, error));
 }
 
 static bool after_step(void *context, double done) {
@@ -147,14 +151,14 @@ static bool stop(Run *run, Error *error) {
     size_t done = run->training.epochs_done;
     if (!run->out)
         return fail(error, STATUS_INTERRUPTED, "interrupted; with no --out, nothing is saved");
-    if (done == 0 && access(run->model_path.bytes, F_OK) == 0)
+    if (done == 0 && access(run->folder.model, F_OK) == 0)
         return fail(error, STATUS_INTERRUPTED, "interrupted in the first epoch; %s is unchanged",
-                    run->model_path.bytes);
+                    run->folder.model);
     if ((done == 0 && !save(run, error)) || !write_metrics(&run->training, run->out, error))
         return false;
     return fail(error, STATUS_INTERRUPTED,
                 "interrupted after %zu epoch%s; %s is usable, and --resume goes on from it", done,
-                plural(done), run->model_path.bytes);
+                plural(done), run->folder.model);
 }
 
 static bool run_epochs(Run *run, Error *error) {
@@ -176,12 +180,8 @@ static bool run_epochs(Run *run, Error *error) {
 
 static bool write_report(Run *run, Accuracy accuracy, Error *error) {
     const char *data = run->own.data ? run->own.data : run->draw.images;
-    Text path = {0};
-    text_format(&path, "%s/report.html", run->out);
-    bool ok =
-        report_write(&run->training, accuracy, data ? data : "synthetic shapes", path.bytes, error);
-    text_free(&path);
-    return ok;
+    return report_write(&run->training, accuracy, data ? data : "synthetic shapes",
+                        run_folder_file(&run->folder, "report.html"), error);
 }
 
 static bool finish(Run *run, double started, Error *error) {
@@ -208,6 +208,6 @@ Status train_command(const void *context, int argc, char **argv, Error *error) {
               finish(&run, started, error);
     training_free(&run.training);
     model_free(&run.start);
-    text_free(&run.model_path);
+    run_folder_close(&run.folder);
     return ok ? STATUS_OK : error->status;
 }

@@ -2,6 +2,8 @@
 #include "base/commands.h"
 #include "base/file.h"
 #include "base/options.h"
+#include "base/output.h"
+#include "base/run_folder.h"
 #include "theory/results.h"
 #include "theory/saved.h"
 #include "theory/spelling.h"
@@ -13,6 +15,7 @@ typedef struct {
     bool json, train;
     uint64_t seed;
     ltlfc_training training;
+    RunFolder out;
     Arena arena;
 } Job;
 
@@ -29,15 +32,15 @@ static bool write_view(Job *job, const char *name, void (*add)(Text *, const Res
                        const Results *results, Error *error) {
     Text text = {0};
     add(&text, results);
-    bool ok = file_write(arena_format(&job->arena, "%s/%s", job->folder, name), text.bytes,
-                         text.length, error);
+    Destination to = {.path = run_folder_file(&job->out, name), .kind = FILE_RESULT};
+    bool ok = output_write(to, &text, error);
     text_free(&text);
     return ok;
 }
 
 static bool write_folder(Job *job, const Results *results, Error *error) {
-    const char *model = arena_format(&job->arena, "%s/model.safetensors", job->folder);
-    if (job->train && (!theory_save(results->grounding, model, error) ||
+    if (job->train && (!run_folder_keep_model(&job->out, error) ||
+                       !theory_save(results->grounding, job->out.model, error) ||
                        !write_view(job, "metrics.csv", add_metrics, results, error)))
         return false;
     return write_view(job, "atoms.csv", results_add_csv, results, error) &&
@@ -68,17 +71,19 @@ static bool start_weights(const Job *job, Grounding *grounding, Error *error) {
 /* The folder is made first, so that a bad path does not cost a whole training. The results are
  * printed first, so that a full disk does not lose them. */
 static bool run(Job *job, Error *error) {
+    static const char *const RESULTS[] = {"metrics.csv", "atoms.csv", "report.html", NULL};
     Grounding grounding;
     History history = {0};
     Results results = {0};
     bool ok = grounding_init(&grounding, job->theory, error) &&
               start_weights(job, &grounding, error) &&
-              (!job->folder || make_directories(job->folder, error)) &&
+              (!job->folder || run_folder_open(&job->out, job->folder, RESULTS, error)) &&
               (!job->train || theory_train(&grounding, &job->training, stderr, &history, error)) &&
               results_init(&results, &grounding, &history, error);
     if (ok)
         print_results(job, &results);
     ok = ok && (!job->folder || write_folder(job, &results, error));
+    run_folder_close(&job->out);
     results_free(&results);
     free(history.samples.items);
     theory_grounding_free(&grounding);

@@ -16,7 +16,6 @@ void interrupt_catch(void) {
     struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESETHAND | SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
-    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size fails like a full disk */
 }
 
 bool interrupt_arrived(void) {

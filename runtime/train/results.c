@@ -1,7 +1,7 @@
 #include "train/results.h"
 
-#include "base/file.h"
 #include "base/json.h"
+#include "base/output.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -91,7 +91,7 @@ bool write_metrics(const Training *training, const char *folder, Error *error) {
         text_add_char(&table, '\n');
     }
     text_format(&path, "%s/metrics.csv", folder);
-    bool ok = file_write(path.bytes, table.bytes, table.length, error);
+    bool ok = output_write((Destination){.path = path.bytes, .kind = FILE_RESULT}, &table, error);
     text_free(&table);
     text_free(&path);
     return ok;

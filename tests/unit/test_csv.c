@@ -1,8 +1,8 @@
 #include "testing.h"
 
 #include "base/csv.h"
-#include "base/file.h"
 #include "base/memory.h"
+#include "base/output.h"
 #include "cli/process.h"
 
 #include <string.h>
@@ -26,7 +26,8 @@ static void expect_table(const char *contents, bool knows_header, const char *ex
     Error error;
     assert_ok(scratch_create(&folder, &error), error);
     text_format(&path, "%s/t.csv", folder.bytes);
-    assert_ok(file_write(path.bytes, contents, strlen(contents), &error), error);
+    OutputFile file = {{.path = path.bytes, .kind = FILE_DATA}, contents, strlen(contents), false};
+    assert_ok(output_write_all(&file, 1, &error), error);
     CsvReader reader = {knows_header ? names_a_column : NULL, record, record, &rows, NULL};
     if (csv_read(path.bytes, &reader, &error))
         assert_string_equal(text_string(&rows), expected);

@@ -1,7 +1,7 @@
 #include "train/report/report.h"
 
-#include "base/file.h"
 #include "base/html.h"
+#include "base/output.h"
 
 #include <math.h>
 
@@ -74,7 +74,7 @@ bool report_write(const Training *training, Accuracy accuracy, const char *data,
     report_add_automaton(&page, &training->spec->automaton);
     add_settings(&page, training);
     html_end(&page);
-    bool ok = file_write(path, page.bytes, page.length, error);
+    bool ok = output_write((Destination){.path = path, .kind = FILE_RESULT}, &page, error);
     text_free(&page);
     return ok;
 }

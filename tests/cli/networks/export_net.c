@@ -2,6 +2,7 @@
  * Exports a net with random parameters as eye.h and eye.c, and prints its own probabilities. */
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/output.h"
 #include "nn/activation.h"
 #include "nn/export.h"
 
@@ -41,8 +42,8 @@ int main(int argc, char **argv) {
     ExportedClassifier model = {"eye", net, parameters, {120, 0.25f}, &classifier};
     Text header = {0}, source = {0};
     bool ok = export_classifier(&model, &header, &source, &error) &&
-              file_write("eye.h", header.bytes, header.length, &error) &&
-              file_write("eye.c", source.bytes, source.length, &error) &&
+              output_write((Destination){.path = "eye.h", .kind = FILE_RESULT}, &header, &error) &&
+              output_write((Destination){.path = "eye.c", .kind = FILE_RESULT}, &source, &error) &&
               print_probabilities(&model, &error);
     text_free(&header);
     text_free(&source);
