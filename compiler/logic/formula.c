@@ -3,11 +3,11 @@
 static bool is_node(const void *owner, uint32_t formula, const void *key) {
     const FormulaNode a = formula_node(owner, formula), *b = key;
     return a.op == b->op && a.left == b->left && a.right == b->right && a.from == b->from &&
-           a.to == b->to;
+           a.to == b->to && a.timed == b->timed;
 }
 
 Formula formula_intern(FormulaPool *pool, FormulaNode node) {
-    const uint32_t fields[] = {node.op, node.left, node.right, node.from, node.to};
+    const uint32_t fields[] = {node.op, node.left, node.right, node.variable, node.value, (uint32_t)node.to};
     InternQuery query = {&node, hash_words(fields, COUNT_OF(fields)), is_node, pool};
     Formula formula = intern_add(&pool->table, query, (Formula)pool->nodes.count);
     if (formula == pool->nodes.count)
@@ -27,7 +27,7 @@ Formula formula_unary(FormulaPool *pool, Operator op, Formula operand) {
     return formula_intern(pool, (FormulaNode){.op = op, .left = operand});
 }
 
-Formula formula_bounded(FormulaPool *pool, Operator op, uint32_t from, uint32_t to,
+Formula formula_bounded(FormulaPool *pool, Operator op, uint64_t from, uint64_t to,
                         Formula operand) {
     return formula_intern(pool, (FormulaNode){.op = op, .left = operand, .from = from, .to = to});
 }

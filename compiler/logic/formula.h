@@ -15,6 +15,8 @@ typedef enum {
     OP_FIRST,
     OP_LAST,
     OP_ATOM, /* variable = value; a Boolean's atom has the value 1 */
+    OP_COMPARE, /* the comparison `expr` holds */
+    OP_MATCHES, /* the spec's `machine` accepts the trace; only ever a whole rule */
     /* One operand. */
     OP_NOT,
     OP_NEXT, /* strong: false at the last step */
@@ -25,9 +27,11 @@ typedef enum {
     OP_WEAK_YESTERDAY,
     OP_ONCE,
     OP_HISTORICALLY,
-    /* One operand and the steps from..to ahead. X[n] is F[n..n], and WX[n] is G[n..n]. */
+    /* One operand and a window. X[n] is F[n..n], WX[n] is G[n..n], Y[n] is O[n..n], and so on. */
     OP_EVENTUALLY_WITHIN, /* one of those steps exists and satisfies the operand */
     OP_ALWAYS_WITHIN,     /* all of those steps that exist do */
+    OP_ONCE_WITHIN,
+    OP_HISTORICALLY_WITHIN,
     /* Two operands. */
     OP_AND,
     OP_OR,
@@ -39,20 +43,35 @@ typedef enum {
     OP_WEAK_UNTIL,
     OP_STRONG_RELEASE,
     OP_SINCE,
+    /* Two operands and a window: the right one holds at a step in it, and the left one from now
+     * until just short of that step. */
+    OP_UNTIL_WITHIN,
+    OP_SINCE_WITHIN,
 } Operator;
 
 typedef uint32_t Formula;
+
+/* The `to` of a window with no upper end. */
+#define UNBOUNDED UINT64_MAX
+#define NO_VARIABLE UINT32_MAX
 
 /* Fields that the operator does not use are 0. */
 typedef struct {
     Operator op;
     Formula left, right;
+    bool timed; /* the window is in the clock's unit, not in steps */
     union {
         struct {
-            uint32_t variable, value;
+            uint64_t from, to; /* both ends count */
         };
         struct {
-            uint32_t from, to;
+            /* A comparison reads either signals, and this derived variable decides it, or `oneof`
+             * variables at one step, and this is NO_VARIABLE. */
+            uint32_t variable;
+            union {
+                uint32_t value, expr, machine;
+            };
+            uint64_t unused;
         };
     };
 } FormulaNode;
@@ -67,6 +86,21 @@ static inline int operator_arity(Operator op) {
     return op >= OP_AND ? 2 : op >= OP_NOT ? 1 : 0;
 }
 
+static inline bool operator_has_window(Operator op) {
+    return (op >= OP_EVENTUALLY_WITHIN && op <= OP_HISTORICALLY_WITHIN) || op >= OP_UNTIL_WITHIN;
+}
+
+static inline bool operator_looks_back(Operator op) {
+    return (op >= OP_YESTERDAY && op <= OP_HISTORICALLY) || op == OP_ONCE_WITHIN ||
+           op == OP_HISTORICALLY_WITHIN || op == OP_SINCE || op == OP_SINCE_WITHIN;
+}
+
+static inline bool operator_looks_ahead(Operator op) {
+    return (op >= OP_NEXT && op <= OP_ALWAYS) || op == OP_EVENTUALLY_WITHIN ||
+           op == OP_ALWAYS_WITHIN || (op >= OP_UNTIL && op <= OP_STRONG_RELEASE) ||
+           op == OP_UNTIL_WITHIN;
+}
+
 static inline FormulaNode formula_node(const FormulaPool *pool, Formula formula) {
     return pool->nodes.items[formula];
 }
@@ -75,7 +109,7 @@ Formula formula_intern(FormulaPool *pool, FormulaNode node);
 Formula formula_constant(FormulaPool *pool, Operator op);
 Formula formula_atom(FormulaPool *pool, uint32_t variable, uint32_t value);
 Formula formula_unary(FormulaPool *pool, Operator op, Formula operand);
-Formula formula_bounded(FormulaPool *pool, Operator op, uint32_t from, uint32_t to,
+Formula formula_bounded(FormulaPool *pool, Operator op, uint64_t from, uint64_t to,
                         Formula operand);
 Formula formula_binary(FormulaPool *pool, Operator op, Formula left, Formula right);
 /* Interns a node of another pool; `copies` has the new handles of its operands. */

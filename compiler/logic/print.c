@@ -4,6 +4,7 @@
 #include "logic/words.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <string.h>
 
 static bool is_identifier(const char *name) {
@@ -111,9 +112,9 @@ static void print_prefix(Text *out, FormulaNode node) {
     if (node.op != OP_EVENTUALLY_WITHIN && node.op != OP_ALWAYS_WITHIN)
         text_add(out, operator_spelling(node.op));
     else if (node.from == node.to)
-        text_format(out, "%s[%u]", node.op == OP_ALWAYS_WITHIN ? "WX" : "X", node.from);
+        text_format(out, "%s[%" PRIu64 "]", node.op == OP_ALWAYS_WITHIN ? "WX" : "X", node.from);
     else
-        text_format(out, "%s[%u..%u]", operator_spelling(node.op), node.from, node.to);
+        text_format(out, "%s[%" PRIu64 "..%" PRIu64 "]", operator_spelling(node.op), node.from, node.to);
 }
 
 static void print_unary(Text *out, const Spec *spec, FormulaNode node, Pieces *pieces) {

@@ -3,6 +3,7 @@
 #define LOGIC_SPEC_H
 
 #include "logic/formula.h"
+#include "logic/machine.h"
 #include "logic/vocabulary.h"
 
 /* The arguments of a Declare template whose occurrence obliges the trace to something. */
@@ -18,6 +19,13 @@ typedef struct {
     Activations activations; /* none unless the whole rule is one template */
 } Rule;
 
+/* `let name = ...`. Formulas and terms hold what it names, not the name. */
+typedef struct {
+    const char *name;
+    bool is_term;
+    uint32_t meaning; /* an Expr or a Formula */
+} Definition;
+
 /* Zero is empty. */
 typedef struct {
     const char *path; /* for messages */
@@ -25,6 +33,9 @@ typedef struct {
     Vocabulary vocabulary;
     FormulaPool formulas;
     VEC(Rule) rules;
+    VEC(Definition) definitions;
+    VEC(Machine) machines;
+    bool at_last; /* each rule p but a machine was read as G(last -> p) */
     Arena arena; /* owns every string above */
 } Spec;
 

@@ -216,6 +216,8 @@ static Term lower(Terms *terms, FormulaNode node, Term a, Term b) {
         return term_until(terms, b, term_and(terms, a, b));
     case OP_SINCE:
         return term_span(terms, OP_SINCE, a, b);
+    default:
+        break;
     }
     abort();
 }
