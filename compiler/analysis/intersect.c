@@ -99,7 +99,7 @@ static bool expand(Search *search) {
 /* The last letter is at hand, and the others are found again by expanding each parent. */
 static Trace retrace(Search *search, size_t length) {
     size_t width = search->vocabulary->variables.count;
-    Trace trace = {length, allocate(length * width, sizeof *trace.values)};
+    Trace trace = {.length = length, .values = allocate(length * width, sizeof *trace.values)};
     search->steps = INT64_MAX;
     for (size_t step = length; step-- > 0;) {
         for (size_t i = 0; i < width; i++) {

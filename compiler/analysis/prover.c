@@ -143,7 +143,9 @@ static Answer search_product(Prover *prover, const Question *question, const Rul
 static Answer search(Prover *prover, const Question *question, const RuleSet *chosen,
                      Trace *trace) {
     if (!question->goal && chosen->count == 0) {
-        *trace = (Trace){1, allocate(prover->spec->vocabulary.variables.count, sizeof(uint32_t))};
+        *trace =
+            (Trace){.length = 1,
+                    .values = allocate(prover->spec->vocabulary.variables.count, sizeof(uint32_t))};
         return ANSWER_YES;
     }
     Answer answer = search_side_by_side(prover, question, chosen, trace);

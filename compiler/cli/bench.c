@@ -67,7 +67,7 @@ static bool measure_code(Bench *bench, const char *stem, json_t *result, Error *
 }
 
 static double time_evaluator(const Spec *spec, const Trace *events) {
-    Trace trace = {EVALUATED_EVENTS, events->values};
+    Trace trace = {.length = EVALUATED_EVENTS, .values = events->values};
     double start = clock_seconds(), best = 0;
     for (double before = start; before - start < EVALUATOR_SECONDS;) {
         spec_holds(spec, &trace);

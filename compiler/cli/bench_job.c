@@ -55,7 +55,7 @@ Trace bench_events(const Vocabulary *vocabulary, const Dfa *whole) {
     size_t width = vocabulary->variables.count, length = MOST_EVENTS;
     while (length > LEAST_EVENTS && length * width > MOST_VALUES)
         length /= 2;
-    Trace trace = {length, allocate(length * width, sizeof *trace.values)};
+    Trace trace = {.length = length, .values = allocate(length * width, sizeof *trace.values)};
     Random random = random_seeded(1, 0);
     bool *lively = whole ? find_lively(whole) : NULL;
     for (uint32_t step = 0, state = 0; step < length; step++) {
@@ -92,8 +92,8 @@ static void add_checks(Text *job, const Spec *spec, const Trace *events) {
     add_word(job, CHECKS);
     for (size_t i = 0; i < CHECKS; i++) {
         size_t start = i < LONGEST_CHECK ? 0 : 7 * i;
-        Trace trace = {1 + i % LONGEST_CHECK,
-                       events->values + start * spec->vocabulary.variables.count};
+        Trace trace = {.length = 1 + i % LONGEST_CHECK,
+                       .values = events->values + start * spec->vocabulary.variables.count};
         add_word(job, start);
         add_word(job, trace.length);
         add_word(job, spec_holds(spec, &trace));

@@ -114,8 +114,8 @@ typedef struct {
     bool *holds;    /* at each step; released with the last user */
 } Truth;
 
-static const Machine *machine_of(const Spec *spec, FormulaNode node) {
-    return node.op == OP_MATCHES ? &spec->machines.items[node.machine] : NULL;
+static const Nfa *nfa_of(const Spec *spec, FormulaNode node) {
+    return node.op == OP_MATCHES ? &spec->nfas.items[node.nfa] : NULL;
 }
 
 static void count_users(const Spec *spec, Truth *truths, Formula count) {
@@ -125,9 +125,9 @@ static void count_users(const Spec *spec, Truth *truths, Formula count) {
             continue;
         truths[node.left].users += operator_arity(node.op) >= 1;
         truths[node.right].users += operator_arity(node.op) == 2;
-        const Machine *machine = machine_of(spec, node);
-        for (uint32_t i = 0; machine && i < machine_edge_count(machine); i++)
-            truths[machine->edges[i].guard].users++;
+        const Nfa *nfa = nfa_of(spec, node);
+        for (uint32_t i = 0; nfa && i < nfa_edge_count(nfa); i++)
+            truths[nfa->edges[i].guard].users++;
     }
 }
 
@@ -139,21 +139,20 @@ static void release(Truth *truth) {
 }
 
 /* From the end: the states from which the rest of the trace is accepted. */
-static void evaluate_machine(const Machine *machine, const Row *row, Truth *truths) {
-    size_t count = machine->state_count;
+static void evaluate_nfa(const Nfa *nfa, const Row *row, Truth *truths) {
+    size_t count = nfa->state_count;
     bool *later = allocate(2 * count, sizeof *later), *now = later + count;
-    memcpy(later, machine->accepting, count);
+    memcpy(later, nfa->accepting, count);
     for (size_t t = row->trace->length; t-- > 0;) {
         memset(now, 0, count);
         for (size_t state = 0; state < count; state++)
-            for (uint32_t i = machine->first_edge[state]; i < machine->first_edge[state + 1]; i++)
-                now[state] |=
-                    later[machine->edges[i].to] && truths[machine->edges[i].guard].holds[t];
+            for (uint32_t i = nfa->first_edge[state]; i < nfa->first_edge[state + 1]; i++)
+                now[state] |= later[nfa->edges[i].to] && truths[nfa->edges[i].guard].holds[t];
         memcpy(later, now, count);
         row->holds[t] = now[0];
     }
-    for (uint32_t i = 0; i < machine_edge_count(machine); i++)
-        release(&truths[machine->edges[i].guard]);
+    for (uint32_t i = 0; i < nfa_edge_count(nfa); i++)
+        release(&truths[nfa->edges[i].guard]);
     free(later);
 }
 
@@ -182,10 +181,14 @@ static void evaluate_steps(const Row *row) {
 static void evaluate(const Spec *spec, Formula formula, const Trace *trace, Truth *truths) {
     FormulaNode node = formula_node(&spec->formulas, formula);
     truths[formula].holds = allocate(trace->length, sizeof(bool));
-    Row row = {node, truths[node.left].holds, truths[node.right].holds, truths[formula].holds,
-               &spec->vocabulary, trace};
+    Row row = {node,
+               truths[node.left].holds,
+               truths[node.right].holds,
+               truths[formula].holds,
+               &spec->vocabulary,
+               trace};
     if (node.op == OP_MATCHES)
-        evaluate_machine(machine_of(spec, node), &row, truths);
+        evaluate_nfa(nfa_of(spec, node), &row, truths);
     else if (node.op == OP_COMPARE && trace->signals)
         evaluate_on_signals(&row);
     else

@@ -1,5 +1,6 @@
 #include "logic/expr.h"
 
+#include <ctype.h>
 #include <float.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -39,7 +40,8 @@ Expr expr_constant(ExprPool *pool, NumberType type, Number value) {
     if (type == TYPE_REAL && isnan(value.real))
         value.real = NAN;
     uint32_t bits = type == TYPE_REAL ? 0 : bits_of_constant(value.integer);
-    return intern(pool, (ExprNode){EXPR_CONSTANT, type, .constant = value, .bits = bits, .size = 1});
+    return intern(pool,
+                  (ExprNode){EXPR_CONSTANT, type, .constant = value, .bits = bits, .size = 1});
 }
 
 Expr expr_input(ExprPool *pool, ExprOp op, uint32_t index, NumberType type, uint32_t bits) {
@@ -127,13 +129,22 @@ void exprs_evaluate(const ExprPool *pool, ExprInputs inputs, const Number *befor
 
 const char *expr_spelling(ExprOp op) {
     static const char *const SPELLINGS[] = {
-        [EXPR_NEGATE] = "-",   [EXPR_ABS] = "abs",     [EXPR_SQRT] = "sqrt", [EXPR_SIN] = "sin",
-        [EXPR_COS] = "cos",    [EXPR_PREV] = "prev",   [EXPR_ADD] = "+",     [EXPR_SUBTRACT] = "-",
-        [EXPR_MULTIPLY] = "*", [EXPR_DIVIDE] = "/",    [EXPR_MIN] = "min",   [EXPR_REMAINDER] = "%",
-        [EXPR_MAX] = "max",    [EXPR_LESS] = "<",      [EXPR_AT_MOST] = "<=", [EXPR_GREATER] = ">",
-        [EXPR_EQUAL] = "=",    [EXPR_AT_LEAST] = ">=", [EXPR_UNEQUAL] = "!=",
+        [EXPR_NEGATE] = "-",    [EXPR_ABS] = "abs",    [EXPR_SQRT] = "sqrt",
+        [EXPR_SIN] = "sin",     [EXPR_COS] = "cos",    [EXPR_EXP] = "exp",
+        [EXPR_PREV] = "prev",   [EXPR_ADD] = "+",      [EXPR_SUBTRACT] = "-",
+        [EXPR_MULTIPLY] = "*",  [EXPR_DIVIDE] = "/",   [EXPR_MIN] = "min",
+        [EXPR_REMAINDER] = "%", [EXPR_MAX] = "max",    [EXPR_LESS] = "<",
+        [EXPR_AT_MOST] = "<=",  [EXPR_GREATER] = ">",  [EXPR_EQUAL] = "=",
+        [EXPR_AT_LEAST] = ">=", [EXPR_UNEQUAL] = "!=",
     };
     return SPELLINGS[op] ? SPELLINGS[op] : "";
+}
+
+bool expr_function_named(const char *name, ExprOp *op) {
+    for (*op = EXPR_ABS; *op <= EXPR_MAX; ++*op)
+        if (isalpha((unsigned char)*name) && strcmp(name, expr_spelling(*op)) == 0)
+            return true;
+    return false;
 }
 
 void print_number(Text *out, NumberType type, Number number) {

@@ -45,8 +45,8 @@ static inline ExprNode expr_node(const ExprPool *pool, Expr expr) {
 Expr expr_constant(ExprPool *pool, NumberType type, Number value);
 /* EXPR_SIGNAL or EXPR_VARIABLE. `bits` matters for an integer only: 31 for an int32_t. */
 Expr expr_input(ExprPool *pool, ExprOp op, uint32_t index, NumberType type, uint32_t bits);
-/* Operands are numbers, not truths. These make an integer real where it meets a real, sqrt, sin or
- * cos, and fold constants. */
+/* Operands are numbers, not truths. These make an integer real where it meets a real, sqrt, sin,
+ * cos or exp, and fold constants. */
 Expr expr_unary(ExprPool *pool, ExprOp op, Expr operand);
 Expr expr_binary(ExprPool *pool, ExprOp op, Expr left, Expr right);
 void expr_pool_free(ExprPool *pool);
@@ -73,6 +73,8 @@ void exprs_evaluate(const ExprPool *pool, ExprInputs inputs, const Number *befor
 
 /* "+", "<=" or "abs". */
 const char *expr_spelling(ExprOp op);
+/* abs, sqrt, sin, cos, exp, prev, min or max. */
+bool expr_function_named(const char *name, ExprOp *op);
 /* The shortest text that reads back as the number: "3", "3.0", "0.1", "nan". */
 void print_number(Text *out, NumberType type, Number number);
 

@@ -7,7 +7,8 @@ static bool is_node(const void *owner, uint32_t formula, const void *key) {
 }
 
 Formula formula_intern(FormulaPool *pool, FormulaNode node) {
-    const uint32_t fields[] = {node.op, node.left, node.right, node.variable, node.value, (uint32_t)node.to};
+    const uint32_t fields[] = {node.op,       node.left,  node.right,
+                               node.variable, node.value, (uint32_t)node.to};
     InternQuery query = {&node, hash_words(fields, COUNT_OF(fields)), is_node, pool};
     Formula formula = intern_add(&pool->table, query, (Formula)pool->nodes.count);
     if (formula == pool->nodes.count)

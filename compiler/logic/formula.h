@@ -14,9 +14,9 @@ typedef enum {
     OP_TRUE,
     OP_FIRST,
     OP_LAST,
-    OP_ATOM, /* variable = value; a Boolean's atom has the value 1 */
+    OP_ATOM,    /* variable = value; a Boolean's atom has the value 1 */
     OP_COMPARE, /* the comparison `expr` holds */
-    OP_MATCHES, /* the spec's `machine` accepts the trace; only ever a whole rule */
+    OP_MATCHES, /* the spec's `nfa` accepts the trace; only ever a whole rule */
     /* One operand. */
     OP_NOT,
     OP_NEXT, /* strong: false at the last step */
@@ -69,7 +69,7 @@ typedef struct {
              * variables at one step, and this is NO_VARIABLE. */
             uint32_t variable;
             union {
-                uint32_t value, expr, machine;
+                uint32_t value, expr, nfa;
             };
             uint64_t unused;
         };

@@ -42,6 +42,8 @@ static double real_result(ExprOp op, double a, double b) {
         return sin(a);
     case EXPR_COS:
         return cos(a);
+    case EXPR_EXP:
+        return exp(a);
     case EXPR_ADD:
         return a + b;
     case EXPR_SUBTRACT:

@@ -29,6 +29,7 @@ typedef enum {
     EXPR_SQRT,
     EXPR_SIN,
     EXPR_COS,
+    EXPR_EXP,
     /* Two operands of one type. */
     EXPR_PREV, /* the left one a step ago; at the first step, the right one */
     EXPR_ADD,

@@ -114,7 +114,8 @@ static void print_prefix(Text *out, FormulaNode node) {
     else if (node.from == node.to)
         text_format(out, "%s[%" PRIu64 "]", node.op == OP_ALWAYS_WITHIN ? "WX" : "X", node.from);
     else
-        text_format(out, "%s[%" PRIu64 "..%" PRIu64 "]", operator_spelling(node.op), node.from, node.to);
+        text_format(out, "%s[%" PRIu64 "..%" PRIu64 "]", operator_spelling(node.op), node.from,
+                    node.to);
 }
 
 static void print_unary(Text *out, const Spec *spec, FormulaNode node, Pieces *pieces) {

@@ -5,7 +5,7 @@ void spec_free(Spec *spec) {
     formula_pool_free(&spec->formulas);
     free(spec->rules.items);
     free(spec->definitions.items);
-    free(spec->machines.items);
+    free(spec->nfas.items);
     arena_free(&spec->arena);
     *spec = (Spec){0};
 }

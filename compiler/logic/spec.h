@@ -3,7 +3,7 @@
 #define LOGIC_SPEC_H
 
 #include "logic/formula.h"
-#include "logic/machine.h"
+#include "logic/nfa.h"
 #include "logic/vocabulary.h"
 
 /* The arguments of a Declare template whose occurrence obliges the trace to something. */
@@ -34,9 +34,9 @@ typedef struct {
     FormulaPool formulas;
     VEC(Rule) rules;
     VEC(Definition) definitions;
-    VEC(Machine) machines;
-    bool at_last; /* each rule p but a machine was read as G(last -> p) */
-    Arena arena; /* owns every string above */
+    VEC(Nfa) nfas;
+    bool at_last; /* each rule p but a match was read as G(last -> p) */
+    Arena arena;  /* owns every string above */
 } Spec;
 
 void spec_free(Spec *spec);

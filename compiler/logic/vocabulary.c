@@ -11,15 +11,17 @@ uint32_t vocabulary_add_boolean(Vocabulary *vocabulary, const char *name) {
     if (!vocabulary->has_booleans)
         vocabulary->boolean_classifier = vocabulary->classifier_count++;
     vocabulary->has_booleans = true;
-    return vocabulary_add(vocabulary,
-               (Variable){.name = name, .size = 2, .classifier = vocabulary->boolean_classifier});
+    return vocabulary_add(
+        vocabulary,
+        (Variable){.name = name, .size = 2, .classifier = vocabulary->boolean_classifier});
 }
 
 uint32_t vocabulary_add_oneof(Vocabulary *vocabulary, const char *name, const char *const *values,
                               uint32_t size) {
     uint32_t classifier = vocabulary->classifier_count++;
-    return vocabulary_add(vocabulary,
-               (Variable){.name = name, .size = size, .values = values, .classifier = classifier});
+    return vocabulary_add(
+        vocabulary,
+        (Variable){.name = name, .size = size, .values = values, .classifier = classifier});
 }
 
 uint32_t vocabulary_add_sibling(Vocabulary *vocabulary, const char *name, uint32_t first) {

@@ -43,7 +43,7 @@ typedef struct {
 typedef struct {
     VEC(Variable) variables; /* in declaration order, then the derived ones */
     uint32_t classifier_count;
-    uint32_t width; /* columns in all */
+    uint32_t width;    /* columns in all */
     bool has_booleans; /* that are learned */
     uint32_t boolean_classifier;
     VEC(Signal) signals; /* in declaration order, the clock among them */

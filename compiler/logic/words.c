@@ -13,7 +13,9 @@ static const char *const SPELLINGS[] = {
     [OP_ALWAYS_WITHIN] = "G",  [OP_AND] = "&",          [OP_OR] = "|",
     [OP_XOR] = "xor",          [OP_IMPLIES] = "->",     [OP_IFF] = "<->",
     [OP_UNTIL] = "U",          [OP_RELEASE] = "R",      [OP_WEAK_UNTIL] = "W",
-    [OP_STRONG_RELEASE] = "M", [OP_SINCE] = "S", [OP_COMPARE] = "", [OP_MATCHES] = "", [OP_ONCE_WITHIN] = "O", [OP_HISTORICALLY_WITHIN] = "H", [OP_UNTIL_WITHIN] = "U", [OP_SINCE_WITHIN] = "S",
+    [OP_STRONG_RELEASE] = "M", [OP_SINCE] = "S",        [OP_COMPARE] = "",
+    [OP_MATCHES] = "",         [OP_ONCE_WITHIN] = "O",  [OP_HISTORICALLY_WITHIN] = "H",
+    [OP_UNTIL_WITHIN] = "U",   [OP_SINCE_WITHIN] = "S",
 };
 
 static const char DIGITS[] = "0123456789";

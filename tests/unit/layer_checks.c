@@ -114,7 +114,7 @@ static void sum_all_traces(Sums *sums, const Dfa *dfa, size_t length, const floa
     size_t variables = dfa->vocabulary->variables.count, digit;
     uint32_t values[MAX_CELLS] = {0};
     do {
-        add_trace(sums, dfa, &(Trace){length, values}, probs);
+        add_trace(sums, dfa, &(Trace){.length = length, .values = values}, probs);
         for (digit = 0; digit < length * variables; digit++) {
             if (++values[digit] < dfa->vocabulary->variables.items[digit % variables].size)
                 break;

@@ -69,7 +69,7 @@ Spec random_spec(Random *random, SpecShape shape) {
 
 Trace random_trace(Random *random, const Vocabulary *vocabulary, size_t length) {
     size_t width = vocabulary->variables.count;
-    Trace trace = {length, allocate(length * width, sizeof *trace.values)};
+    Trace trace = {.length = length, .values = allocate(length * width, sizeof *trace.values)};
     for (size_t step = 0; step < length; step++)
         for (size_t i = 0; i < width; i++)
             trace.values[step * width + i] =

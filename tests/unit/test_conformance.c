@@ -48,7 +48,7 @@ static void draw_case(Random *random, RandomCase *drawn, uint32_t activities, ui
 
 static Trace encode_case(Encoder *encoder, const Case *c) {
     size_t width = encoder->vocabulary->variables.count;
-    Trace trace = {c->length, allocate(c->length * width, sizeof(uint32_t))};
+    Trace trace = {.length = c->length, .values = allocate(c->length * width, sizeof(uint32_t))};
     for (uint32_t i = 0; i < c->length; i++)
         encode_event(encoder, c, &c->events[i], &trace.values[i * width]);
     return trace;

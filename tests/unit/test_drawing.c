@@ -16,7 +16,8 @@ static const double EVEN[] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
 static bool evaluator_accepts(const TrainerSpec *made, const Traces *traces, Sequence sequence) {
     const ltlfc_spec *spec = &made->spec;
     size_t variables = spec->automaton.variable_count;
-    Trace trace = {sequence.length, allocate(sequence.length * variables, sizeof(uint32_t))};
+    Trace trace = {.length = sequence.length,
+                   .values = allocate(sequence.length * variables, sizeof(uint32_t))};
     for (size_t frame = 0; frame < (size_t)sequence.length * spec->stream_count; frame++) {
         uint32_t s = frame % spec->stream_count;
         uint32_t *values = trace.values + frame / spec->stream_count * variables;

@@ -79,7 +79,7 @@ static void check_guards(const Spec *spec, const Dfa *dfa) {
         do {
             bool taken = dfa_step(dfa, edge->from, letter) == edge->to;
             assert_int_equal(guard_holds(edge, letter), taken);
-            assert_int_equal(spec_holds(&printed, &(Trace){1, letter}), taken);
+            assert_int_equal(spec_holds(&printed, &(Trace){.length = 1, .values = letter}), taken);
         } while (next_letter(&spec->vocabulary, letter));
         spec_free(&printed);
     }

@@ -30,7 +30,8 @@ static bool next_trace(const Vocabulary *vocabulary, Trace *trace) {
 }
 
 static Trace first_trace(const Vocabulary *vocabulary, size_t length) {
-    return (Trace){length, allocate(length * vocabulary->variables.count, sizeof(uint32_t))};
+    return (Trace){.length = length,
+                   .values = allocate(length * vocabulary->variables.count, sizeof(uint32_t))};
 }
 
 static void assert_same_verdict(const Spec *spec, const Dfa *dfa, const Trace *trace) {
