@@ -23,6 +23,7 @@ KnowledgeBase kb_empty(void) {
 void kb_free(KnowledgeBase *kb) {
     for (size_t d = 0; d < kb->domains.count; d++) {
         names_free(&kb->domains.items[d].constants);
+        names_free(&kb->domains.items[d].features);
         free(kb->domains.items[d].fixed.items);
         free(kb->domains.items[d].values.items);
     }

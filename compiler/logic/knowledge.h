@@ -2,7 +2,7 @@
 #ifndef LOGIC_KNOWLEDGE_H
 #define LOGIC_KNOWLEDGE_H
 
-#include "base/names.h"
+#include "base/logic_table.h"
 #include "ltlfc_theory.h"
 
 enum {
@@ -22,13 +22,12 @@ enum {
 };
 
 #define KB_NONE UINT32_MAX
-/* Of a number in a fixed vector, so that sums of products stay finite as floats. */
-#define KB_MAX_MAGNITUDE 1e12
 
 typedef struct {
     const char *name;
     uint32_t width; /* of its vectors */
     Names constants;
+    Names features;      /* their columns, if it is read from a table */
     VEC(uint32_t) fixed; /* the constants whose vectors are given, in order */
     VEC(float) values;   /* those vectors */
     uint32_t range;      /* a variable's values: the constants, then the unfolded terms */

@@ -183,10 +183,11 @@ float grounding_forward(Grounding *grounding, bool everything) {
 /* The weights' starts as that of the penalty, and all others at zero. */
 static void start_gradients(Grounding *grounding, float penalty) {
     const Weights *weights = &grounding->weights;
-    matrix_scale(&(Product){.columns = weights->count,
-                            .b = weights->values,
-                            .c = weights->gradient,
-                            .scale = 2 * penalty / (float)grounding->goal_count});
+    SIMD_BEST(&table_kernels)
+        ->scale(&(Product){.columns = weights->count,
+                           .b = weights->values,
+                           .c = weights->gradient,
+                           .scale = 2 * penalty / (float)grounding->goal_count});
     for (uint32_t d = 0; d < grounding->theory->domain_count; d++) {
         const Space *space = &grounding->spaces[d];
         if (space->gradients)

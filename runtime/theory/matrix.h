@@ -3,33 +3,10 @@
 #ifndef THEORY_MATRIX_H
 #define THEORY_MATRIX_H
 
-#include "soft/lanes.h"
+#include "simd/shuffle.h"
 
 static inline size_t padded(size_t width) {
-    return (width + 7) / 8 * 8;
-}
-
-INLINE lanes load(const float *from) {
-    lanes x;
-    memcpy(&x, from, sizeof x);
-    return x;
-}
-
-INLINE void store(float *to, lanes x) {
-    memcpy(to, &x, sizeof x);
-}
-
-INLINE float sum_lanes(lanes x) {
-#if LANES == 8
-    x += __builtin_shufflevector(x, x, 4, 5, 6, 7, 0, 1, 2, 3);
-    x += __builtin_shufflevector(x, x, 2, 3, 0, 1, 6, 7, 4, 5);
-    return x[0] + x[1];
-#else
-    float sum = 0;
-    for (int lane = 0; lane < LANES; lane++)
-        sum += LANE(x, lane);
-    return sum;
-#endif
+    return (width + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
 }
 
 /* `count` is padded, here and below. */
@@ -45,25 +22,6 @@ INLINE void add_scaled(float *to, float scale, const float *from, size_t count) 
         store(to + i, load(to + i) + scale * load(from + i));
 }
 
-/* Defines the function `name` as the INLINE function `body`, with AVX2 and FMA where they exist. */
-#if LANES == 8 && !defined(LTLFC_BASELINE)
-#define DISPATCHED(name, body, Type, operand)                                   \
-    __attribute__((target("avx2,fma"))) static void name##_avx2(Type operand) { \
-        body(operand);                                                          \
-    }                                                                           \
-    void name(Type operand) {                                                   \
-        if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))    \
-            name##_avx2(operand);                                               \
-        else                                                                    \
-            body(operand);                                                      \
-    }
-#else
-#define DISPATCHED(name, body, Type, operand) \
-    void name(Type operand) {                 \
-        body(operand);                        \
-    }
-#endif
-
 /* c[rows][columns] = scale * a[rows][inner] b[inner][columns]. Each stride is the distance between
  * the rows of a matrix as it is stored. */
 typedef struct {
@@ -75,12 +33,5 @@ typedef struct {
     bool a_transposed; /* a is stored as [inner][rows] */
     bool add;          /* to what c holds */
 } Product;
-
-/* `columns` is padded. */
-void matrix_multiply(const Product *product);
-/* Always adds. b is stored as [columns][inner], and `inner` is padded. */
-void matrix_add_dots(const Product *product);
-/* c = scale * b, for one row of padded `columns`. */
-void matrix_scale(const Product *product);
 
 #endif

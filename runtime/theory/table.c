@@ -64,7 +64,43 @@ static void list_rows(Table *table, Pool *pool) {
                                                 : row_at(spec, &spec->arguments[i], cell);
 }
 
+enum { LISTED_LENGTH = 64, SHORTEST_GRID_LINE = 4 };
+
+static void network_prepare(Table *table, Pool *pool) {
+    Network *net = &table->network;
+    const ltlfc_symbol *symbol = table->symbol;
+    const Operand *x = table->operands;
+    size_t k = symbol->layers[0], widest = 0;
+    net->grid = symbol->arity == 2 && !table->spec->listed && x[1].count >= SHORTEST_GRID_LINE &&
+                table->cells == x[0].count * x[1].count;
+    net->length = net->grid                      ? x[1].count
+                  : table->cells < LISTED_LENGTH ? table->cells
+                                                 : LISTED_LENGTH;
+    net->lines = (table->cells + net->length - 1) / net->length;
+    net->span = padded(net->length);
+    for (uint32_t i = 0; i < symbol->arity; i++) {
+        net->own[i] = pool_take(pool, k * padded(x[i].count), sizeof(float));
+        for (uint32_t j = i; symbol->grounding == LTLFC_TENSOR && j < symbol->arity; j++) {
+            size_t size = x[i].count * k * x[j].stride;
+            net->projections[i][j] = pool_take(pool, size, sizeof(float));
+            widest = j > i && size > widest ? size : widest;
+        }
+    }
+    net->projection_gradient = pool_take(pool, widest, sizeof(float));
+    if (net->grid)
+        net->transposed = pool_take(pool, x[1].width * net->span, sizeof(float));
+    widest = 0;
+    for (uint32_t layer = 0; layer < symbol->layer_count; layer++) {
+        size_t units = symbol->layers[layer];
+        net->hidden[layer] = pool_take(pool, net->lines * units * net->span, sizeof(float));
+        widest = units > widest ? units : widest;
+    }
+    net->line = pool_take(pool, net->span, sizeof(float));
+    net->below = pool_take(pool, widest * net->span, sizeof(float));
+}
+
 void table_prepare(Table *table, Pool *pool) {
+    table->kernels = SIMD_BEST(&table_kernels);
     if (table->symbol->layer_count > 0)
         network_prepare(table, pool);
     if (!table->network.grid)
@@ -136,9 +172,9 @@ INLINE void function_forward(Table *table) {
     for (uint32_t i = 0; i < table->symbol->arity; i++) {
         const Operand *x = &table->operands[i];
         if (affine)
-            matrix_multiply(&(Product){x->count, n, x->width, x->vectors,
-                                       weights + table->at->linear[i], table->images[i], x->stride,
-                                       n, n, .scale = 1});
+            table->kernels->multiply(&(Product){x->count, n, x->width, x->vectors,
+                                                weights + table->at->linear[i], table->images[i],
+                                                x->stride, n, n, .scale = 1});
         const float *images = affine ? table->images[i] : x->vectors;
         for (size_t cell = 0; cell < table->cells; cell++)
             add_scaled(table->results + cell * n, 1, images + row_of(table, cell, i) * n, n);
@@ -162,19 +198,19 @@ INLINE void function_backward(Table *table) {
         if (!affine)
             continue;
         size_t at = table->at->linear[i];
-        matrix_multiply(&(Product){x->width, n, x->count, x->vectors, images,
-                                   weights->gradient + at, x->stride, n, n, .scale = 1,
-                                   .a_transposed = true, .add = true});
+        table->kernels->multiply(&(Product){x->width, n, x->count, x->vectors, images,
+                                            weights->gradient + at, x->stride, n, n, .scale = 1,
+                                            .a_transposed = true, .add = true});
         if (x->gradients)
-            matrix_add_dots(&(Product){x->count, x->width, n, images, weights->values + at,
-                                       x->gradients, n, n, x->stride, .scale = 1});
+            table->kernels->add_dots(&(Product){x->count, x->width, n, images, weights->values + at,
+                                                x->gradients, n, n, x->stride, .scale = 1});
     }
 }
 
-INLINE void forward(Table *table) {
+void table_forward(Table *table) {
     ltlfc_grounding grounding = table->symbol->grounding;
     if (grounding == LTLFC_TENSOR || grounding == LTLFC_MLP)
-        network_forward(table);
+        table->kernels->network_forward(table);
     else if (grounding == LTLFC_GIVEN)
         given_forward(table);
     else if (grounding == LTLFC_COSINE)
@@ -183,15 +219,12 @@ INLINE void forward(Table *table) {
         function_forward(table);
 }
 
-INLINE void backward(Table *table) {
+void table_backward(Table *table) {
     ltlfc_grounding grounding = table->symbol->grounding;
     if (grounding == LTLFC_TENSOR || grounding == LTLFC_MLP)
-        network_backward(table);
+        table->kernels->network_backward(table);
     else if (grounding == LTLFC_COSINE)
         cosine_backward(table);
     else if (grounding != LTLFC_GIVEN)
         function_backward(table);
 }
-
-DISPATCHED(table_forward, forward, Table *, table)
-DISPATCHED(table_backward, backward, Table *, table)

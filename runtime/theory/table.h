@@ -2,6 +2,7 @@
 #ifndef THEORY_TABLE_H
 #define THEORY_TABLE_H
 
+#include "theory/matrix.h"
 #include "theory/weights.h"
 
 /* The rows of a domain that one argument draws on. */
@@ -24,7 +25,8 @@ typedef struct {
     float *line, *below;             /* scratch: [span] and [units][span] */
 } Network;
 
-typedef struct {
+typedef struct Table {
+    const struct TableKernels *kernels;
     const ltlfc_table *spec;
     const ltlfc_symbol *symbol;
     Weights *weights;
@@ -56,10 +58,12 @@ void table_forward(Table *table);
 /* Adds to the gradients of the weights and operands. Once after each forward pass, at most. */
 void table_backward(Table *table);
 
-/* Tensor networks and multilayer perceptrons, behind the three above. */
-void network_prepare(Table *table, Pool *pool);
-void network_forward(Table *table);
-void network_backward(Table *table);
+typedef struct TableKernels {
+    void (*network_forward)(Table *table), (*network_backward)(Table *table);
+    void (*multiply)(const Product *), (*add_dots)(const Product *), (*scale)(const Product *);
+} TableKernels;
+
+extern const TableKernels SIMD_NAMES(table_kernels);
 
 /* The first of a predicate's facts about these constants, or fact_count. */
 size_t find_fact(const ltlfc_symbol *predicate, const uint32_t *constants);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "nn/optimiser.h"
+#include "simd/subnormals.h"
 
 #include <math.h>
 
@@ -11,18 +12,6 @@ typedef struct {
     Adam adam;
     RmsProp rmsprop;
 } Optimiser;
-
-/* Weights that only the penalty moves shrink for ever, and x86 is slow on subnormal numbers. Gives
- * the previous setting. */
-static bool flush_to_zero(bool wanted) {
-#ifdef __x86_64__
-    const unsigned flag = 0x8000, mode = __builtin_ia32_stmxcsr();
-    __builtin_ia32_ldmxcsr(wanted ? mode | flag : mode & ~flag);
-    return mode & flag;
-#else
-    return wanted;
-#endif
-}
 
 static bool weights_are_finite(const Weights *weights) {
     for (size_t i = 0; i < weights->count; i++)

@@ -287,9 +287,9 @@ void theory_plan_free(TheoryPlan *plan) {
     arena_free(&plan->arena);
 }
 
-/* The runtime pads each vector to a multiple of eight. */
+/* The runtime pads each vector to a multiple of sixteen. */
 static double padded_width(const KnowledgeBase *kb, uint32_t domain) {
-    return 8 * ceil(kb->domains.items[domain].width / 8.0);
+    return 16 * ceil(kb->domains.items[domain].width / 16.0);
 }
 
 static double input_width(const KnowledgeBase *kb, const KbSymbol *symbol) {

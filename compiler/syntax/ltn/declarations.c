@@ -8,50 +8,19 @@
 
 enum { DEFAULT_SLICES = 10, DEFAULT_HIDDEN = 16 };
 
-/* Gives a place to an error that has none. */
-static bool fail_as(LtnReader *reader, const LtnNode *node, const Error *cause) {
-    source_error(reader->source, node->span, reader->error, cause->status, "%s", cause->message);
-    return false;
-}
-
-bool ltn_add_constant(LtnReader *reader, KbDomain *domain, const char *name, const float *vector,
-                      size_t width, Error *error) {
-    size_t count = domain->constants.list.count;
-    if (count == KB_MAX_RANGE)
-        return fail(error, STATUS_LIMIT, "a domain may have %d constants at most", KB_MAX_RANGE);
-    if (names_intern(&domain->constants, name) != count)
-        return fail(error, STATUS_INPUT, "%s already has a constant '%s'", domain->name, name);
-    if (!vector)
-        return true;
-    if (width > KB_MAX_WIDTH)
-        return fail(error, STATUS_LIMIT, "a vector may have %d numbers at most", KB_MAX_WIDTH);
-    if (domain->width == 0)
-        domain->width = (uint32_t)width;
-    if (width != domain->width)
-        return fail(error, STATUS_INPUT, "'%s' has %zu number%s, but the vectors of %s have %u",
-                    name, width, plural(width), domain->name, domain->width);
-    if ((reader->number_count += width) > KB_MAX_NUMBERS)
-        return fail(error, STATUS_LIMIT, "the fixed vectors may hold %d numbers in all",
-                    KB_MAX_NUMBERS);
-    VEC_PUSH(domain->fixed, (uint32_t)count);
-    for (size_t i = 0; i < width; i++)
-        VEC_PUSH(domain->values, vector[i]);
-    return true;
-}
-
 static bool read_member(LtnReader *reader, const LtnNode *member, KbDomain *domain) {
     const LtnNode *numbers = member->parts[1] ? member->parts[1]->parts[0] : NULL;
     VEC(float) vector = {0};
     bool ok = true;
     for (; ok && numbers; numbers = numbers->next) {
         double number;
-        ok = ltn_number(reader, numbers, -KB_MAX_MAGNITUDE, KB_MAX_MAGNITUDE, &number);
+        ok = ltn_number(reader, numbers, -MAX_FEATURE, MAX_FEATURE, &number);
         VEC_PUSH(vector, ok ? (float)number : 0);
     }
     Error cause;
     if (ok && !ltn_add_constant(reader, domain, member->parts[0]->text, vector.items, vector.count,
                                 &cause))
-        ok = fail_as(reader, member, &cause);
+        ok = ltn_fail_as(reader, member, &cause);
     free(vector.items);
     return ok;
 }
@@ -93,7 +62,7 @@ static bool read_range(LtnReader *reader, const LtnNode *range, KbDomain *domain
         ok = ltn_add_constant(reader, domain, text_string(&name), NULL, 0, &cause);
     }
     text_free(&name);
-    return ok || fail_as(reader, range, &cause);
+    return ok || ltn_fail_as(reader, range, &cause);
 }
 
 bool ltn_read_domain(LtnReader *reader, const LtnNode *statement) {

@@ -36,14 +36,13 @@ bool ltn_number(LtnReader *reader, const LtnNode *node, double least, double mos
 /* A whole number; one past `limit` is a limit error. */
 bool ltn_count(LtnReader *reader, const LtnNode *node, uint32_t least, uint32_t limit,
                uint32_t *count);
+/* Gives a place to an error that has none. */
+bool ltn_fail_as(LtnReader *reader, const LtnNode *node, const Error *cause);
 
 /* declarations.c */
 
 bool ltn_read_domain(LtnReader *reader, const LtnNode *statement);
 bool ltn_read_symbol(LtnReader *reader, const LtnNode *statement);
-/* `vector` is NULL for a learned constant. The error has no place yet. */
-bool ltn_add_constant(LtnReader *reader, KbDomain *domain, const char *name, const float *vector,
-                      size_t width, Error *error);
 
 /* settings.c */
 
@@ -59,8 +58,11 @@ const KbFormula *ltn_read_formula(LtnReader *reader, const LtnNode *node);
 bool ltn_read_constants(LtnReader *reader, const LtnNode *table, KbDomain *domain);
 bool ltn_read_facts(LtnReader *reader, const LtnNode *statement);
 
-/* statements.c */
+/* data.c */
 
+/* `vector` is NULL for a learned constant. The error has no place yet. */
+bool ltn_add_constant(LtnReader *reader, KbDomain *domain, const char *name, const float *vector,
+                      size_t width, Error *error);
 /* Copies the constants, and turns a negated fact's interval into the atom's. The error has no
  * place yet. */
 bool ltn_add_fact(LtnReader *reader, KbSymbol *predicate, KbFact fact, Error *error);

@@ -6,21 +6,6 @@
 
 #include <string.h>
 
-bool ltn_add_fact(LtnReader *reader, KbSymbol *predicate, KbFact fact, Error *error) {
-    if (++reader->fact_count > KB_MAX_FACTS)
-        return fail(error, STATUS_LIMIT, "the limit is %d facts", KB_MAX_FACTS);
-    uint32_t *constants = arena_allocate(&reader->kb->arena, KB_MAX_ARITY, sizeof *constants);
-    memcpy(constants, fact.constants, predicate->arity * sizeof *constants);
-    fact.constants = constants;
-    if (fact.negated) {
-        double low = 1 - fact.high;
-        fact.high = 1 - fact.low;
-        fact.low = low;
-    }
-    VEC_PUSH(predicate->facts, fact);
-    return true;
-}
-
 /* The atom of a literal whose arguments are all constants, or NULL. */
 static const KbFormula *ground_atom(const KnowledgeBase *kb, const KbFormula *formula) {
     const KbFormula *atom = formula->kind == KB_NOT ? formula->left : formula;

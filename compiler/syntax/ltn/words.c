@@ -64,3 +64,8 @@ bool ltn_count(LtnReader *reader, const LtnNode *node, uint32_t least, uint32_t 
     *count = (uint32_t)number;
     return true;
 }
+
+bool ltn_fail_as(LtnReader *reader, const LtnNode *node, const Error *cause) {
+    source_error(reader->source, node->span, reader->error, cause->status, "%s", cause->message);
+    return false;
+}

@@ -1,9 +1,13 @@
+/* The products of matrix.h, for one instruction set. */
+#ifndef THEORY_MATRIX_KERNELS_H
+#define THEORY_MATRIX_KERNELS_H
+
 #include "theory/matrix.h"
 
 enum { TILE_ROWS = 6, TILE_VECTORS = 2, DOT_ROWS = 2, DOT_COLUMNS = 5 };
 
 /* The tile's sizes are constants, so that its sums stay in registers. */
-#define EACH(i, count) _Pragma("GCC unroll 8") for (size_t i = 0; (i) < (count); (i)++)
+#define EACH(i, count) FOR_UNROLLED (size_t i = 0; (i) < (count); (i)++)
 
 INLINE void multiply_tile(const Product *p, size_t row, size_t column, size_t rows,
                           size_t vectors) {
@@ -29,7 +33,8 @@ INLINE void multiply_rows(const Product *p, size_t row, size_t rows) {
         multiply_tile(p, row, column, rows, 1);
 }
 
-INLINE void multiply(const Product *product) {
+/* `columns` is padded. */
+VECTOR_CODE static void matrix_multiply(const Product *product) {
     const Product p = *product; /* which no store can then change */
     size_t row = 0;
     /* Two tiles of four rows keep the multipliers busier than one of six and one of two. */
@@ -40,8 +45,6 @@ INLINE void multiply(const Product *product) {
     for (; row < p.rows; row++)
         multiply_rows(&p, row, 1);
 }
-
-DISPATCHED(matrix_multiply, multiply, const Product *, product)
 
 INLINE void add_dot_tile(const Product *p, size_t row, size_t column, size_t rows, size_t columns) {
     const float *a = p->a + row * p->a_stride, *b = p->b + column * p->b_stride;
@@ -64,7 +67,8 @@ INLINE void add_dot_rows(const Product *p, size_t row, size_t rows) {
         add_dot_tile(p, row, column, rows, 1);
 }
 
-INLINE void add_dots(const Product *product) {
+/* Always adds. b is stored as [columns][inner], and `inner` is padded. */
+VECTOR_CODE static void matrix_add_dots(const Product *product) {
     const Product p = *product;
     size_t row = 0;
     for (; row + DOT_ROWS <= p.rows; row += DOT_ROWS)
@@ -73,12 +77,11 @@ INLINE void add_dots(const Product *product) {
         add_dot_rows(&p, row, 1);
 }
 
-DISPATCHED(matrix_add_dots, add_dots, const Product *, product)
-
-INLINE void scale(const Product *product) {
+/* c = scale * b, for one row of padded `columns`. */
+VECTOR_CODE static void matrix_scale(const Product *product) {
     const Product p = *product;
     for (size_t column = 0; column < p.columns; column += LANES)
         store(p.c + column, p.scale * load(p.b + column));
 }
 
-DISPATCHED(matrix_scale, scale, const Product *, product)
+#endif

@@ -6,10 +6,14 @@
  *     b  +  sum over i of (x_i W_ii + V_i) . x_i  +  2 sum over i < j of (x_i W_ij) . x_j
  *
  * and all but the last dot product is found once for each row, not once for each tuple. */
-#include "theory/matrix.h"
+#ifndef THEORY_NETWORK_KERNELS_H
+#define THEORY_NETWORK_KERNELS_H
+
+#include "simd/functions.h"
+#include "theory/matrix_kernels.h"
 #include "theory/table.h"
 
-enum { LISTED_LENGTH = 64, SHORTEST_GRID_LINE = 4, GRID_BLOCK_LINES = 12 };
+enum { GRID_BLOCK_LINES = 12 };
 
 static bool is_tensor(const Table *table) {
     return table->symbol->grounding == LTLFC_TENSOR;
@@ -17,53 +21,6 @@ static bool is_tensor(const Table *table) {
 
 static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
-}
-
-void network_prepare(Table *table, Pool *pool) {
-    Network *net = &table->network;
-    const ltlfc_symbol *symbol = table->symbol;
-    const Operand *x = table->operands;
-    size_t k = symbol->layers[0], widest = 0;
-    net->grid = symbol->arity == 2 && !table->spec->listed && x[1].count >= SHORTEST_GRID_LINE &&
-                table->cells == x[0].count * x[1].count;
-    net->length = net->grid ? x[1].count : smaller(table->cells, LISTED_LENGTH);
-    net->lines = (table->cells + net->length - 1) / net->length;
-    net->span = padded(net->length);
-    for (uint32_t i = 0; i < symbol->arity; i++) {
-        net->own[i] = pool_take(pool, k * padded(x[i].count), sizeof(float));
-        for (uint32_t j = i; is_tensor(table) && j < symbol->arity; j++) {
-            size_t size = x[i].count * k * x[j].stride;
-            net->projections[i][j] = pool_take(pool, size, sizeof(float));
-            widest = j > i && size > widest ? size : widest;
-        }
-    }
-    net->projection_gradient = pool_take(pool, widest, sizeof(float));
-    if (net->grid)
-        net->transposed = pool_take(pool, x[1].width * net->span, sizeof(float));
-    widest = 0;
-    for (uint32_t layer = 0; layer < symbol->layer_count; layer++) {
-        size_t units = symbol->layers[layer];
-        net->hidden[layer] = pool_take(pool, net->lines * units * net->span, sizeof(float));
-        widest = units > widest ? units : widest;
-    }
-    net->line = pool_take(pool, net->span, sizeof(float));
-    net->below = pool_take(pool, widest * net->span, sizeof(float));
-}
-
-/* 1 / (1 + e^z), to about 2e-7. */
-INLINE lanes falling_logistic(lanes z) {
-    const float rounder = 0x1.8p23f; /* adding it leaves a whole number in the low bits */
-    z = minimum(maximum(z, splat(-30)), splat(30));
-    lanes shifted = z * 1.44269504f + rounder;
-    lanes r = z - (shifted - rounder) * 0.69314718f, square = r * r;
-    lanes high = (1 / 24.0f + r * (1 / 120.0f)) + square * (1 / 720.0f);
-    lanes exp_r = (1 + r) + square * ((0.5f + r * (1 / 6.0f)) + square * high);
-    lanes power_of_two = from_bits(((to_bits(shifted) + 127) & 0xff) << 23);
-    return 1 / (1 + exp_r * power_of_two);
-}
-
-INLINE lanes tanh_lanes(lanes z) {
-    return 1 - 2 * falling_logistic(z + z);
 }
 
 INLINE float sum_row(const float *row, size_t span) {
@@ -168,7 +125,8 @@ INLINE void grid_line(Table *table, size_t line) {
         float shared = bias[s] + net->own[0][s * padded(net->lines) + line];
         const float *own = net->own[1] + s * span;
         for (size_t c = 0; c < span; c += LANES)
-            store(z + s * span + c, tanh_lanes(load(z + s * span + c) + load(own + c) + shared));
+            store(z + s * span + c,
+                  hyperbolic_tangent(load(z + s * span + c) + load(own + c) + shared));
     }
 }
 
@@ -224,7 +182,7 @@ INLINE void listed_line(Table *table, size_t line) {
     }
     z = hidden_at(table, 0, line);
     for (size_t c = 0; c < k * span; c += LANES)
-        store(z + c, tanh_lanes(load(z + c)));
+        store(z + c, hyperbolic_tangent(load(z + c)));
 }
 
 INLINE void listed_pair_backward(Table *table, uint32_t i, uint32_t j) {
@@ -284,8 +242,8 @@ INLINE void upper_layers(Table *table, size_t line) {
         for (size_t s = 0; s < units; s++, z += span) {
             float bias = is_tensor(table) ? 0 : weights[table->at->bias[layer] + s];
             for (size_t c = 0; c < span; c += LANES)
-                store(z + c, last ? falling_logistic(-bias - load(z + c))
-                                  : tanh_lanes(load(z + c) + bias));
+                store(z + c,
+                      last ? logistic(bias + load(z + c)) : hyperbolic_tangent(load(z + c) + bias));
         }
     }
     memcpy(table->results + line * net->length, net->line,
@@ -319,7 +277,7 @@ INLINE void upper_layers_backward(Table *table, size_t line) {
     }
 }
 
-INLINE void forward(Table *table) {
+VECTOR_CODE static void forward(Table *table) {
     const Network *net = &table->network;
     const Operand *y = &table->operands[1];
     for (uint32_t i = 0; i < table->symbol->arity; i++)
@@ -336,7 +294,7 @@ INLINE void forward(Table *table) {
     }
 }
 
-INLINE void backward(Table *table) {
+VECTOR_CODE static void backward(Table *table) {
     const Network *net = &table->network;
     const ltlfc_symbol *symbol = table->symbol;
     for (size_t line = 0; line < net->lines; line++)
@@ -352,5 +310,7 @@ INLINE void backward(Table *table) {
         project_backward(table, i);
 }
 
-DISPATCHED(network_forward, forward, Table *, table)
-DISPATCHED(network_backward, backward, Table *, table)
+const TableKernels SIMD_NAME(table_kernels) = {forward, backward, matrix_multiply, matrix_add_dots,
+                                               matrix_scale};
+
+#endif

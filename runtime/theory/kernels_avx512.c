@@ -1,0 +1,5 @@
+#define SIMD_SET SIMD_AVX512
+#include "simd/dispatch.h"
+#if SIMD_DISPATCHES
+#include "theory/network_kernels.h"
+#endif

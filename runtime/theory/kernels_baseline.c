@@ -1,0 +1,1 @@
+#include "theory/network_kernels.h"
