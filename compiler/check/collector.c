@@ -1,6 +1,6 @@
 #include "check/collector.h"
 
-#include "check/timestamp.h"
+#include "base/timestamp.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -45,10 +45,12 @@ typedef enum { LOG_XES, LOG_CSV, LOG_BY_EXTENSION } LogFormat;
 typedef struct {
     const char *path;
     int format; /* a LogFormat */
-    const char *case_column, *activity_column, *time_column, *lifecycle_column;
+    const char *case_column, *activity_column, *time_column, *date_column, *lifecycle_column;
     const char *classifier; /* one that the log declares, or keys parted by spaces or commas */
     const char *lifecycle;  /* the transitions to keep, parted by commas */
     const char *time_format;
+    const char *encoding; /* for iconv */
+    const char *missing;  /* the words for no value, parted by commas, in place of the usual */
     bool sort_by_time;
     uint64_t max_memory_mb; /* for the events held at once: a case of XES, or a whole CSV */
     FILE *warnings;         /* optional */

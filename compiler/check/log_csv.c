@@ -178,7 +178,8 @@ static bool read_row(void *context, const CsvRow *row, Error *error) {
 bool read_csv_log(Collector *collector, Error *error) {
     Table table = {.collector = collector};
     CsvReader reader = {is_header, read_header, read_row, &table, collector->options->warnings};
-    bool ok = csv_read(collector->options->path, &reader, error);
+    bool ok =
+        csv_read_encoded(collector->options->path, collector->options->encoding, &reader, error);
     if (ok)
         collector_flush(collector, table.cases.list.items, table.cases.list.count);
     for (size_t i = 0; i < table.bindings.count; i++)

@@ -1,13 +1,6 @@
 #include "logic/condition.h"
 
-#include <ctype.h>
-#include <math.h>
 #include <string.h>
-#include <strings.h>
-
-#define DIGITS "0123456789"
-
-enum { LONGEST_NUMBER = 64 };
 
 const char *plain_name(const char *bytes, size_t length, Text *room) {
     text_clear(room);
@@ -27,39 +20,6 @@ const char *plain_name(const char *bytes, size_t length, Text *room) {
     return name;
 }
 
-bool may_group_thousands(const char *text, char mark) {
-    text += strspn(text, "+-");
-    size_t lead = strspn(text, DIGITS);
-    return *text != '0' && lead >= 1 && lead <= 3 && text[lead] == mark &&
-           strspn(text + lead + 1, DIGITS) == 3 && !text[lead + 4];
-}
-
-static double number_of(const char *text) {
-    if (strcasecmp(text, "true") == 0 || strcasecmp(text, "false") == 0)
-        return tolower((unsigned char)*text) == 't';
-    size_t length = strspn(text, DIGITS "+-.,eE");
-    if (length == 0 || length > LONGEST_NUMBER || text[length])
-        return NAN;
-    char copy[LONGEST_NUMBER + 1], *end;
-    memcpy(copy, text, length + 1);
-    char *comma = strchr(copy, ',');
-    if (comma && !may_group_thousands(copy, ','))
-        *comma = '.';
-    double number = strtod(copy, &end);
-    return *end ? NAN : number;
-}
-
-Value value_of(const char *text) {
-    return (Value){text, number_of(text)};
-}
-
-bool values_equal(Value a, Value b) {
-    /* Past 2^53 a double cannot tell two long identifiers apart. */
-    if (fabs(a.number) < 0x1p53 && fabs(b.number) < 0x1p53)
-        return a.number == b.number;
-    return strcmp(a.text, b.text) == 0;
-}
-
 static bool is_among(Value value, const Value *values, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (values_equal(value, values[i]))
@@ -70,7 +30,7 @@ static bool is_among(Value value, const Value *values, size_t count) {
 bool comparison_holds(const Comparison *comparison, const Value *left, const Value *right) {
     const Value *others = comparison->value_count ? comparison->values : right;
     size_t count = comparison->value_count ? comparison->value_count : 1;
-    if (!left || !others)
+    if (!left || !others || (comparison_orders(comparison) && !values_have_order(*left, *others)))
         return false;
     switch (comparison->relation) {
     case RELATION_IS:
@@ -110,7 +70,11 @@ void print_comparison(Text *out, const Comparison *comparison, const Names *attr
     }
     for (size_t i = 0; i < comparison->value_count; i++) {
         text_add(out, i ? ", " : "");
-        print_word(out, comparison->values[i].text);
+        Value value = comparison->values[i];
+        if (value.is_code && !comparison_orders(comparison) && !value_of(value.text).is_code)
+            text_format(out, "'%s'", value.text);
+        else
+            print_word(out, value.text);
     }
     text_add(out, is_list ? ")" : "");
 }

@@ -4,24 +4,13 @@
 
 #include "base/names.h"
 #include "base/text.h"
+#include "base/value.h"
 
 #define NO_BREAK_SPACE "\xc2\xa0"
 
 /* A name or value as models and logs are matched: a no-break space is a space, and there is none
  * at either end. Valid until `room` changes. */
 const char *plain_name(const char *bytes, size_t length, Text *room);
-
-typedef struct {
-    const char *text;
-    double number; /* NaN unless the text reads as one; true is 1 and false is 0 */
-} Value;
-
-/* Whether the text is like "1,234", with this mark. */
-bool may_group_thousands(const char *text, char mark);
-/* Borrows the text. Takes a decimal comma, except in "1,234", which may be either. */
-Value value_of(const char *text);
-/* As numbers if both are, so that 85 is 85.0 and TRUE is true; else as text. */
-bool values_equal(Value a, Value b);
 
 typedef enum { ROLE_ACTIVATION, ROLE_TARGET } Role;
 

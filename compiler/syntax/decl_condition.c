@@ -104,6 +104,18 @@ static bool parse_reference(Parser *parser, Reference *reference) {
     return parse_attribute(parser, &reference->attribute);
 }
 
+/* What is quoted is text, even where it reads as a number or a date. */
+static bool parse_value(Parser *parser, const WordEnd *end, Value *value) {
+    Slice inside, rest;
+    bool quoted = slice_quoted(parser->rest, &inside, &rest);
+    const char *text;
+    if (!parse_word(parser, end, &text))
+        return false;
+    *value = value_of(text);
+    value->is_code |= quoted && !isnan(value->number);
+    return true;
+}
+
 /* list = "(" value ("," value)* ")" */
 static bool parse_list(Parser *parser, Comparison *comparison) {
     if (!take_symbol(parser, "("))
@@ -111,10 +123,10 @@ static bool parse_list(Parser *parser, Comparison *comparison) {
     VEC(Value) list = {0};
     bool ok;
     do {
-        const char *text;
-        ok = parse_word(parser, &ITEM_END, &text);
+        Value value;
+        ok = parse_value(parser, &ITEM_END, &value);
         if (ok)
-            VEC_PUSH(list, value_of(text));
+            VEC_PUSH(list, value);
     } while (ok && take_symbol(parser, ","));
     if (ok) {
         Value *values = arena_allocate(&parser->model->arena, list.count, sizeof *values);
@@ -131,16 +143,14 @@ static bool parse_operand(Parser *parser, Comparison *comparison) {
     if (slice_length(start) > 2 && strchr("ATB", start.at[0]) && start.at[1] == '.' &&
         !isdigit((unsigned char)start.at[2]))
         return parse_reference(parser, &comparison->right);
-    const char *text;
-    if (!parse_word(parser, &VALUE_END, &text))
-        return false;
     Value *value = arena_allocate(&parser->model->arena, 1, sizeof *value);
-    *value = value_of(text);
+    if (!parse_value(parser, &VALUE_END, value))
+        return false;
     comparison->values = value;
     comparison->value_count = 1;
     if (comparison_orders(comparison) && isnan(value->number))
         return fail_on(parser, slice_trim((Slice){start.at, parser->rest.at}),
-                       "expected a number, such as 1234.5");
+                       "expected a number, such as 1234.5, or a date, such as 2024-01-31");
     return true;
 }
 
@@ -242,8 +252,9 @@ static bool parse_bound(Parser *parser, double *bound) {
     const char *text;
     if (!parse_word(parser, &ITEM_END, &text))
         return false;
-    *bound = value_of(text).number;
-    return *bound >= 0 && take_symbol(parser, ",");
+    Value value = value_of(text);
+    *bound = value.number;
+    return !value.is_date && *bound >= 0 && take_symbol(parser, ",");
 }
 
 static int64_t microseconds(double seconds) {

@@ -2,20 +2,21 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/stream.h"
+#include "base/value.h"
 
 #include <csv.h>
 #include <ctype.h>
-#include <errno.h>
 #include <string.h>
-#include <zlib.h>
 
-enum { BLOCK_BYTES = 1 << 18, TOP_ROWS = 32, MAX_ROW_BYTES = 16 << 20 };
+enum { TOP_ROWS = 32, MAX_ROW_BYTES = 16 << 20 };
 
 /* Gathers libcsv's cells into rows that know their line, and drops the empty ones. */
 typedef struct {
     struct csv_parser parser;
     Text bytes; /* the row's cells, each ending in a NUL */
     VEC(const char *) cells;
+    VEC(bool) quoted;
     CsvRow row;
     size_t line;   /* of the next byte */
     bool after_cr; /* a line feed now ends no further line */
@@ -44,6 +45,7 @@ static void add_cell(void *data, size_t length, void *context) {
     rows->is_text &= valid == length;
     text_add_bytes(&rows->bytes, cell, valid);
     text_add_char(&rows->bytes, '\0');
+    VEC_PUSH(rows->quoted, rows->parser.quoted != 0);
     rows->after_cr = false;
 }
 
@@ -53,6 +55,7 @@ static void end_row(int terminator, void *context) {
     for (size_t at = 0; at < rows->bytes.length; at += strlen(rows->bytes.bytes + at) + 1)
         VEC_PUSH(rows->cells, rows->bytes.bytes + at);
     rows->row.cells = rows->cells.items;
+    rows->row.quoted = rows->quoted.items;
     rows->row.count = rows->cells.count;
     if (!rows->stopped && (count_filled(&rows->row) > 0 || !rows->is_text))
         rows->stopped = !rows->on_row(rows->context, &rows->row, rows->is_text);
@@ -61,6 +64,7 @@ static void end_row(int terminator, void *context) {
     rows->row.line = rows->line;
     rows->is_text = true;
     text_clear(&rows->bytes);
+    rows->quoted.count = 0;
 }
 
 static void rows_begin(Rows *rows, const char *path, char separator, unsigned char strictness) {
@@ -69,13 +73,14 @@ static void rows_begin(Rows *rows, const char *path, char separator, unsigned ch
     rows->is_text = true;
     csv_init(&rows->parser, CSV_REPALL_NL | strictness);
     csv_set_delim(&rows->parser, (unsigned char)separator);
-    csv_set_blk_size(&rows->parser, BLOCK_BYTES);
+    csv_set_blk_size(&rows->parser, STREAM_BLOCK_BYTES);
 }
 
 static void rows_free(Rows *rows) {
     csv_free(&rows->parser);
     text_free(&rows->bytes);
     free(rows->cells.items);
+    free(rows->quoted.items);
 }
 
 /* The first rows, as one separator splits them. */
@@ -122,7 +127,7 @@ static Layout best_layout(const Top *top, char separator) {
 static Layout find_layout(const char *path, const CsvReader *reader, const char *head,
                           size_t length) {
     Layout best = {.separator = ','};
-    for (const char *separator = ",;\t"; *separator; separator++) {
+    for (const char *separator = ",;\t|"; *separator; separator++) {
         Top top = {.reader = reader};
         Rows rows = {.on_row = note_top_row, .context = &top};
         rows_begin(&rows, path, *separator, 0);
@@ -139,6 +144,8 @@ static Layout find_layout(const char *path, const CsvReader *reader, const char 
 
 typedef struct {
     const CsvReader *reader;
+    Stream *stream;
+    bool offers_encoding;
     size_t header_line;
     VEC(const char *) header;
     Arena arena;
@@ -158,12 +165,19 @@ static bool repeats_header(const Table *table, const CsvRow *row) {
     return row->count > 1;
 }
 
+static bool fail_as_no_text(const Table *table, const char *path, size_t line) {
+    const char *encoding = stream_encoding(table->stream);
+    return fail(table->error, STATUS_INPUT, "%s:%zu: not %s text; save the file as UTF-8%s", path,
+                line, encoding ? encoding : "UTF-8",
+                table->offers_encoding ? ", or name its encoding, as in --encoding windows-1252"
+                                       : "");
+}
+
 static bool take_row(void *context, const CsvRow *full, bool is_text) {
     Table *table = context;
     const CsvReader *reader = table->reader;
     if (!is_text)
-        return fail(table->error, STATUS_INPUT, "%s:%zu: not UTF-8 text; save the file as UTF-8",
-                    full->path, full->line);
+        return fail_as_no_text(table, full->path, full->line);
     if (full->line < table->header_line) {
         pass_over(table, full, "above the header");
         return true;
@@ -188,18 +202,6 @@ static bool take_row(void *context, const CsvRow *full, bool is_text) {
     return reader->on_row(reader->context, &row, table->error);
 }
 
-static bool read_block(gzFile file, const char *path, char *block, size_t *length, Error *error) {
-    int got = gzread(file, block, BLOCK_BYTES), code = Z_OK;
-    gzerror(file, &code);
-    *length = got > 0 ? (size_t)got : 0;
-    if (code == Z_ERRNO)
-        return fail(error, STATUS_INPUT, "cannot read %s: %s", path, strerror(errno));
-    if (code != Z_OK)
-        return fail(error, STATUS_INPUT, "%s: the gzip data is %s at byte %lld", path,
-                    code == Z_BUF_ERROR ? "truncated" : "damaged", (long long)gzoffset(file));
-    return true;
-}
-
 static bool feed(Rows *rows, const char *bytes, size_t length, Error *error) {
     bool parsed = length > 0
                       ? csv_parse(&rows->parser, bytes, length, add_cell, end_row, rows) == length
@@ -218,41 +220,53 @@ static bool feed(Rows *rows, const char *bytes, size_t length, Error *error) {
     return true;
 }
 
-static bool read_table(gzFile file, const char *path, const CsvReader *reader, char *block,
-                       Error *error) {
+static bool read_blocks(Table *table, const char *path, char *block) {
+    Error *error = table->error;
     size_t length;
-    if (!read_block(file, path, block, &length, error))
+    if (!stream_read(table->stream, block, &length, error))
         return false;
     if (memchr(block, '\0', length < 16 ? length : 16))
-        return fail(error, STATUS_INPUT, "%s:1: not UTF-8 text; save the file as UTF-8 CSV", path);
-    size_t mark = length >= 3 && memcmp(block, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    Layout layout = find_layout(path, reader, block + mark, length - mark);
-    Table table = {.reader = reader, .header_line = layout.header_line, .error = error};
-    Rows rows = {.on_row = take_row, .context = &table};
+        return fail_as_no_text(table, path, 1);
+    Layout layout = find_layout(path, table->reader, block, length);
+    table->header_line = layout.header_line;
+    Rows rows = {.on_row = take_row, .context = table};
     rows_begin(&rows, path, layout.separator, CSV_STRICT | CSV_STRICT_FINI);
-    bool ok = feed(&rows, block + mark, length - mark, error);
+    bool ok = feed(&rows, block, length, error);
     while (ok && length > 0)
-        ok = read_block(file, path, block, &length, error) && feed(&rows, block, length, error);
-    if (ok && table.header.count == 0)
-        ok = fail(error, STATUS_INPUT, "%s is empty", path);
+        ok = stream_read(table->stream, block, &length, error) && feed(&rows, block, length, error);
     rows_free(&rows);
+    return ok && (table->header.count > 0 || fail(error, STATUS_INPUT, "%s is empty", path));
+}
+
+static bool read_table(Table table, const char *path, const char *encoding) {
+    table.stream = stream_open(path, encoding, table.error);
+    char *block = allocate(STREAM_BLOCK_BYTES, 1);
+    bool ok = table.stream && read_blocks(&table, path, block);
+    free(block);
+    stream_close(table.stream);
     free(table.header.items);
     arena_free(&table.arena);
     return ok;
 }
 
 bool csv_read(const char *path, const CsvReader *reader, Error *error) {
-    gzFile file = gzopen(strcmp(path, "-") == 0 ? "/dev/stdin" : path, "rbe");
-    if (!file)
-        return fail(error, STATUS_INPUT, "cannot read %s: %s", path, strerror(errno));
-    char *block = allocate(BLOCK_BYTES, 1);
-    bool ok = read_table(file, path, reader, block, error);
-    free(block);
-    gzclose(file);
-    return ok;
+    return read_table((Table){.reader = reader, .error = error}, path, NULL);
+}
+
+bool csv_read_encoded(const char *path, const char *encoding, const CsvReader *reader,
+                      Error *error) {
+    return read_table((Table){.reader = reader, .offers_encoding = true, .error = error}, path,
+                      encoding);
+}
+
+bool csv_is_missing(const CsvRow *row, size_t column) {
+    const char *cell = row->cells[column];
+    return !*cell || (!row->quoted[column] && missing_mark(cell));
 }
 
 bool csv_same_name(const char *a, const char *b) {
+    a += a[0] == '#' && a[1];
+    b += b[0] == '#' && b[1];
     for (;; a++, b++) {
         a += strspn(a, " _-");
         b += strspn(b, " _-");

@@ -1,6 +1,6 @@
-/* Tables as spreadsheets save them, read through libcsv in constant memory. The reader takes
- * UTF-8 with or without a byte order mark, any line ending, gzip, and a comma, semicolon or tab.
- * Empty rows do not count, and rows above the header are passed over with a warning. */
+/* Tables as spreadsheets save them, read through libcsv in constant memory. The reader takes any
+ * line ending, gzip, and a comma, semicolon, tab or bar. Empty rows do not count, and rows above
+ * the header are passed over with a warning. base/value.h says what a cell means. */
 #ifndef BASE_CSV_H
 #define BASE_CSV_H
 
@@ -16,6 +16,7 @@ typedef struct {
     size_t count;             /* of cells; the same as the header's in every row */
     const char *const *cells; /* without surrounding blanks; valid during the call */
     char separator;
+    const bool *quoted; /* by cell */
 } CsvRow;
 
 typedef struct {
@@ -29,9 +30,18 @@ typedef struct {
     FILE *warnings; /* optional */
 } CsvReader;
 
+/* The file is UTF-8, unless a byte order mark says otherwise. */
 bool csv_read(const char *path, const CsvReader *reader, Error *error);
+/* For a command with --encoding, which a message about bytes that are no text then offers.
+ * `encoding` is that option's value, or NULL. */
+bool csv_read_encoded(const char *path, const char *encoding, const CsvReader *reader,
+                      Error *error);
 
-/* Whether two column names are the same, ignoring letter case, blanks, '_' and '-'. */
+/* Whether the cell is empty, or a word such as NA that is not in quotes. */
+bool csv_is_missing(const CsvRow *row, size_t column);
+
+/* Whether two column names are the same, ignoring letter case, blanks, '_', '-' and the '#' with
+ * which NumPy starts a header. */
 bool csv_same_name(const char *a, const char *b);
 /* The column spelt exactly so, else the first with the same name, else CSV_NO_COLUMN. */
 size_t csv_column(const CsvRow *header, const char *name);

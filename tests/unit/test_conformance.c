@@ -2,9 +2,9 @@
  * none of that: the formula evaluator, and a loop over every pair of events. */
 #include "testing.h"
 
+#include "base/timestamp.h"
 #include "check/judge.h"
 #include "check/pairing.h"
-#include "check/timestamp.h"
 #include "logic/evaluate.h"
 #include "parsing.h"
 #include "random_spec.h"
@@ -256,7 +256,7 @@ static void timestamps_agree_with_the_c_library(void **state) {
     }
     static const char *const BAD[] = {
         "2023-02-29",           "2024-13-01",  "01/02/2024", "2024-01-01 25:00",
-        "2024-01-01 10:00 CET", "2024-01-01T", "10:00",      ""};
+        "2024-01-01 10:00 IST", "2024-01-01T", "10:00",      ""};
     int64_t time;
     for (size_t i = 0; i < COUNT_OF(BAD); i++)
         assert_false(parse_timestamp(BAD[i], NULL, &time));

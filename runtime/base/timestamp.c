@@ -1,9 +1,16 @@
-#include "check/timestamp.h"
+#include "base/timestamp.h"
+
+#include "base/memory.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 #include <time.h>
+
+enum { LONGEST_TIME = 256 };
+
+static const int64_t DAY = 86400000000;
 
 static bool take(const char **at, char wanted) {
     bool found = **at == wanted;
@@ -70,11 +77,29 @@ static bool take_half_of_day(const char **at, struct tm *when) {
     return valid;
 }
 
+/* strptime passes over a zone's name, and would lose the hour of a change to summer time. The
+ * American names mean what RFC 822 says; IST and others with several meanings are not read. */
+static void take_zone(const char **at, struct tm *when) {
+    static const struct {
+        const char *name;
+        int hours;
+    } ZONES[] = {{"Z", 0},    {"UTC", 0},   {"GMT", 0},   {"WET", 0},   {"WEST", 1},  {"BST", 1},
+                 {"CET", 1},  {"CEST", 2},  {"MEZ", 1},   {"MESZ", 2},  {"EET", 2},   {"EEST", 3},
+                 {"MSK", 3},  {"EST", -5},  {"EDT", -4},  {"CST", -6},  {"CDT", -5},  {"MST", -7},
+                 {"MDT", -6}, {"PST", -8},  {"PDT", -7},  {"HKT", 8},   {"JST", 9},   {"KST", 9},
+                 {"AWST", 8}, {"AEST", 10}, {"AEDT", 11}, {"NZST", 12}, {"NZDT", 13}, {"SAST", 2}};
+    for (size_t i = 0; i < COUNT_OF(ZONES) && (*at)[**at == ' '] >= 'A'; i++) {
+        if (take_word(at, ZONES[i].name)) {
+            when->tm_gmtoff = 3600L * ZONES[i].hours;
+            return;
+        }
+    }
+}
+
 static bool take_offset(const char **at, struct tm *when) {
-    if (take_word(at, "Z"))
-        return true;
-    if (!take_word(at, "UTC") && !take_word(at, "GMT"))
-        take(at, ' ');
+    take_zone(at, when);
+    if (**at == ' ' && ((*at)[1] == '+' || (*at)[1] == '-'))
+        ++*at;
     int sign = take(at, '+') ? 1 : take(at, '-') ? -1 : 0, hours, minutes;
     if (sign == 0)
         return true;
@@ -98,9 +123,36 @@ static bool days_since_1970(const struct tm *when, int64_t *days) {
     return true;
 }
 
+/* What follows a fraction is read anyway, so a format ends at Python's name for one. */
+static bool take_formatted(const char **at, const char *format, struct tm *when) {
+    char copy[LONGEST_TIME];
+    snprintf(copy, sizeof copy, "%s", format);
+    char *fraction = strstr(copy, "%f");
+    if (fraction && fraction > copy && strchr(".,", fraction[-1]))
+        fraction[-1] = '\0';
+    char *zone = strstr(copy, "%z") ? NULL : strstr(copy, "%Z");
+    if (zone)
+        *zone = '\0';
+    *at = strptime(*at, copy, when);
+    if (!*at || !zone || (!zone[2] && !isalpha((unsigned char)**at)))
+        return *at != NULL;
+    const char *name = *at, *end = name + strcspn(name, " ");
+    if (!take_offset(at, when) || *at != end) {
+        when->tm_gmtoff = 0;
+        when->tm_zone = name;
+    }
+    *at = strptime(end, zone + 2, when);
+    return *at != NULL;
+}
+
+bool has_unknown_zone(const char *text, const char *format) {
+    struct tm when = {0};
+    return format && strstr(format, "%Z") && take_formatted(&text, format, &when) && when.tm_zone;
+}
+
 bool parse_timestamp(const char *text, const char *format, int64_t *time) {
     struct tm when = {.tm_year = 70, .tm_mday = 1};
-    if (format ? !(text = strptime(text, format, &when))
+    if (format ? !take_formatted(&text, format, &when)
                : !take_date(&text, &when) || !take_time_of_day(&text, &when))
         return false;
     int64_t fraction = take_fraction(&text), days;
@@ -109,5 +161,40 @@ bool parse_timestamp(const char *text, const char *format, int64_t *time) {
         return false;
     int64_t seconds = ((days * 24 + when.tm_hour) * 60 + when.tm_min) * 60 + when.tm_sec;
     *time = (seconds - when.tm_gmtoff) * 1000000 + fraction;
+    return true;
+}
+
+static bool format_has_date(const char *format) {
+    for (; (format = strchr(format, '%')) && format[1]; format += 2)
+        if (strchr("bBcCdDeFhjmsxyY", format[1 + (strchr("-EO", format[1]) && format[2])]))
+            return true;
+    return false;
+}
+
+/* As the time since midnight in UTC. */
+static bool parse_clock(const char *text, const char *format, int64_t *time) {
+    char dated[LONGEST_TIME];
+    if (format && !format_has_date(format))
+        return parse_timestamp(text, format, time);
+    snprintf(dated, sizeof dated, "1970-01-01 %s", text);
+    return parse_timestamp(dated, NULL, time);
+}
+
+bool is_time_of_day(const char *text, const char *format) {
+    int64_t time;
+    return parse_clock(text, format, &time);
+}
+
+bool parse_date_and_clock(const char *date, const char *clock, const char *format, int64_t *time) {
+    char both[LONGEST_TIME];
+    bool of_date = format && format_has_date(format);
+    if (of_date && snprintf(both, sizeof both, "%s %s", date, clock) < LONGEST_TIME &&
+        parse_timestamp(both, format, time))
+        return true;
+    int64_t midnight, since;
+    if (!parse_timestamp(date, of_date ? format : NULL, &midnight) || midnight % DAY != 0 ||
+        !parse_clock(clock, format, &since))
+        return false;
+    *time = midnight + since;
     return true;
 }
