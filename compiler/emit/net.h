@@ -4,8 +4,8 @@
 
 #include "emit/target.h"
 
-/* Adds net.c, which defines `const ltlfc_net trainer_net` for options->net, and any kernels
- * specialised to its layers. Fails if that is neither a net's name nor a layer list. */
+/* Adds net.c, which defines `const ltlfc_net trainer_net` for options->net, and the templates that
+ * it points to. Fails if that is neither NULL, a net's name nor a layer list. */
 bool emit_net(const EmitOptions *options, Bundle *bundle, Error *error);
 
 #endif

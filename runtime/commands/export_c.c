@@ -15,7 +15,8 @@ static bool export_one(const Model *model, uint32_t c, const char *name, Bundle 
             model->spec->classifier_count > 1 ? arena_format(&arena, "%s_%u", name, c + 1) : name,
         .net = model->nets[c],
         .parameters = model->parameters + model->offsets[c],
-        .pixels = model->pixels,
+        .format.pixels = model->pixels,
+        .templates = model->spec->net->export_templates,
         .classifier = &model->spec->classifiers[c],
     };
     Text *header = bundle_add(bundle, "%s.h", classifier.name);

@@ -2,7 +2,6 @@
 #include "base/file.h"
 #include "commands/commands.h"
 #include "ltlfc_runtime.h"
-#include "nn/net.h"
 
 static const Command COMMANDS[] = {
     {"train", "learn the symbols from labelled sequences of images", train_command},
@@ -15,7 +14,6 @@ static const Command COMMANDS[] = {
 };
 
 int ltlfc_trainer_main(const ltlfc_spec *spec, int argc, char **argv) {
-    dismiss_blas_threads();
     Text epilogue = {0};
     text_format(&epilogue, "The spec, under %s semantics:\n\n%s", spec->semantics, spec->source);
     if (epilogue.bytes[epilogue.length - 1] != '\n')

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "ltlfc_runtime.h"
-#include "nn/image.h"
+#include "nn/shape.h"
 
 enum {
     MAX_IMAGE_SIDE = 512,

@@ -3,7 +3,7 @@
 #define DATA_IMAGE_FILE_H
 
 #include "base/text.h"
-#include "nn/image.h"
+#include "nn/shape.h"
 
 enum { MAX_FILE_SIDE = 8192 }; /* in pixels */
 

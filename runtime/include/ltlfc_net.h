@@ -1,18 +1,19 @@
-/* A network's layers and the kernels specialised to them, as generated code hands them to the
- * runtime. The size of the images and the number of symbols are left open. C99. */
+/* A trainer's network, as generated code hands it to the runtime. The shape of the inputs and the
+ * number of symbols are left open. C99. */
 #ifndef LTLFC_NET_H
 #define LTLFC_NET_H
 
 #include "ltlfc_runtime.h"
 
-/* One layer, forward and backward; see nn/backend.h. */
-typedef struct ltlfc_kernels ltlfc_kernels;
+typedef struct {
+    const char *name, *text;
+} ltlfc_template;
 
 struct ltlfc_net {
-    const char *description; /* a net's name or a layer list, as --net takes it */
-    /* One for each convolution, in order. With NULL the runtime uses its own, which are specialised
-     * to the named nets and take any other shape more slowly. */
-    const ltlfc_kernels *const *convolutions;
+    /* A net's name or a layer list, as --net takes it; NULL leaves it to the inputs' shape. */
+    const char *description;
+    /* What export-c fills, since a trainer runs without ltlfc. The last has no name. */
+    const ltlfc_template *export_templates;
 };
 
 #endif

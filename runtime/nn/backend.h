@@ -1,36 +1,36 @@
 /* The vector code, compiled once for each instruction set.
  *
- * Layers work on a group of images at once, one in each lane of a vector, so that a layer with
- * three channels fills its vectors as well as one with sixty-four. Activations and their gradients
- * are [channel][row][column][lane]. The gradients of parameters are [parameter][lane], and their
- * lanes are added up at the end of a pass. All of these are aligned to a vector. */
+ * Layers work on groups of inputs, one input in each lane of a vector, so that a layer with three
+ * channels fills its vectors as well as one with sixty-four. Activations and their gradients are
+ * [group][channel][row][column][lane], aligned to a vector. */
 #ifndef NN_BACKEND_H
 #define NN_BACKEND_H
 
-#include "base/layers.h"
-#include "ltlfc_net.h"
-#include "nn/augment.h"
+#include "nn/stage.h"
+#include "simd/dispatch.h"
 
-enum { MAX_LANES = 8, CACHE_LINE = 64 };
-
-/* A layer, fitted to its input. Its parameters are weights [output channel][fan_in], then a bias
- * for each output channel. */
+/* Some consecutive groups, on their way through one stage. */
 typedef struct {
-    Layer layer;
-    Shape input, output; /* the input includes any padding */
-    size_t fan_in;
-    uint32_t *origins; /* for each output position, where its window starts in an input channel */
-} Geometry;
+    const Stage *stage;
+    size_t groups;
+    const float *parameters; /* the stage's own */
+    const float *input;      /* with its border */
+    float *output;
 
-typedef struct ltlfc_kernels {
-    /* Applies the layer's ReLU too. */
-    void (*forward)(const Geometry *g, const float *parameters, const float *input, float *output);
-    /* Adds to the gradient of the weights; NULL if there are none. */
-    void (*weight_gradient)(const Geometry *g, const float *input, const float *grad_output,
-                            float *grad_weights);
-    /* Adds to grad_input. */
-    void (*input_gradient)(const Geometry *g, const float *parameters, const float *input,
-                           const float *grad_output, float *grad_input);
+    const float *grad_output;
+    float *grad_parameters; /* to add to */
+    float *grad_input;      /* to set, with its border; NULL if it is not wanted */
+
+    /* For dropout. */
+    bool training;
+    uint64_t seed;
+    size_t stage_number, first_input;
+} Flow;
+
+/* Both see to the layer's ReLU. */
+typedef struct {
+    void (*forward)(const Flow *flow);
+    void (*backward)(const Flow *flow);
 } Kernels;
 
 /* One step of Adam or RMSProp: after the moments have taken in the gradient, each parameter falls
@@ -43,33 +43,15 @@ typedef struct {
 } Descent;
 
 typedef struct {
-    size_t lanes;
-    const Kernels *layers[LAYER_DENSE + 1]; /* by LayerKind, for any shape */
-
-    /* Takes an image for every lane, then as many again to fetch into the cache. */
-    void (*load_images)(const uint8_t *const *images, Shape shape, PixelScale pixels, float *group);
-    /* As warp_plainly. */
-    void (*warp_image)(const uint8_t *source, Shape shape, const Warp *warp, uint8_t *target);
-    /* Takes grad_output back through any ReLU, in place, and adds to any grad_biases. */
-    void (*bias_gradient)(const Geometry *g, const float *output, float *grad_output,
-                          float *grad_biases);
-    /* Adds each vector's lanes to one of `sums`, and clears the vector. */
-    void (*collect_lanes)(float *vectors, size_t count, float *sums);
-
+    size_t lane_count;
+    Kernels layers[LAYER_KIND_COUNT];
+    /* Takes an input for every lane, then as many again to fetch into the cache. */
+    void (*load_group)(const void *const *inputs, Shape shape, InputFormat format, float *group);
     void (*descend)(Descent descent, size_t count);
     /* As gradient_collect. */
     void (*collect)(float *total, float *part, size_t count);
 } Backend;
 
-/* Runs anywhere. */
-extern const Backend PORTABLE_BACKEND;
-/* The one that generated kernels go with. On x86-64 it needs AVX2 and FMA. */
-extern const Backend FAST_BACKEND;
-
-/* The fast backend's kernels for each convolution of a named net, or NULL. */
-const Kernels *const *prebuilt_convolutions(const Layers *layers);
-
-/* The best that this processor can run. */
-const Backend *best_backend(void);
+extern const Backend SIMD_NAMES(nn_backend);
 
 #endif

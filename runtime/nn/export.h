@@ -9,8 +9,9 @@ typedef struct {
     const char *name; /* a C identifier; prefixes every name in the output */
     const Net *net;
     const float *parameters;
-    PixelScale pixels;
+    InputFormat format;
     const ltlfc_classifier *classifier; /* the symbols, and whether they are exclusive */
+    const ltlfc_template *templates;
 } ExportedClassifier;
 
 /* Appends the text of NAME.h and NAME.c. Fails if the name is no identifier or a parameter is not

@@ -1,70 +1,103 @@
-/* Fits a layer list to an image shape. */
+/* Fits a layer list to the shape of an input. */
 #include "nn/plan.h"
 
 #include "base/memory.h"
 
-#include <cblas.h>
 #include <math.h>
 #include <stdio.h>
 
 enum {
-    WIDE_UNITS = 20, /* from here on, OpenBLAS beats our dense kernels */
     MAX_PARAMETERS = 1 << 26,
-    MAX_ACTIVATIONS = 1 << 24, /* in one layer, for one image */
+    MAX_ACTIVATIONS = 1 << 24, /* in one layer, for one input */
 };
 
-/* What OpenBLAS itself calls before a fork; its builds without threads lack it. */
-int blas_thread_shutdown_(void) __attribute__((weak));
-
-void dismiss_blas_threads(void) {
-    if (openblas_get_num_threads() == 1)
-        return;
-    openblas_set_num_threads(1);
-    if (blas_thread_shutdown_)
-        blas_thread_shutdown_();
+static const char *suitable_net(Shape input) {
+    return shape_area(input) == 1 ? "vector" : input.height == 1 ? "signal" : "small";
 }
 
-/* The shortest side of an image that leaves every window room; at most MAX_ACTIVATIONS. */
-static uint32_t least_side(const Layers *layers) {
+/* The shortest side that leaves room to every window from `first` on; at most MAX_ACTIVATIONS. */
+static uint32_t least_side(const Layers *layers, size_t first, bool upright) {
     int64_t side = 1;
-    for (size_t i = layers->count; i-- > 0;) {
+    for (size_t i = layers->count; i-- > first;) {
         const Layer *layer = &layers->items[i];
-        if (layer->kind != LAYER_DENSE)
+        if (upright ? layer_traits(layer)->reach == REACH_SQUARE : layer_slides(layer))
             side = (side - 1) * layer->stride + layer->size - 2 * (int64_t)layer->pad;
         side = side < 1 ? 1 : side < MAX_ACTIVATIONS ? side : MAX_ACTIVATIONS;
     }
     return (uint32_t)side;
 }
 
-static uint32_t padded_side(uint32_t side, uint32_t least, uint32_t pad) {
-    return side + 2 * (pad + (side < least ? (least - side + 1) / 2 : 0));
+static uint32_t border(uint32_t side, uint32_t least) {
+    return side < least ? (least - side + 1) / 2 : 0;
+}
+
+/* The first layer that slides takes the border that all of them need, which leaves the rest none.
+ */
+static Window fit_window(const Layers *layers, size_t index, const Layer *layer, Shape input) {
+    Reach reach = layer_traits(layer)->reach;
+    if (reach == REACH_POINT)
+        return (Window){1, 1, 1, 0, 0};
+    if (reach == REACH_WHOLE)
+        return (Window){input.height, input.width, 1, 0, 0};
+    bool square = reach == REACH_SQUARE;
+    return (Window){square ? layer->size : 1, layer->size, layer->stride,
+                    square ? layer->pad + border(input.height, least_side(layers, index, true)) : 0,
+                    layer->pad + border(input.width, least_side(layers, index, false))};
 }
 
 static bool check_size(Shape shape, Error *error) {
     if ((double)shape.channels * shape.height * shape.width > MAX_ACTIVATIONS)
         return fail(error, STATUS_LIMIT,
-                    "a layer of the net would have %u x %u x %u values for each image, past the "
-                    "limit of %d: use smaller images, or fewer channels",
+                    "a layer of the net would have %u x %u x %u values for each input, past the "
+                    "limit of %d: use smaller inputs, or fewer channels",
                     shape.height, shape.width, shape.channels, MAX_ACTIVATIONS);
     return true;
 }
 
-static bool fit_layer(Geometry *g, const Layer *layer, Shape input, uint32_t least, Error *error) {
-    *g = (Geometry){*layer, input, {layer->outputs, 1, 1}, shape_size(input), NULL};
-    if (layer->kind == LAYER_DENSE)
-        return check_size(input, error);
-    g->input.height = padded_side(input.height, least, layer->pad);
-    g->input.width = padded_side(input.width, least, layer->pad);
-    g->output = (Shape){layer->kind == LAYER_POOL ? input.channels : layer->outputs,
-                        (g->input.height - layer->size) / layer->stride + 1,
-                        (g->input.width - layer->size) / layer->stride + 1};
-    g->fan_in = (size_t)input.channels * layer->size * layer->size;
-    if (!check_size(g->input, error) || !check_size(g->output, error))
-        return false;
-    g->origins = allocate((size_t)g->output.height * g->output.width, sizeof *g->origins);
-    for (uint32_t y = 0; y < g->output.height; y++)
-        for (uint32_t x = 0; x < g->output.width; x++)
-            g->origins[y * g->output.width + x] = (y * g->input.width + x) * layer->stride;
+static bool fit_stage(Stage *stage, const Layer *layer, Shape input, Window window, Error *error) {
+    const LayerTraits *traits = layer_traits(layer);
+    if (traits->reach == REACH_LINE && input.height > 1)
+        return fail(error, STATUS_INPUT,
+                    "the net's %s layer is for signals, but its input is an image of %u x %u",
+                    traits->name, input.height, input.width);
+    Shape padded = {input.channels, input.height + 2 * window.top, input.width + 2 * window.left};
+    *stage = (Stage){
+        .layer = *layer,
+        .input = input,
+        .padded = padded,
+        .output = {traits->weighted ? layer->outputs : input.channels,
+                   (padded.height - window.height) / window.stride + 1,
+                   (padded.width - window.width) / window.stride + 1},
+        .window = window,
+        .fan_in = traits->weighted ? (size_t)input.channels * window.height * window.width : 0,
+    };
+    return check_size(padded, error) && check_size(stage->output, error);
+}
+
+static void list_places(Stage *stage, size_t lanes) {
+    Shape input = stage->padded;
+    Window window = stage->window;
+    uint32_t *origin = stage->origins = allocate(shape_area(stage->output), sizeof *origin);
+    for (size_t y = 0; y < stage->output.height; y++)
+        for (size_t x = 0; x < stage->output.width; x++)
+            *origin++ = (uint32_t)((y * input.width + x) * window.stride * lanes);
+    uint32_t *tap = stage->taps = allocate(stage->fan_in, sizeof *tap);
+    for (size_t channel = 0; stage->fan_in && channel < input.channels; channel++)
+        for (size_t y = 0; y < window.height; y++)
+            for (size_t x = 0; x < window.width; x++)
+                *tap++ = (uint32_t)(((channel * input.height + y) * input.width + x) * lanes);
+}
+
+static bool fit_stages(Net *net, const Layers *layers, uint32_t outputs, Error *error) {
+    Layer last = {.kind = LAYER_DENSE, .outputs = outputs};
+    Shape shape = net->input;
+    for (size_t i = 0; i <= layers->count; i++) {
+        const Layer *layer = i < layers->count ? &layers->items[i] : &last;
+        Stage *stage = &net->stages[net->stage_count++];
+        if (!fit_stage(stage, layer, shape, fit_window(layers, i, layer, shape), error))
+            return false;
+        shape = stage->output;
+    }
     return true;
 }
 
@@ -78,91 +111,70 @@ static void add_tensor(Net *net, unsigned module, const char *role, Tensor tenso
     net->tensors[net->tensor_count++] = tensor;
 }
 
+static Tensor weights_of(const Stage *stage) {
+    uint32_t outputs = stage->layer.outputs, inputs = stage->input.channels;
+    uint32_t size = stage->layer.size;
+    if (!layer_slides(&stage->layer))
+        return (Tensor){.rank = 2, .shape = {outputs, (uint32_t)stage->fan_in}};
+    if (layer_traits(&stage->layer)->reach == REACH_LINE)
+        return (Tensor){.rank = 3, .shape = {outputs, inputs, size}};
+    return (Tensor){.rank = 4, .shape = {outputs, inputs, size, size}};
+}
+
 /* Names count the modules of the matching nn.Sequential, each ReLU and the Flatten among them. */
 static bool lay_out_parameters(Net *net, Error *error) {
     unsigned module = 0;
-    for (size_t i = 0; i < net->stage_count; i++) {
-        const Geometry *g = &net->stages[i].geometry;
-        const Layer *layer = &g->layer;
-        Tensor filters = {.rank = 4,
-                          .shape = {layer->outputs, g->input.channels, layer->size, layer->size}};
-        Tensor matrix = {.rank = 2, .shape = {layer->outputs, (uint32_t)g->fan_in}};
-        unsigned number = module + (layer->kind == LAYER_DENSE);
-        net->stages[i].parameters = net->parameter_count;
-        if (layer->kind != LAYER_POOL) {
-            add_tensor(net, number, "weight", layer->kind == LAYER_CONV ? filters : matrix);
-            add_tensor(net, number, "bias", (Tensor){.rank = 1, .shape = {layer->outputs}});
+    for (Stage *stage = net->stages; stage < net->stages + net->stage_count; stage++) {
+        stage->parameters = net->parameter_count;
+        if (stage->fan_in) {
+            unsigned number = module + !layer_slides(&stage->layer);
+            add_tensor(net, number, "weight", weights_of(stage));
+            add_tensor(net, number, "bias", (Tensor){.rank = 1, .shape = {stage->layer.outputs}});
         }
-        module += 1 + layer->relu;
+        module += 1 + stage->layer.relu;
     }
     if (net->parameter_count > MAX_PARAMETERS)
         return fail(error, STATUS_LIMIT,
-                    "the net would have %zu parameters, past the limit of %d: use smaller images, "
+                    "the net would have %zu parameters, past the limit of %d: use smaller inputs, "
                     "or more strides and pools",
                     net->parameter_count, MAX_PARAMETERS);
-    return true;
-}
-
-static void choose_kernels(Net *net, const Layers *layers, const ltlfc_net *design) {
-    const Kernels *const *special = NULL;
-    if (net->backend == &FAST_BACKEND)
-        special = design->convolutions ? design->convolutions : prebuilt_convolutions(layers);
-    for (; net->vector_stage_count < net->stage_count; net->vector_stage_count++) {
-        Stage *stage = &net->stages[net->vector_stage_count];
-        const Layer *layer = &stage->geometry.layer;
-        if (layer->kind == LAYER_DENSE && layer->outputs >= WIDE_UNITS) {
-            dismiss_blas_threads();
-            return;
-        }
-        stage->kernels =
-            special && layer->kind == LAYER_CONV ? *special++ : net->backend->layers[layer->kind];
-    }
-}
-
-static bool fit_layers(Net *net, const Layers *layers, uint32_t outputs, Error *error) {
-    Layer last = {.kind = LAYER_DENSE, .outputs = outputs};
-    Shape shape = net->input;
-    for (size_t i = 0; i <= layers->count; i++) {
-        Stage *stage = &net->stages[net->stage_count++];
-        stage->unpadded = shape;
-        if (!fit_layer(&stage->geometry, i < layers->count ? &layers->items[i] : &last, shape,
-                       i == 0 ? least_side(layers) : 0, error))
-            return false;
-        shape = stage->geometry.output;
-    }
     return true;
 }
 
 Net *net_new_on(const Backend *backend, const ltlfc_net *design, Shape input, uint32_t outputs,
                 Error *error) {
     Layers layers;
-    if (!layers_parse(design->description, &layers, error) || !check_size(input, error))
+    const char *description = design->description ? design->description : suitable_net(input);
+    if (!layers_parse(description, &layers, error) || !check_size(input, error))
         return NULL;
     if (shape_size(input) == 0 || outputs == 0) {
-        error_set(error, STATUS_INPUT, "a net needs at least one pixel and one symbol");
+        error_set(error, STATUS_INPUT, "a net needs at least one input value and one symbol");
         return NULL;
     }
     Net *net = allocate(1, sizeof *net);
     net->backend = backend;
     net->input = input;
     layers_describe(&net->description, &layers);
-    if (!fit_layers(net, &layers, outputs, error) || !lay_out_parameters(net, error)) {
+    if (!fit_stages(net, &layers, outputs, error) || !lay_out_parameters(net, error)) {
         net_free(net);
         return NULL;
     }
-    choose_kernels(net, &layers, design);
+    for (size_t i = 0; i < net->stage_count; i++)
+        list_places(&net->stages[i], backend->lane_count);
     return net;
 }
 
 Net *net_new(const ltlfc_net *design, Shape input, uint32_t outputs, Error *error) {
-    return net_new_on(best_backend(), design, input, outputs, error);
+    return net_new_on(SIMD_BEST(&nn_backend), design, input, outputs, error);
 }
 
 void net_free(Net *net) {
     if (!net)
         return;
-    for (size_t i = 0; i < net->stage_count; i++)
-        free(net->stages[i].geometry.origins);
+    for (size_t i = 0; i < net->stage_count; i++) {
+        free(net->stages[i].origins);
+        free(net->stages[i].taps);
+    }
     text_free(&net->description);
     free(net);
 }
@@ -172,7 +184,7 @@ const char *net_description(const Net *net) {
 }
 
 uint32_t net_outputs(const Net *net) {
-    return net->stages[net->stage_count - 1].geometry.output.channels;
+    return net->stages[net->stage_count - 1].output.channels;
 }
 
 size_t net_parameter_count(const Net *net) {
@@ -186,8 +198,8 @@ const Tensor *net_tensors(const Net *net, size_t *count) {
 
 void net_initialise(const Net *net, float *parameters, Random *random) {
     for (const Stage *stage = net->stages; stage < net->stages + net->stage_count; stage++) {
-        double bound = 1 / sqrt((double)stage->geometry.fan_in);
-        size_t count = stage_weight_count(stage) + stage->geometry.layer.outputs;
+        double bound = 1 / sqrt((double)stage->fan_in);
+        size_t count = stage_weight_count(stage) + stage->layer.outputs;
         for (size_t i = 0; i < count; i++)
             parameters[stage->parameters + i] = (float)(bound * (2 * random_uniform(random) - 1));
     }

@@ -1,4 +1,4 @@
-/* A convolutional network from images to logits. A Net is only a plan and never changes: the
+/* A network from images, signals or vectors to logits. A Net is only a plan and never changes: the
  * caller owns the parameters and gradients, and each thread has its own workspace. */
 #ifndef NN_NET_H
 #define NN_NET_H
@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/random.h"
 #include "ltlfc_net.h"
-#include "nn/image.h"
+#include "nn/shape.h"
 
 typedef struct Net Net;
 typedef struct NetWorkspace NetWorkspace;
@@ -18,12 +18,8 @@ typedef struct {
     size_t offset, count; /* in floats */
 } Tensor;
 
-/* Each of our threads makes its own calls to OpenBLAS, whose threads would only compete with them.
- * net_new sees to this, but a program that calls it first saves the time that they spin at start.
- */
-void dismiss_blas_threads(void);
-
-/* Images too small for the layers get a border of zeros. */
+/* A design with no description gets the named net that suits the input's shape. Inputs too small
+ * for the layers get a border of zeros. */
 Net *net_new(const ltlfc_net *design, Shape input, uint32_t outputs, Error *error);
 void net_free(Net *net);
 
@@ -37,17 +33,34 @@ const Tensor *net_tensors(const Net *net, size_t *count);
 /* PyTorch's default: uniform within 1 / sqrt(a unit's inputs). */
 void net_initialise(const Net *net, float *parameters, Random *random);
 
-/* A pass may have any number of images. The workspace keeps the activations of `expected_images`,
- * within a fixed budget of memory, and net_backward computes the rest again. */
-NetWorkspace *net_workspace_new(const Net *net, size_t expected_images, Error *error);
+/* A pass may have any number of inputs. The workspace keeps the activations of `expected_inputs`,
+ * within a fixed budget of memory, and the backward pass computes the rest again. */
+NetWorkspace *net_workspace_new(const Net *net, size_t expected_inputs, Error *error);
 void net_workspace_free(NetWorkspace *workspace);
 
+typedef struct {
+    const void *const *inputs;
+    size_t count;
+    InputFormat format;
+    bool training; /* turns dropout on */
+    uint64_t seed; /* of its masks */
+} NetBatch;
+
 /* logits is [count][outputs]. */
-void net_forward(NetWorkspace *workspace, const float *parameters, const uint8_t *const *images,
-                 size_t count, PixelScale pixels, float *logits);
+void net_run(NetWorkspace *workspace, const float *parameters, NetBatch batch, float *logits);
+
+static inline void net_forward(NetWorkspace *workspace, const float *parameters,
+                               const uint8_t *const *images, size_t count, PixelScale pixels,
+                               float *logits) {
+    NetBatch batch = {(const void *const *)images, count, .format.pixels = pixels};
+    net_run(workspace, parameters, batch, logits);
+}
 
 /* Adds to `gradient`, which is laid out like the parameters. It belongs to the workspace's latest
- * net_forward, whose parameters, array of pointers and images must be as they were. */
+ * net_run, whose parameters, and all that its batch points to, must be as they were. */
 void net_backward(NetWorkspace *workspace, const float *grad_logits, float *gradient);
+/* Also sets grad_inputs, which is [count] floats laid out like an input before it is scaled. */
+void net_backward_to_inputs(NetWorkspace *workspace, const float *grad_logits, float *gradient,
+                            float *grad_inputs);
 
 #endif

@@ -16,15 +16,16 @@ void adam_step(Adam *adam, float *parameters, const float *gradient, float rate)
     double steps = (double)++adam->steps;
     /* The moments start at zero; the corrections for that fold into the rate and epsilon. */
     double first_bias = 1 - pow(adam->beta1, steps), root_bias = sqrt(1 - pow(adam->beta2, steps));
-    best_backend()->descend((Descent){.parameters = parameters,
-                                      .gradient = gradient,
-                                      .first = adam->first,
-                                      .second = adam->second,
-                                      .first_decay = adam->beta1,
-                                      .second_decay = adam->beta2,
-                                      .rate = (float)(rate * root_bias / first_bias),
-                                      .outer_epsilon = (float)(adam->epsilon * root_bias)},
-                            adam->count);
+    SIMD_BEST(&nn_backend)
+        ->descend((Descent){.parameters = parameters,
+                            .gradient = gradient,
+                            .first = adam->first,
+                            .second = adam->second,
+                            .first_decay = adam->beta1,
+                            .second_decay = adam->beta2,
+                            .rate = (float)(rate * root_bias / first_bias),
+                            .outer_epsilon = (float)(adam->epsilon * root_bias)},
+                  adam->count);
 }
 
 void adam_free(Adam *adam) {
@@ -41,13 +42,14 @@ bool rmsprop_init(RmsProp *rmsprop, size_t count, float initial_second, Error *e
 }
 
 void rmsprop_step(RmsProp *rmsprop, float *parameters, const float *gradient, float rate) {
-    best_backend()->descend((Descent){.parameters = parameters,
-                                      .gradient = gradient,
-                                      .second = rmsprop->second,
-                                      .second_decay = rmsprop->decay,
-                                      .rate = rate,
-                                      .inner_epsilon = rmsprop->epsilon},
-                            rmsprop->count);
+    SIMD_BEST(&nn_backend)
+        ->descend((Descent){.parameters = parameters,
+                            .gradient = gradient,
+                            .second = rmsprop->second,
+                            .second_decay = rmsprop->decay,
+                            .rate = rate,
+                            .inner_epsilon = rmsprop->epsilon},
+                  rmsprop->count);
 }
 
 void rmsprop_free(RmsProp *rmsprop) {
@@ -56,5 +58,5 @@ void rmsprop_free(RmsProp *rmsprop) {
 }
 
 void gradient_collect(float *total, float *part, size_t count) {
-    best_backend()->collect(total, part, count);
+    SIMD_BEST(&nn_backend)->collect(total, part, count);
 }

@@ -3,59 +3,59 @@
 #define NN_OPTIMISER_KERNELS_H
 
 #include "nn/backend.h"
-#include "nn/vector.h"
+#include "simd/functions.h"
 
 /* The moments of a parameter that has stopped learning decay for ever. They are cut off here,
  * before they become subnormal numbers, which are slow. */
 #define NEGLIGIBLE_MOMENT 1e-30f
 
 /* The first `count` lanes, and zeros. */
-VECTOR_INLINE Vector load_some(const float *from, size_t count) {
+INLINE lanes load_some(const float *from, size_t count) {
     if (count == LANES)
-        return *(const LooseVector *)from;
-    Vector v = splat(0);
+        return load(from);
+    lanes v = splat(0);
     for (size_t i = 0; i < count; i++)
         v[i] = from[i];
     return v;
 }
 
-VECTOR_INLINE void store_some(float *to, size_t count, Vector v) {
+INLINE void store_some(float *to, size_t count, lanes v) {
     if (count == LANES)
-        *(LooseVector *)to = v;
+        store(to, v);
     else
         for (size_t i = 0; i < count; i++)
             to[i] = v[i];
 }
 
-VECTOR_INLINE Vector update_moment(float *moments, size_t count, float decay, Vector news) {
-    Vector next = splat(decay) * load_some(moments, count) + splat(1 - decay) * news;
-    next = keep_where(~(larger(next, -next) < splat(NEGLIGIBLE_MOMENT)), next);
+INLINE lanes update_moment(float *moments, size_t count, float decay, lanes news) {
+    lanes next = splat(decay) * load_some(moments, count) + splat(1 - decay) * news;
+    next = keep_where(~MASK(maximum(next, -next) < splat(NEGLIGIBLE_MOMENT)), next);
     store_some(moments, count, next);
     return next;
 }
 
-VECTOR_INLINE void descend_vector(const Descent *d, size_t at, size_t count) {
-    Vector gradient = load_some(d->gradient + at, count), direction = gradient;
+INLINE void descend_vector(const Descent *d, size_t at, size_t count) {
+    lanes gradient = load_some(d->gradient + at, count), direction = gradient;
     if (d->first)
         direction = update_moment(d->first + at, count, d->first_decay, gradient);
-    Vector second = update_moment(d->second + at, count, d->second_decay, gradient * gradient);
-    Vector divisor = square_root(second + splat(d->inner_epsilon)) + splat(d->outer_epsilon);
+    lanes second = update_moment(d->second + at, count, d->second_decay, gradient * gradient);
+    lanes divisor = square_root(second + splat(d->inner_epsilon)) + splat(d->outer_epsilon);
     store_some(d->parameters + at, count,
                load_some(d->parameters + at, count) - splat(d->rate) * direction / divisor);
 }
 
-VECTOR_FUNCTION void descend(Descent descent, size_t count) {
+VECTOR_CODE static void descend(Descent descent, size_t count) {
     size_t whole = count - count % LANES;
     for (size_t at = 0; at < whole; at += LANES)
         descend_vector(&descent, at, LANES);
     descend_vector(&descent, whole, count - whole);
 }
 
-VECTOR_FUNCTION void collect(float *total, float *part, size_t count) {
+VECTOR_CODE static void collect(float *total, float *part, size_t count) {
     size_t i = 0;
     for (; i + LANES <= count; i += LANES) {
-        *(LooseVector *)(total + i) += *(LooseVector *)(part + i);
-        *(LooseVector *)(part + i) = splat(0);
+        store(total + i, load(total + i) + load(part + i));
+        store(part + i, splat(0));
     }
     for (; i < count; i++) {
         total[i] += part[i];

@@ -1,108 +1,113 @@
-/* Runs a Net forward and backward. A pass goes in rounds of as many images as the workspace holds,
- * and a round in groups of one image per lane. */
+/* Runs a Net forward and backward. A pass goes in rounds of as many inputs as the workspace holds.
+ * The trunk, which is the stages before the first dense one, takes a round in bundles of as many
+ * groups as stay in the cache. The head takes more at once, so that each of its many weights serves
+ * several groups. */
 #include "nn/plan.h"
 
 #include "base/memory.h"
 
-#include <cblas.h>
 #include <math.h>
 #include <string.h>
 
-enum { ACTIVATION_BUDGET = 64 << 20 };
+enum {
+    ACTIVATION_BUDGET = 64 << 20,
+    CACHE_BUDGET = 256 << 10,
+    CACHE_LINE = 64,
+    HEAD_GROUPS = 24,
+};
 
 /* A gradient this small changes nothing, and would breed subnormal numbers, which are slow. */
 #define NEGLIGIBLE 1e-20f
 
+/* Consecutive stages, or groups of a round. */
+typedef struct {
+    size_t first, end;
+} Range;
+
+typedef struct {
+    Range stages;
+    size_t bundle;   /* groups at a time */
+    float *grads[2]; /* a bundle's gradients, on either side of a stage */
+} Part;
+
 struct NetWorkspace {
     const Net *net;
-    size_t capacity; /* images in a round; a whole number of groups */
-    float *block;    /* holds all the arrays */
+    size_t lanes, capacity; /* inputs in a group, and groups in a round */
+    Part trunk, head;
+    float *block;                  /* holds all the arrays */
+    float *values[MAX_LAYERS + 2]; /* what enters each stage in a round, and then the logits */
+    float *padded;                 /* a bundle's input to a stage, with its border */
 
-    /* Each stage's outputs for a round: [group][value][lane], or [image][value] in OpenBLAS. */
-    float *outputs[MAX_LAYERS + 1];
-    float *features;       /* [image][value]: what the vector stages hand on */
-    float *grad_rows[2];   /* the gradients on either side of an OpenBLAS stage */
-    float *pixels;         /* one group's; cheaper to load again than to keep */
-    float *padded;         /* one group's input to a stage, with its border */
-    float *grad_groups[2]; /* the gradients on either side of a vector stage */
-    float *lane_gradient;  /* [parameter][lane], of the vector stages */
-
-    /* The latest net_forward. The arrays above hold its last round. */
+    /* The latest net_run. The arrays above hold the round that starts at input `round`. */
     const float *parameters;
-    const uint8_t *const *images;
-    size_t count, held_round;
-    PixelScale scale;
+    NetBatch batch;
+    size_t round;
 };
 
 static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-static size_t round_up(size_t count, size_t unit) {
-    return (count + unit - 1) / unit * unit;
+static size_t larger(size_t a, size_t b) {
+    return a > b ? a : b;
 }
 
-static size_t output_size(const Net *net, size_t stage) {
-    return shape_size(net->stages[stage].geometry.output);
+static size_t pieces(size_t count, size_t unit) {
+    return (count + unit - 1) / unit;
 }
 
-/* Of what the vector stages hand on, for each image. */
-static size_t feature_size(const Net *net) {
-    return net->vector_stage_count ? output_size(net, net->vector_stage_count - 1)
-                                   : shape_size(net->input);
+/* The floats of one group on their way into a stage, or out of the last. */
+static size_t group_size(const NetWorkspace *w, size_t stage) {
+    const Net *net = w->net;
+    return w->lanes * shape_size(stage ? net->stages[stage - 1].output : net->input);
 }
 
-static size_t vector_parameter_count(const Net *net) {
-    return net->vector_stage_count < net->stage_count
-               ? net->stages[net->vector_stage_count].parameters
-               : net->parameter_count;
-}
-
-/* The most values that enter or leave one of the stages from `first` to just before `end`. */
-static size_t widest(const Net *net, size_t first, size_t end) {
-    size_t most = 0;
-    for (size_t i = first; i < end; i++) {
-        size_t in = shape_size(net->stages[i].geometry.input), out = output_size(net, i);
-        most = in > most ? in : most;
-        most = out > most ? out : most;
-    }
+/* The most floats of one group that enter or leave one of the stages. */
+static size_t widest(const NetWorkspace *w, Range stages) {
+    size_t most = group_size(w, stages.end);
+    for (size_t i = stages.first; i < stages.end; i++)
+        most = larger(most, w->lanes * shape_size(w->net->stages[i].padded));
     return most;
 }
 
 static float *carve(float *block, size_t *used, size_t count) {
-    size_t start = *used;
-    *used += round_up(count, CACHE_LINE / sizeof(float));
+    size_t start = *used, line = CACHE_LINE / sizeof(float);
+    *used += pieces(count, line) * line;
     return block ? block + start : NULL;
 }
 
 /* Points the arrays into the block, if there is one yet, and gives the floats that they take. */
 static size_t lay_out(NetWorkspace *w) {
-    const Net *net = w->net;
-    size_t used = 0, lanes = net->backend->lanes, split = net->vector_stage_count;
-    size_t group = lanes * widest(net, 0, split);
-    size_t rows = w->capacity * widest(net, split, net->stage_count);
-    w->pixels = carve(w->block, &used, lanes * shape_size(net->input));
-    w->padded = carve(w->block, &used, group);
-    w->features = carve(w->block, &used, w->capacity * feature_size(net));
+    size_t used = 0, trunk_size = w->trunk.bundle * widest(w, w->trunk.stages);
+    w->padded = carve(w->block, &used, trunk_size);
     for (int i = 0; i < 2; i++) {
-        w->grad_groups[i] = carve(w->block, &used, group);
-        w->grad_rows[i] = carve(w->block, &used, rows);
+        w->trunk.grads[i] = carve(w->block, &used, trunk_size);
+        w->head.grads[i] = carve(w->block, &used, w->head.bundle * widest(w, w->head.stages));
     }
-    w->lane_gradient = carve(w->block, &used, lanes * vector_parameter_count(net));
-    for (size_t i = 0; i < net->stage_count; i++)
-        w->outputs[i] = carve(w->block, &used, w->capacity * output_size(net, i));
+    for (size_t i = 0; i <= w->net->stage_count; i++)
+        w->values[i] = carve(w->block, &used, w->capacity * group_size(w, i));
     return used;
 }
 
-NetWorkspace *net_workspace_new(const Net *net, size_t expected_images, Error *error) {
-    size_t per_image =
-        feature_size(net) + 2 * widest(net, net->vector_stage_count, net->stage_count);
-    for (size_t i = 0; i < net->stage_count; i++)
-        per_image += output_size(net, i);
-    size_t images = smaller(expected_images, ACTIVATION_BUDGET / sizeof(float) / per_image);
+static size_t bytes_before(const NetWorkspace *w, size_t stage) {
+    size_t floats = 0;
+    for (size_t i = 0; i <= stage; i++)
+        floats += group_size(w, i);
+    return floats * sizeof(float);
+}
+
+NetWorkspace *net_workspace_new(const Net *net, size_t expected_inputs, Error *error) {
     NetWorkspace *w = allocate(1, sizeof *w);
     w->net = net;
-    w->capacity = round_up(images ? images : 1, net->backend->lanes);
+    w->lanes = net->backend->lane_count;
+    w->capacity = larger(1, smaller(pieces(expected_inputs, w->lanes),
+                                    ACTIVATION_BUDGET / bytes_before(w, net->stage_count)));
+    size_t split = 0;
+    while (net->stages[split].layer.kind != LAYER_DENSE)
+        split++;
+    w->head = (Part){{split, net->stage_count}, .bundle = smaller(w->capacity, HEAD_GROUPS)};
+    size_t cached = larger(1, CACHE_BUDGET / bytes_before(w, split));
+    w->trunk = (Part){{0, split}, .bundle = smaller(cached, w->head.bundle)};
     w->block = allocate_large(lay_out(w), sizeof(float), "the network's activations", error);
     if (!w->block) {
         free(w);
@@ -118,204 +123,193 @@ void net_workspace_free(NetWorkspace *workspace) {
     free(workspace);
 }
 
-/* Consecutive images of the pass, within one round. */
-typedef struct {
-    size_t first, count;
-} Span;
-
-static float *group_output(const NetWorkspace *w, size_t stage, Span group) {
-    return w->outputs[stage] + group.first % w->capacity * output_size(w->net, stage);
+static float *values_at(const NetWorkspace *w, size_t stage, size_t group) {
+    return w->values[stage] + group * group_size(w, stage);
 }
 
-static const float *group_input(const NetWorkspace *w, size_t stage, Span group) {
-    return stage ? group_output(w, stage - 1, group) : w->pixels;
+/* The inputs of the batch that these groups hold. */
+static Range inputs_in(const NetWorkspace *w, Range groups) {
+    return (Range){w->round + groups.first * w->lanes,
+                   smaller(w->round + groups.end * w->lanes, w->batch.count)};
 }
 
-/* Spare lanes repeat the last image. The group that starts at `upcoming` is fetched meanwhile. */
-static void load_group(NetWorkspace *w, Span group, size_t upcoming) {
-    const uint8_t *images[2 * MAX_LANES];
-    size_t lanes = w->net->backend->lanes;
-    for (size_t lane = 0; lane < lanes; lane++) {
-        images[lane] = w->images[smaller(group.first + lane, w->count - 1)];
-        images[lanes + lane] = w->images[smaller(upcoming + lane, w->count - 1)];
-    }
-    w->net->backend->load_images(images, w->net->input, w->scale, w->pixels);
+/* Spare lanes repeat the last input. The next group is fetched meanwhile. */
+static void load_group(NetWorkspace *w, size_t group) {
+    const void *inputs[2 * MAX_LANES];
+    for (size_t i = 0; i < 2 * w->lanes; i++)
+        inputs[i] = w->batch.inputs[smaller(w->round + group * w->lanes + i, w->batch.count - 1)];
+    w->net->backend->load_group(inputs, w->net->input, w->batch.format, values_at(w, 0, group));
 }
 
-/* Where a row of the stage's unpadded input starts in the padded one, in vectors. */
-static size_t padded_row(const Stage *stage, size_t row) {
-    Shape inner = stage->unpadded, outer = stage->geometry.input;
-    size_t y = row / inner.height * outer.height + row % inner.height;
-    return (y + (outer.height - inner.height) / 2) * outer.width + (outer.width - inner.width) / 2;
-}
-
-static const float *add_border(NetWorkspace *w, const Stage *stage, const float *input) {
-    if (!stage_is_padded(stage))
-        return input;
-    size_t lanes = w->net->backend->lanes, length = stage->unpadded.width * lanes;
-    memset(w->padded, 0, shape_size(stage->geometry.input) * lanes * sizeof(float));
-    for (size_t row = 0; row < (size_t)stage->unpadded.channels * stage->unpadded.height; row++)
-        memcpy(w->padded + padded_row(stage, row) * lanes, input + row * length,
-               length * sizeof(float));
-    return w->padded;
-}
-
-static void drop_border(const Stage *stage, size_t lanes, float *values) {
-    size_t length = stage->unpadded.width * lanes;
-    for (size_t row = 0; row < (size_t)stage->unpadded.channels * stage->unpadded.height; row++)
-        memmove(values + row * length, values + padded_row(stage, row) * lanes,
-                length * sizeof(float));
-}
-
-/* Writes the group's features as rows. */
-static void forward_group(NetWorkspace *w, Span group, float *rows) {
-    const Net *net = w->net;
-    load_group(w, group, group.first + group.count);
-    for (size_t i = 0; i < net->vector_stage_count; i++) {
-        const Stage *stage = &net->stages[i];
-        stage->kernels->forward(&stage->geometry, w->parameters + stage->parameters,
-                                add_border(w, stage, group_input(w, i, group)),
-                                group_output(w, i, group));
-    }
-    const float *features = group_input(w, net->vector_stage_count, group);
-    size_t size = feature_size(net), lanes = net->backend->lanes;
-    for (size_t lane = 0; lane < group.count; lane++)
-        for (size_t i = 0; i < size; i++)
-            rows[lane * size + i] = features[i * lanes + lane];
-}
-
-static float unless_negligible(float gradient) {
-    return fabsf(gradient) < NEGLIGIBLE ? 0 : gradient;
-}
-
-static void backward_group(NetWorkspace *w, Span group, const float *grad_rows) {
-    const Net *net = w->net;
-    size_t size = feature_size(net), lanes = net->backend->lanes;
-    float *grad = w->grad_groups[0];
-    for (size_t lane = 0; lane < lanes; lane++)
-        for (size_t i = 0; i < size; i++)
-            grad[i * lanes + lane] =
-                lane < group.count ? unless_negligible(grad_rows[lane * size + i]) : 0;
-    for (size_t i = net->vector_stage_count; i-- > 0;) {
-        const Stage *stage = &net->stages[i];
-        const Geometry *g = &stage->geometry;
-        float *grad_weights = w->lane_gradient + stage->parameters * lanes;
-        float *grad_biases = grad_weights + stage_weight_count(stage) * lanes;
-        bool learns = g->layer.kind != LAYER_POOL;
-        if (learns || g->layer.relu)
-            net->backend->bias_gradient(g, group_output(w, i, group), grad,
-                                        learns ? grad_biases : NULL);
-        if (i == 0)
-            load_group(w, group, group.first - smaller(group.first, lanes));
-        const float *input = add_border(w, stage, group_input(w, i, group));
-        if (learns)
-            stage->kernels->weight_gradient(g, input, grad, grad_weights);
-        if (stage->parameters == 0) /* nothing below learns */
-            break;
-        float *grad_input = w->grad_groups[grad == w->grad_groups[0]];
-        memset(grad_input, 0, shape_size(g->input) * lanes * sizeof(float));
-        stage->kernels->input_gradient(g, w->parameters + stage->parameters, input, grad,
-                                       grad_input);
-        if (stage_is_padded(stage))
-            drop_border(stage, lanes, grad_input);
-        grad = grad_input;
-    }
-}
-
-static float *matrix_input(const NetWorkspace *w, size_t stage) {
-    return stage == w->net->vector_stage_count ? w->features : w->outputs[stage - 1];
-}
-
-static void forward_matrix(NetWorkspace *w, size_t index, int rows) {
-    const Stage *stage = &w->net->stages[index];
-    int inputs = (int)stage->geometry.fan_in, units = (int)stage->geometry.layer.outputs;
-    const float *weights = w->parameters + stage->parameters;
-    float *output = w->outputs[index];
-    for (size_t row = 0; row < (size_t)rows; row++)
-        memcpy(output + row * units, weights + stage_weight_count(stage), units * sizeof(float));
-    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, rows, units, inputs, 1,
-                matrix_input(w, index), inputs, weights, inputs, 1, output, units);
-    if (stage->geometry.layer.relu)
-        for (size_t i = 0; i < (size_t)rows * units; i++)
-            output[i] = output[i] < 0 ? 0 : output[i];
-}
-
-/* Gives the gradient of the stage's input, in grad_rows[1]. */
-static const float *backward_matrix(NetWorkspace *w, size_t index, int rows,
-                                    const float *grad_output, float *gradient) {
-    const Stage *stage = &w->net->stages[index];
-    int inputs = (int)stage->geometry.fan_in, units = (int)stage->geometry.layer.outputs;
-    float *grad = w->grad_rows[0], *grad_weights = gradient + stage->parameters;
-    float *grad_biases = grad_weights + stage_weight_count(stage);
-    for (size_t start = 0; start < (size_t)rows * units; start += units) {
-        for (size_t i = start; i < start + units; i++) {
-            bool off = stage->geometry.layer.relu && w->outputs[index][i] <= 0;
-            grad[i] = off ? 0 : unless_negligible(grad_output[i]);
-            grad_biases[i - start] += grad[i];
+/* Copies rows from their places with no border to those with one, or back. */
+static void move_rows(const NetWorkspace *w, const Flow *flow, const float *from, float *to,
+                      bool into_border) {
+    Shape inner = flow->stage->input, outer = flow->stage->padded;
+    Window window = flow->stage->window;
+    size_t length = inner.width * w->lanes, bare = 0;
+    for (size_t plane = 0; plane < flow->groups * inner.channels; plane++) {
+        for (size_t y = window.top; y < window.top + inner.height; y++, bare += length) {
+            size_t bordered = ((plane * outer.height + y) * outer.width + window.left) * w->lanes;
+            memmove(to + (into_border ? bordered : bare), from + (into_border ? bare : bordered),
+                    length * sizeof(float));
         }
     }
-    cblas_sgemm(CblasRowMajor, CblasTrans, CblasNoTrans, units, inputs, rows, 1, grad, units,
-                matrix_input(w, index), inputs, 1, grad_weights, inputs);
-    if (stage->parameters > 0)
-        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, inputs, units, 1, grad, units,
-                    w->parameters + stage->parameters, inputs, 0, w->grad_rows[1], inputs);
-    return w->grad_rows[1];
 }
 
-static Span round_at(const NetWorkspace *w, size_t first) {
-    return (Span){first, smaller(w->capacity, w->count - first)};
+static Flow flow_through(NetWorkspace *w, size_t index, Range groups) {
+    const Stage *stage = &w->net->stages[index];
+    Flow flow = {.stage = stage,
+                 .groups = groups.end - groups.first,
+                 .parameters = w->parameters + stage->parameters,
+                 .input = values_at(w, index, groups.first),
+                 .output = values_at(w, index + 1, groups.first),
+                 .training = w->batch.training,
+                 .seed = w->batch.seed,
+                 .stage_number = index,
+                 .first_input = inputs_in(w, groups).first};
+    if (stage_is_padded(stage)) {
+        memset(w->padded, 0, flow.groups * shape_size(stage->padded) * w->lanes * sizeof(float));
+        move_rows(w, &flow, flow.input, w->padded, true);
+        flow.input = w->padded;
+    }
+    return flow;
 }
 
-static Span group_at(const NetWorkspace *w, Span round, size_t done) {
-    return (Span){round.first + done, smaller(w->net->backend->lanes, round.count - done)};
+/* The first of the even bundles that cover these groups. */
+static Range first_bundle(const Part *part, size_t first, size_t end) {
+    return (Range){first, first + pieces(end - first, pieces(end - first, part->bundle))};
 }
 
-/* Gives the round's logits. */
-static const float *forward_round(NetWorkspace *w, Span round) {
-    const Net *net = w->net;
-    for (size_t done = 0; done < round.count; done += net->backend->lanes)
-        forward_group(w, group_at(w, round, done), w->features + done * feature_size(net));
-    for (size_t i = net->vector_stage_count; i < net->stage_count; i++)
-        forward_matrix(w, i, (int)round.count);
-    w->held_round = round.first;
-    return matrix_input(w, net->stage_count);
+static Range last_bundle(const Part *part, size_t first, size_t end) {
+    return (Range){end - (first_bundle(part, first, end).end - first), end};
 }
 
-static void backward_round(NetWorkspace *w, Span round, const float *grad, float *gradient) {
-    const Net *net = w->net;
-    if (w->held_round != round.first)
-        forward_round(w, round);
-    for (size_t i = net->stage_count; i-- > net->vector_stage_count;)
-        grad = backward_matrix(w, i, (int)round.count, grad, gradient);
-    if (vector_parameter_count(net) == 0)
-        return;
-    /* The groups that went forward last are the likeliest to be in the cache. */
-    for (size_t done = round_up(round.count, net->backend->lanes); done > 0;) {
-        done -= net->backend->lanes;
-        backward_group(w, group_at(w, round, done), grad + done * feature_size(net));
+static void forward_part(NetWorkspace *w, const Part *part, Range groups) {
+    for (size_t i = part->stages.first; i < part->stages.end; i++) {
+        Flow flow = flow_through(w, i, groups);
+        w->net->backend->layers[flow.stage->layer.kind].forward(&flow);
     }
 }
 
-void net_forward(NetWorkspace *workspace, const float *parameters, const uint8_t *const *images,
-                 size_t count, PixelScale pixels, float *logits) {
-    size_t outputs = net_outputs(workspace->net);
-    workspace->parameters = parameters;
-    workspace->images = images;
-    workspace->count = count;
-    workspace->scale = pixels;
-    for (size_t first = 0; first < count; first += workspace->capacity) {
-        Span round = round_at(workspace, first);
-        memcpy(logits + first * outputs, forward_round(workspace, round),
-               round.count * outputs * sizeof(float));
+static size_t groups_in_round(const NetWorkspace *w) {
+    return smaller(w->capacity, pieces(w->batch.count - w->round, w->lanes));
+}
+
+static void forward_round(NetWorkspace *w, size_t first_input) {
+    w->round = first_input;
+    for (Range outer = {0}; outer.end < groups_in_round(w);) {
+        outer = first_bundle(&w->head, outer.end, groups_in_round(w));
+        for (Range inner = {.end = outer.first}; inner.end < outer.end;) {
+            inner = first_bundle(&w->trunk, inner.end, outer.end);
+            for (size_t group = inner.first; group < inner.end; group++)
+                load_group(w, group);
+            forward_part(w, &w->trunk, inner);
+        }
+        forward_part(w, &w->head, outer);
+    }
+}
+
+void net_run(NetWorkspace *workspace, const float *parameters, NetBatch batch, float *logits) {
+    NetWorkspace *w = workspace;
+    size_t outputs = net_outputs(w->net), lanes = w->lanes;
+    w->parameters = parameters;
+    w->batch = batch;
+    for (size_t first = 0; first < batch.count; first += w->capacity * lanes) {
+        forward_round(w, first);
+        for (size_t group = 0; group < groups_in_round(w); group++) {
+            const float *values = values_at(w, w->net->stage_count, group);
+            Range inputs = inputs_in(w, (Range){group, group + 1});
+            for (size_t lane = 0; lane < inputs.end - inputs.first; lane++)
+                for (size_t i = 0; i < outputs; i++)
+                    *logits++ = values[i * lanes + lane];
+        }
+    }
+}
+
+typedef struct {
+    const float *logits;
+    float *parameters, *inputs;
+} Gradients;
+
+/* Whether any gradient is wanted from before the stage. */
+static bool continues_below(const Gradients *gradients, const Stage *stage) {
+    return gradients->inputs || stage->parameters > 0;
+}
+
+/* Gives the gradient of the part's input, or NULL if that is not wanted. */
+static const float *backward_part(NetWorkspace *w, const Part *part, Range groups,
+                                  const float *grad, const Gradients *gradients) {
+    for (size_t i = part->stages.end; grad && i-- > part->stages.first;) {
+        Flow flow = flow_through(w, i, groups);
+        flow.grad_output = grad;
+        flow.grad_parameters = gradients->parameters + flow.stage->parameters;
+        if (continues_below(gradients, flow.stage))
+            flow.grad_input = part->grads[grad == part->grads[0]];
+        w->net->backend->layers[flow.stage->layer.kind].backward(&flow);
+        if (flow.grad_input && stage_is_padded(flow.stage))
+            move_rows(w, &flow, flow.grad_input, flow.grad_input, false);
+        grad = flow.grad_input;
+    }
+    return grad;
+}
+
+static const float *load_grad_logits(NetWorkspace *w, Range groups, const float *grad_logits) {
+    size_t outputs = net_outputs(w->net), lanes = w->lanes;
+    float *grad = w->head.grads[0];
+    for (size_t group = groups.first; group < groups.end; group++) {
+        Range inputs = inputs_in(w, (Range){group, group + 1});
+        for (size_t i = 0; i < outputs; i++) {
+            for (size_t input = inputs.first; input < inputs.first + lanes; input++) {
+                float value = input < inputs.end ? grad_logits[input * outputs + i] : 0;
+                *grad++ = fabsf(value) < NEGLIGIBLE ? 0 : value;
+            }
+        }
+    }
+    return w->head.grads[0];
+}
+
+static void store_grad_inputs(const NetWorkspace *w, Range groups, const float *grad,
+                              float *grad_inputs) {
+    Shape shape = w->net->input;
+    size_t size = shape_size(shape);
+    for (size_t group = groups.first; group < groups.end; group++) {
+        Range inputs = inputs_in(w, (Range){group, group + 1});
+        for (size_t channel = 0; channel < shape.channels; channel++) {
+            float scale = input_scale(w->batch.format, channel).scale;
+            for (size_t i = channel; i < size; i += shape.channels, grad += w->lanes)
+                for (size_t input = inputs.first; input < inputs.end; input++)
+                    grad_inputs[input * size + i] = grad[input - inputs.first] * scale;
+        }
+    }
+}
+
+/* The groups that went forward last are the likeliest to be in the cache, so they go first. */
+static void backward_round(NetWorkspace *w, const Gradients *gradients) {
+    size_t features = group_size(w, w->head.stages.first);
+    for (Range outer = {.first = groups_in_round(w)}; outer.first > 0;) {
+        outer = last_bundle(&w->head, 0, outer.first);
+        const float *grad_logits = load_grad_logits(w, outer, gradients->logits);
+        const float *grad_features = backward_part(w, &w->head, outer, grad_logits, gradients);
+        for (Range inner = {.first = outer.end}; grad_features && inner.first > outer.first;) {
+            inner = last_bundle(&w->trunk, outer.first, inner.first);
+            const float *grad = grad_features + (inner.first - outer.first) * features;
+            grad = backward_part(w, &w->trunk, inner, grad, gradients);
+            if (grad && gradients->inputs)
+                store_grad_inputs(w, inner, grad, gradients->inputs);
+        }
+    }
+}
+
+void net_backward_to_inputs(NetWorkspace *workspace, const float *grad_logits, float *gradient,
+                            float *grad_inputs) {
+    size_t round_size = workspace->capacity * workspace->lanes;
+    for (size_t round = pieces(workspace->batch.count, round_size); round-- > 0;) {
+        if (workspace->round != round * round_size)
+            forward_round(workspace, round * round_size);
+        backward_round(workspace, &(Gradients){grad_logits, gradient, grad_inputs});
     }
 }
 
 void net_backward(NetWorkspace *workspace, const float *grad_logits, float *gradient) {
-    const Net *net = workspace->net;
-    for (size_t first = round_up(workspace->count, workspace->capacity); first > 0;) {
-        first -= workspace->capacity;
-        backward_round(workspace, round_at(workspace, first),
-                       grad_logits + first * net_outputs(net), gradient);
-    }
-    net->backend->collect_lanes(workspace->lane_gradient, vector_parameter_count(net), gradient);
+    net_backward_to_inputs(workspace, grad_logits, gradient, NULL);
 }

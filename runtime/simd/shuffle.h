@@ -56,6 +56,12 @@ INLINE void transpose(lanes rows[LANES]) {
                 deal_fours(rows + i, rows + (i | distance));
 }
 
+/* From each lane, the byte that came `index`th in memory. */
+INLINE int_lanes byte_of(int_lanes words, int index) {
+    const int place = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? index : 3 - index;
+    return words >> 8 * place & 0xff;
+}
+
 INLINE float sum_lanes(lanes x) {
     if (LANES > 8)
         x += SHUFFLE(x, x, ACROSS, 8);
@@ -63,6 +69,19 @@ INLINE float sum_lanes(lanes x) {
         x += SHUFFLE(x, x, ACROSS, 4);
     x += SHUFFLE(x, x, ACROSS, 2);
     return x[0] + x[1];
+}
+
+/* totals[i] += sum_lanes(rows[i]), for four rows, in less than half the time. */
+INLINE void add_sums_of_four(const lanes rows[4], float *totals) {
+    const lanes a = SHUFFLE(rows[0], rows[2], WOVEN, 0) + SHUFFLE(rows[0], rows[2], WOVEN, 2);
+    const lanes b = SHUFFLE(rows[1], rows[3], WOVEN, 0) + SHUFFLE(rows[1], rows[3], WOVEN, 2);
+    lanes sums = SHUFFLE(a, b, WOVEN, 0) + SHUFFLE(a, b, WOVEN, 2);
+    if (LANES > 8)
+        sums += SHUFFLE(sums, sums, ACROSS, 8);
+    if (LANES > 4)
+        sums += SHUFFLE(sums, sums, ACROSS, 4);
+    typedef float Four __attribute__((vector_size(16), aligned(4), may_alias));
+    *(Four *)totals += *(const Four *)&sums;
 }
 
 #endif

@@ -21,7 +21,11 @@
 #elif !defined(LANES)
 #define LANES SIMD_BY_SET(4, 8, 16)
 #endif
-#ifndef SIMD_ATTRIBUTES
+/* Under sanitizers a tile runs forty times slower. A file may opt out, if the same source is also
+ * compiled for a set that does not. */
+#ifdef SIMD_UNCHECKED
+#define SIMD_ATTRIBUTES __attribute__((no_sanitize("address", "undefined")))
+#else
 #define SIMD_ATTRIBUTES
 #endif
 /* Marks every function that holds a vector. */

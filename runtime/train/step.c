@@ -1,7 +1,7 @@
 #include "train/step.h"
 
+#include "data/augment.h"
 #include "nn/activation.h"
-#include "nn/augment.h"
 #include "nn/optimiser.h"
 #include "train/head.h"
 #include "train/terms.h"
@@ -191,8 +191,12 @@ static void gather(const Stepper *stepper, size_t index, Share *share) {
 static void distort(const Stepper *stepper, Stack *stack, Random *random) {
     float strength = stepper->objective.augmentation;
     Augmentation usual = DEFAULT_AUGMENTATION;
-    Augmentation limits = {strength * usual.rotation, strength * usual.scale,
-                           strength * usual.shear, strength * usual.shift};
+    Augmentation limits = {strength * usual.rotation,
+                           strength * usual.scale,
+                           strength * usual.shear,
+                           strength * usual.shift,
+                           0,
+                           0};
     for (size_t i = 0; i < stack->count; i++) {
         uint8_t *target = stack->distorted + i * shape_size(stepper->model->shape);
         augment_image(stack->images[i], stepper->model->shape, limits, random, target);

@@ -1,7 +1,8 @@
-"""Generated kernels on every kind of machine, and exported classifiers, by running them."""
+"""The kernels on every kind of machine, and exported classifiers, by running them."""
 
 import platform
 import random
+import struct
 from pathlib import Path
 
 import pytest
@@ -9,8 +10,10 @@ from machine import SANITIZED, needs
 
 HERE = Path(__file__).parent
 RESPONSE = ("-f", "G(a -> F b)", "--exclusive")
-# Windows and channel counts that leave remainders in every direction of every tile.
 ODD_NET = "conv 7x7x5 pad 3, relu, pool 2, conv 3x3x7 stride 2 pad 1, relu, dense 6"
+EVERY_OTHER_KIND = (
+    "conv1d 3x4 pad 1, elu, dropout 0.5, pool1d 2, global max, dense 5, tanh, dense 4, sigmoid"
+)
 STRICT = "-Wall -Wextra -Werror -Wshadow".split()
 
 
@@ -20,46 +23,35 @@ def includes(root):
 
 
 @pytest.fixture(scope="module")
-def runtime(ltlfc, program):
-    blas = program("pkg-config")("--libs", "openblas").stdout.split()
-    return [ltlfc.path.with_name("libltlfc_runtime.a"), *blas, "-lm"]
-
-
-@pytest.fixture(scope="module")
-def check_sources(ltlfc, root, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("odd")
-    ltlfc("emit", *RESPONSE, "--target", "trainer", "--net", ODD_NET, "-o", folder)
-    generated = sorted(folder.glob("net*.c"))
-    assert len(generated) == 3
-    return [*generated, HERE / "networks/check_kernels.c", root / "tests/unit/plain_net.c"]
+def check_sources(root):
+    """check_kernels.c with all that it needs but a backend."""
+    names = "base/error base/layers base/memory base/random base/text nn/net nn/pass".split()
+    sources = [root / f"runtime/{name}.c" for name in names]
+    return [*sources, HERE / "networks/check_kernels.c", root / "tests/unit/plain_net.c"]
 
 
 def assert_agrees_with_plain_loops(checker):
     rows = [line.split() for line in checker().stdout.splitlines()]
-    assert len(rows) == 3
+    assert len(rows) == 2
     assert all(float(logits) < 1e-5 and float(gradient) < 1e-4 for logits, gradient in rows), rows
 
 
-@pytest.mark.parametrize("compiler", ["cc", pytest.param("clang", marks=needs("clang"))])
-def test_generated_kernels_agree_with_plain_loops(
-    compiler, cc, program, includes, runtime, check_sources, tmp_path
-):
-    compile_with = cc if compiler == "cc" else program(compiler)
-    compile_with("-O2", *STRICT, *includes, "-c", *check_sources, cwd=tmp_path)
-    cc(*tmp_path.glob("*.o"), *runtime, "-o", tmp_path / "check")
+@needs("clang")
+@pytest.mark.skipif(SANITIZED, reason="nothing in it is sanitized")
+def test_kernels_agree_under_clang(root, program, includes, check_sources, tmp_path):
+    backends = root.glob("runtime/nn/backend_*.c")
+    clang = program("clang", *includes, *STRICT)
+    clang("-O1", "-c", *backends, cwd=tmp_path)
+    clang(*check_sources, *tmp_path.glob("*.o"), "-lm", "-o", tmp_path / "check")
     assert_agrees_with_plain_loops(program(tmp_path / "check"))
 
 
 @needs("aarch64-linux-gnu-gcc", "qemu-aarch64")
 @pytest.mark.skipif(SANITIZED, reason="nothing in it is sanitized")
-def test_generated_kernels_agree_on_aarch64(root, program, includes, check_sources, tmp_path):
-    base = ["error", "layers", "memory", "random", "text"]
-    nn = ["augment", "backend_fast", "backend_portable", "net", "pass", "prebuilt"]
-    support = [root / f"runtime/base/{name}.c" for name in base]
-    support += [root / f"runtime/nn/{name}.c" for name in nn]
-    cross = program("aarch64-linux-gnu-gcc", *includes, f"-I{HERE}/networks/no_blas")
-    cross("-O2", *STRICT, "-r", *check_sources, "-o", tmp_path / "net.o")
-    cross("-Og", "-static", *support, tmp_path / "net.o", "-lm", "-o", tmp_path / "check")
+def test_kernels_agree_on_aarch64(root, program, includes, check_sources, tmp_path):
+    cross = program("aarch64-linux-gnu-gcc", *includes, *STRICT)
+    cross("-O1", "-c", root / "runtime/nn/backend_baseline.c", "-o", tmp_path / "backend.o")
+    cross("-static", *check_sources, tmp_path / "backend.o", "-lm", "-o", tmp_path / "check")
     assert_agrees_with_plain_loops(program("qemu-aarch64", tmp_path / "check"))
 
 
@@ -90,7 +82,7 @@ EXPORT_USER = r"""
 
 int main(void) {
     static eye_workspace workspace;
-    uint8_t image[EYE_HEIGHT * EYE_WIDTH * EYE_CHANNELS];
+    INPUT image[EYE_HEIGHT * EYE_WIDTH * EYE_CHANNELS];
     float probabilities[EYE_SYMBOLS];
     bool holds[EYE_SYMBOLS] = {false};
     if (fread(image, sizeof image, 1, stdin) != 1)
@@ -109,31 +101,39 @@ int main(void) {
 
 
 @pytest.fixture(scope="module")
-def export_net(cc, program, includes, runtime, tmp_path_factory):
+def export_net(ltlfc, cc, program, includes, tmp_path_factory):
     path = tmp_path_factory.mktemp("export") / "export_net"
-    cc(*includes, HERE / "networks/export_net.c", *runtime, "-o", path)
+    ltlfc("emit", *RESPONSE, "--target", "trainer", "-o", path.parent)
+    sources = [HERE / "networks/export_net.c", path.with_name("export-templates.c")]
+    cc(*includes, *sources, ltlfc.path.with_name("libltlfc_runtime.a"), "-lm", "-o", path)
     return program(path)
 
 
 @pytest.mark.parametrize(
-    "net, shape, kind",
+    "net, shape, kind, values",
     [
-        ("paper", (1, 28, 28), "exclusive"),
-        (ODD_NET, (3, 11, 14), "boolean"),
-        ("pool 3, conv 3x3x2, dense 40, relu", (3, 2, 12), "exclusive"),
+        ("paper", (1, 28, 28), "exclusive", "bytes"),
+        (ODD_NET, (3, 11, 14), "boolean", "bytes"),
+        ("pool 3, conv 3x3x2, dense 40, relu", (3, 2, 12), "exclusive", "bytes"),
+        ("signal", (3, 1, 64), "exclusive", "floats"),
+        (EVERY_OTHER_KIND, (2, 1, 17), "boolean", "floats"),
+        ("linear", (3, 1, 1), "boolean", "floats"),
     ],
 )
 def test_an_exported_classifier_agrees_with_its_net(
-    net, shape, kind, export_net, cc, program, tmp_path
+    net, shape, kind, values, export_net, cc, program, tmp_path
 ):
     image = tmp_path / "image"
-    image.write_bytes(random.Random(1).randbytes(shape[0] * shape[1] * shape[2]))
+    data = random.Random(1).randbytes(shape[0] * shape[1] * shape[2])
+    floats = struct.pack(f"{len(data)}f", *(byte / 100 - 1 for byte in data))
+    image.write_bytes(floats if values == "floats" else data)
     with image.open() as stdin:
-        output = export_net(net, *shape, kind, stdin=stdin, cwd=tmp_path).stdout
+        output = export_net(net, *shape, kind, values, stdin=stdin, cwd=tmp_path).stdout
     wanted = [float(word) for word in output.split()]
 
     (tmp_path / "user.c").write_text(EXPORT_USER)
     flags = ["-std=c99", "-pedantic", "-Wconversion", *STRICT, f"-D{kind.upper()}"]
+    flags.append("-DINPUT=" + ("float" if values == "floats" else "uint8_t"))
     cc(*flags, "eye.c", "user.c", "-o", "user", cwd=tmp_path)
     with image.open() as stdin:
         lines = program(tmp_path / "user")(stdin=stdin).stdout.splitlines()
@@ -146,7 +146,7 @@ def test_an_exported_classifier_agrees_with_its_net(
 
 @needs("g++", "nm")
 def test_an_exported_classifier_needs_no_library(export_net, program, tmp_path):
-    export_net("small", 1, 13, 13, "exclusive", input="x" * 169, cwd=tmp_path)
+    export_net("small", 1, 13, 13, "exclusive", "bytes", input="x" * 169, cwd=tmp_path)
     program("cc")("-O2", "-ffreestanding", "-fno-stack-protector", "-c", "eye.c", cwd=tmp_path)
     assert program("nm")("--undefined-only", tmp_path / "eye.o").stdout == ""
     program("g++")(*STRICT, "-fsyntax-only", "-xc++", tmp_path / "eye.c")

@@ -7,10 +7,15 @@
 /* Relative errors, as the length of the difference over the length of the twin's answer. */
 typedef struct {
     double logits;
-    double gradient; /* of the worst tensor */
+    double gradient; /* of the worst tensor, or of the inputs if they are floats */
 } NetErrors;
 
-/* Runs both on `count` random images with random parameters, in a workspace for `expected`. */
-NetErrors compare_with_plain_net(const Net *net, size_t count, size_t expected, uint64_t seed);
+typedef struct {
+    size_t count, expected; /* inputs in the pass, and in the workspace */
+    bool floats;
+} Trial;
+
+/* Runs both in training, on random inputs with random parameters. */
+NetErrors compare_with_plain_net(const Net *net, Trial trial, uint64_t seed);
 
 #endif

@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 #include "nn/activation.h"
-#include "nn/backend.h"
 #include "nn/lstm.h"
 #include "nn/optimiser.h"
 
@@ -181,50 +180,6 @@ static void collecting_a_gradient_clears_the_part(void **state) {
         assert_true(total[i] == 2 * ((float)i + 1) && part[i] == 0);
 }
 
-static void vector_warps_agree_with_plain_ones(void **state) {
-    (void)state;
-    Random random = random_seeded(4, 0);
-    for (int trial = 0; trial < 200; trial++) {
-        Shape shape = {trial % 2 ? 1 : 3, 1 + random_below(&random, 40),
-                       1 + random_below(&random, 30)};
-        size_t size = shape_size(shape);
-        uint8_t *source = allocate(size, 1), *wanted = allocate(size, 1), *got = allocate(size, 1);
-        for (size_t i = 0; i < size; i++)
-            source[i] = (uint8_t)random_bits(&random);
-        Warp warp;
-        fill_normal(&random, warp.x, 3);
-        fill_normal(&random, warp.y, 3);
-        warp_plainly(source, shape, &warp, wanted);
-        (trial % 4 < 2 ? best_backend() : &PORTABLE_BACKEND)->warp_image(source, shape, &warp, got);
-        for (size_t i = 0; i < size; i++)
-            assert_true(abs(got[i] - wanted[i]) <= 1);
-        free(source);
-        free(wanted);
-        free(got);
-    }
-}
-
-static void augmentation_moves_an_image_within_its_limits(void **state) {
-    (void)state;
-    enum { SIDE = 21, MIDDLE = SIDE / 2 };
-    uint8_t dot_image[SIDE][SIDE] = {{0}}, moved[SIDE][SIDE];
-    dot_image[MIDDLE][MIDDLE] = 255;
-    Shape shape = {1, SIDE, SIDE};
-    Random random = random_seeded(5, 0);
-    augment_image(*dot_image, shape, (Augmentation){0}, &random, *moved);
-    assert_memory_equal(dot_image, moved, sizeof moved);
-    int farthest = 0;
-    for (int trial = 0; trial < 100; trial++) {
-        augment_image(*dot_image, shape, (Augmentation){.shift = 3.0f / SIDE}, &random, *moved);
-        for (int i = 0; i < SIDE * SIDE; i++)
-            if (moved[i / SIDE][i % SIDE] && abs(i % SIDE - MIDDLE) > farthest)
-                farthest = abs(i % SIDE - MIDDLE);
-        augment_image(*dot_image, shape, (Augmentation){1, 0.5f, 1, 0}, &random, *moved);
-        assert_int_equal(moved[MIDDLE][MIDDLE], 255); /* the rest turns about the middle */
-    }
-    assert_int_equal(farthest, 3);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(activations_match_finite_differences),
@@ -234,8 +189,6 @@ int main(void) {
         cmocka_unit_test(optimisers_follow_their_textbook_formulas),
         cmocka_unit_test(idle_moments_reach_zero_without_turning_subnormal),
         cmocka_unit_test(collecting_a_gradient_clears_the_part),
-        cmocka_unit_test(vector_warps_agree_with_plain_ones),
-        cmocka_unit_test(augmentation_moves_an_image_within_its_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,24 +1,29 @@
-/* Linked with a generated net: prints how far it is from plain loops on a few shapes of image. */
+/* Prints how far this machine's kernels are from plain loops, on an image and on a signal. */
 #include "../../unit/plain_net.h"
 
-#include "nn/plan.h"
-
-#include <assert.h>
 #include <stdio.h>
 
-extern const ltlfc_net trainer_net;
+/* Windows and channel counts that leave remainders in every direction of every tile. */
+static const struct {
+    const char *layers;
+    Shape input;
+    Trial trial;
+} CASES[] = {
+    {"conv 7x7x5 pad 3, relu, pool 2, conv 3x3x7 stride 2 pad 1, relu, dense 6",
+     {3, 9, 14},
+     {2, 2, false}},
+    {"conv1d 5x7 stride 2, elu, dropout 0.3, conv1d 3x5, global mean, tanh",
+     {3, 1, 21},
+     {19, 19, true}},
+};
 
 int main(void) {
-    static const Shape shapes[] = {{1, 20, 22}, {3, 9, 14}, {1, 5, 5}};
-    for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
+    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
         Error error;
-        Net *net = net_new(&trainer_net, shapes[i], 3, &error);
+        Net *net = net_new(&(ltlfc_net){CASES[i].layers, NULL}, CASES[i].input, 3, &error);
         if (!net)
             return error_finish("check_kernels", error.status, &error);
-        assert(net->backend != &FAST_BACKEND ||
-               net->stages[0].kernels == *trainer_net.convolutions);
-        size_t count = i == 2 ? 9 : 1;
-        NetErrors errors = compare_with_plain_net(net, count, count, 1);
+        NetErrors errors = compare_with_plain_net(net, CASES[i].trial, 1);
         printf("%g %g\n", errors.logits, errors.gradient);
         net_free(net);
     }

@@ -1,10 +1,12 @@
-/* Usage: export_net NET CHANNELS HEIGHT WIDTH exclusive|boolean < IMAGE
+/* Usage: export_net NET CHANNELS HEIGHT WIDTH exclusive|boolean bytes|floats < INPUT
  * Exports a net with random parameters as eye.h and eye.c, and prints its own probabilities. */
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/output.h"
 #include "nn/activation.h"
 #include "nn/export.h"
+
+extern const ltlfc_template export_templates[];
 
 static const char *const SYMBOLS[] = {"plain", "a \"*/ ?\?/\\", "caf\xc3\xa9"};
 enum { SYMBOL_COUNT = COUNT_OF(SYMBOLS) };
@@ -15,8 +17,8 @@ static bool print_probabilities(const ExportedClassifier *model, Error *error) {
     bool ok = workspace && file_read("-", 1 << 20, &image, error);
     if (ok) {
         float probs[SYMBOL_COUNT];
-        const uint8_t *bytes = (const uint8_t *)image.bytes;
-        net_forward(workspace, model->parameters, &bytes, 1, model->pixels, probs);
+        NetBatch batch = {(const void *[]){image.bytes}, 1, .format = model->format};
+        net_run(workspace, model->parameters, batch, probs);
         (model->classifier->exclusive ? softmax_forward : sigmoid_forward)(probs, 1, SYMBOL_COUNT,
                                                                            probs);
         printf("%.9g %.9g %.9g\n", probs[0], probs[1], probs[2]);
@@ -28,7 +30,7 @@ static bool print_probabilities(const ExportedClassifier *model, Error *error) {
 
 int main(int argc, char **argv) {
     Error error;
-    if (argc != 6)
+    if (argc != 7)
         return STATUS_INPUT;
     Shape shape = {strtoul(argv[2], NULL, 10), strtoul(argv[3], NULL, 10),
                    strtoul(argv[4], NULL, 10)};
@@ -38,8 +40,9 @@ int main(int argc, char **argv) {
     float *parameters = allocate(net_parameter_count(net), sizeof *parameters);
     net_initialise(net, parameters, &(Random){1});
     ltlfc_classifier classifier = {argv[5][0] == 'e', SYMBOL_COUNT, SYMBOLS};
-    /* So steep a scale spreads the logits out. */
-    ExportedClassifier model = {"eye", net, parameters, {120, 0.25f}, &classifier};
+    /* Such steep scales spread the logits out. */
+    InputFormat format = {argv[6][0] == 'f', {120, 0.25f}, (PixelScale[]){{1, 9}, {-2, 3}, {0, 7}}};
+    ExportedClassifier model = {"eye", net, parameters, format, &classifier, export_templates};
     Text header = {0}, source = {0};
     bool ok = export_classifier(&model, &header, &source, &error) &&
               output_write((Destination){.path = "eye.h", .kind = FILE_RESULT}, &header, &error) &&

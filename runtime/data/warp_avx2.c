@@ -1,0 +1,6 @@
+#define SIMD_SET SIMD_AVX2
+#include "simd/dispatch.h"
+
+#if SIMD_DISPATCHES
+#include "data/warp_kernels.h"
+#endif

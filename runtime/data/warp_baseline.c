@@ -1,0 +1,1 @@
+#include "data/warp_kernels.h"

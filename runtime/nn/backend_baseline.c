@@ -1,0 +1,1 @@
+#include "nn/backend_kernels.h"
