@@ -56,7 +56,7 @@ static bool measure_code(Bench *bench, const char *stem, json_t *result, Error *
     }
     const char *path = in_folder(bench, "object.o");
     double start = clock_seconds();
-    bool ok = toolchain_build(&alone, PRODUCT_OBJECT, path, error);
+    bool ok = toolchain_build(&alone, PRODUCT_OBJECT, LINK_SHARED, path, error);
     json_object_set_new(result, "compile_seconds", json_real(clock_seconds() - start));
     Text object = {0};
     ok = ok && file_read(path, MAX_OBJECT_BYTES, &object, error);
@@ -116,7 +116,8 @@ static bool build_program(Bench *bench, Error *error) {
                  {"layer", bench->layer ? "&spec_automaton, &generated_engine" : "NULL, NULL"},
                  {0}});
     text_free(&fill);
-    return toolchain_build(&bench->program, PRODUCT_TRAINER, in_folder(bench, "bench"), error);
+    return toolchain_build(&bench->program, PRODUCT_TRAINER, LINK_SHARED, in_folder(bench, "bench"),
+                           error);
 }
 
 static double figure(const json_t *result, const char *key) {

@@ -18,7 +18,7 @@ static bool build_package(Bundle *bundle, const char *name, const char *folder, 
     if (!scratch_create(&scratch, error))
         return false;
     const char *library = arena_format(&bundle->arena, "%s/library", scratch.bytes);
-    bool ok = toolchain_build(bundle, PRODUCT_LIBRARY, library, error) &&
+    bool ok = toolchain_build(bundle, PRODUCT_LIBRARY, LINK_SHARED, library, error) &&
               file_read(library, MAX_LIBRARY_BYTES, bundle_add(bundle, "_native.so"), error) &&
               bundle_write(bundle, folder, error);
     scratch_remove(&scratch);
@@ -33,8 +33,10 @@ static bool is_named_like_a_spec(const char *path) {
            path_has_extension(path, ".ltn");
 }
 
-static bool build(Generation *generation, CommandLine *line, Target target, const char *output,
-                  Error *error) {
+static bool build(Generation *generation, CommandLine *line, Target target, bool is_static,
+                  const char *output, Error *error) {
+    if (is_static && target == TARGET_PYTHON)
+        return fail(error, STATUS_INPUT, "--static is for programs, not Python packages");
     if (!output || !*output)
         return fail(error, STATUS_INPUT, "say what to call the result: -o PATH");
     if (line->operand_count > 0 && same_destination(line->operands[0], output))
@@ -53,9 +55,12 @@ static bool build(Generation *generation, CommandLine *line, Target target, cons
         return false;
     Bundle *bundle = &generation->bundle;
     Product product = target == TARGET_TRAINER ? PRODUCT_TRAINER : PRODUCT_PROGRAM;
+    Linkage linkage = !is_static              ? LINK_SHARED
+                      : generation->emit.cuda ? LINK_ALL_BUT_LIBC
+                                              : LINK_STATIC;
     sigset_t before = signals_hold();
     bool ok = target == TARGET_PYTHON ? build_package(bundle, generation->emit.name, path, error)
-                                      : toolchain_build(bundle, product, path, error);
+                                      : toolchain_build(bundle, product, linkage, path, error);
     signals_release(&before);
     return ok;
 }
@@ -65,11 +70,14 @@ Status run_build(const void *context, int argc, char **argv, Error *error) {
     Generation generation;
     generation_init(&generation);
     int target = 0;
+    bool is_static = false;
     const char *output = NULL;
     const Option options[] = {
         {"output", "PATH", "the executable, or the package's folder", 'o', .text = &output},
         {"target", NULL, "what to build (default: trainer)", .choice = &target,
          .choices = TARGET_NAMES},
+        {"static", NULL, "link the libraries in, to run where they are not installed",
+         .flag = &is_static},
         {0},
     };
     CommandLine line = {
@@ -84,7 +92,7 @@ Status run_build(const void *context, int argc, char **argv, Error *error) {
         .max_operands = 1,
     };
     bool ok = options_parse(&line, argc, argv, error) &&
-              build(&generation, &line, TARGETS[target], output, error);
+              build(&generation, &line, TARGETS[target], is_static, output, error);
     generation_free(&generation);
     return ok ? STATUS_OK : error->status;
 }

@@ -30,6 +30,8 @@ void generation_init(Generation *generation) {
                  .choice = &generation->semantics, .choices = SEMANTICS_NAMES},
                 {"style", NULL, "of the step (default: unrolled, until that is too large)",
                  .choice = &generation->style, .choices = STYLE_NAMES},
+                {"cuda", NULL, "a trainer or layer also runs on an NVIDIA GPU",
+                 .flag = &generation->emit.cuda},
             },
     };
     input_init(&generation->input);
@@ -43,6 +45,8 @@ static bool check_options(const Generation *generation, Target target, Error *er
         return fail(error, STATUS_INPUT, "--net is for trainers of temporal specs");
     if (emit->semantics != SEMANTICS_DEFAULT && is_monitor)
         return fail(error, STATUS_INPUT, "--semantics is for trainers and layers, not monitors");
+    if (emit->cuda && (is_monitor || generation->input.language == LANGUAGE_LTN))
+        return fail(error, STATUS_INPUT, "--cuda is for trainers and layers of temporal specs");
     if (emit->header_only && target != TARGET_MONITOR)
         return fail(error, STATUS_INPUT, "--header-only is for monitors");
     return true;

@@ -16,7 +16,7 @@ typedef enum {
 
 /* Points into itself: do not copy one. */
 typedef struct {
-    Option options[5]; /* a table for the command's CommandLine */
+    Option options[6]; /* a table for the command's CommandLine */
     Input input;
     EmitOptions emit;
     int semantics, style;

@@ -15,6 +15,7 @@ typedef VEC(const char *) Words;
 
 typedef struct {
     Product product;
+    Linkage linkage;
     Text folder;
     Words compiler; /* $CC, our flags, then $CFLAGS, which therefore win */
     const char *compiler_name;
@@ -118,20 +119,38 @@ static bool compile_sources(Build *build, Error *error) {
     return ok;
 }
 
-static bool link_objects(Build *build, const char *archive, const char *linked, Error *error) {
+static bool is_part_of_libc(const char *word) {
+    return strcmp(word, "-lm") == 0 || strcmp(word, "-ldl") == 0 || strcmp(word, "-lpthread") == 0;
+}
+
+static void add_libraries(Build *build, Words *words) {
     static const char *const LAST_WORDS[] = {
         [PRODUCT_PROGRAM] = "-lm",
         [PRODUCT_TRAINER] = "-Wl,--as-needed " RUNTIME_LIBS,
         [PRODUCT_LIBRARY] = "-shared -lm",
         [PRODUCT_OBJECT] = "-r -nostdlib",
     };
+    Words last = {0};
+    add_words(&last, LAST_WORDS[build->product], &build->arena);
+    if (build->linkage == LINK_STATIC)
+        VEC_PUSH(*words, "-static");
+    for (size_t i = 0; i < last.count; i++) {
+        bool bound = build->linkage == LINK_ALL_BUT_LIBC && !is_part_of_libc(last.items[i]);
+        add_words(words, bound ? "-Wl,-Bstatic" : "", &build->arena);
+        VEC_PUSH(*words, last.items[i]);
+        add_words(words, bound ? "-Wl,-Bdynamic" : "", &build->arena);
+    }
+    free(last.items);
+}
+
+static bool link_objects(Build *build, const char *archive, const char *linked, Error *error) {
     Words more = {0};
     add_words(&more, build->product == PRODUCT_OBJECT ? "" : getenv("LDFLAGS"), &build->arena);
     for (size_t i = 0; i < build->sources.count; i++)
         VEC_PUSH(more, object_of(build, i));
     if (archive)
         VEC_PUSH(more, archive);
-    add_words(&more, LAST_WORDS[build->product], &build->arena);
+    add_libraries(build, &more);
     VEC_PUSH(more, "-o");
     VEC_PUSH(more, linked);
     pid_t process;
@@ -151,8 +170,9 @@ static bool deliver(const char *linked, const char *path, FileKind kind, Error *
     return ok;
 }
 
-bool toolchain_build(const Bundle *sources, Product product, const char *output, Error *error) {
-    Build build = {.product = product};
+bool toolchain_build(const Bundle *sources, Product product, Linkage linkage, const char *output,
+                     Error *error) {
+    Build build = {.product = product, .linkage = linkage};
     if (!scratch_create(&build.folder, error))
         return false;
     choose_compiler(&build);

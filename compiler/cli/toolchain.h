@@ -11,8 +11,15 @@ typedef enum {
     PRODUCT_OBJECT,  /* one relocatable object */
 } Product;
 
+typedef enum {
+    LINK_SHARED,
+    LINK_STATIC,
+    LINK_ALL_BUT_LIBC, /* static, for a program that loads the GPU's driver, which needs libc */
+} Linkage;
+
 /* Compiles every .c file of the bundle, side by side, in a scratch folder, and links them into
  * `output`, which appears whole or not at all. */
-bool toolchain_build(const Bundle *sources, Product product, const char *output, Error *error);
+bool toolchain_build(const Bundle *sources, Product product, Linkage linkage, const char *output,
+                     Error *error);
 
 #endif

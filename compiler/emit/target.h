@@ -26,6 +26,7 @@ typedef struct {
     Semantics semantics;
     Style style;
     bool header_only;
+    bool cuda; /* a layer or a trainer also gets kernels for a GPU */
     Limits limits;
     FILE *notes; /* for warnings and notes; NULL to drop them */
 } EmitOptions;
