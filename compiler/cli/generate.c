@@ -3,6 +3,7 @@
 #include "base/c_text.h"
 #include "base/file.h"
 
+#include <ctype.h>
 #include <string.h>
 
 static const struct {
@@ -16,10 +17,14 @@ static const struct {
     [TARGET_PYTHON] = {emit_python, WORLD_CLOSED},
 };
 
+enum { MAX_CAPACITY = 1 << 20 };
+static const char *const FAILURES_NAMES[] = {"none", "known", "all", NULL};
+
 void generation_init(Generation *generation) {
     *generation = (Generation){
         .semantics = SEMANTICS_DEFAULT,
         .style = STYLE_DEFAULT,
+        .failures = -1,
         .options =
             {
                 {"name", "NAME", "prefixes the generated names (default: from the file name)",
@@ -32,9 +37,28 @@ void generation_init(Generation *generation) {
                  .choice = &generation->style, .choices = STYLE_NAMES},
                 {"cuda", NULL, "a trainer or layer also runs on an NVIDIA GPU",
                  .flag = &generation->emit.cuda},
+                {"field-prefix", "TEXT", "goes before the name of each field of a monitor's event",
+                 .text = &generation->emit.monitor.field_prefix},
+                {"failures", NULL, "which of them a monitor counts (default: known, to 64 rules)",
+                 .choice = &generation->failures, .choices = FAILURES_NAMES},
+                {"capacity", "N", "how much a monitor keeps of one window in time (default: 64)",
+                 .count = &generation->emit.monitor.capacity, .least = 2, .most = MAX_CAPACITY},
             },
     };
     input_init(&generation->input);
+}
+
+static bool check_monitor_options(const MonitorOptions *options, Target target, Error *error) {
+    const char *prefix = options->field_prefix;
+    if ((prefix || options->failures || options->capacity) &&
+        (target == TARGET_TRAINER || target == TARGET_LAYER))
+        return fail(error, STATUS_INPUT,
+                    "--field-prefix, --failures and --capacity are for monitors");
+    for (const char *c = prefix; c && *c; c++)
+        if (!(c == prefix ? isalpha((unsigned char)*c) : isalnum((unsigned char)*c) || *c == '_'))
+            return fail(error, STATUS_INPUT,
+                        "--field-prefix takes a letter, then letters, digits and '_'");
+    return true;
 }
 
 /* An option that the target would ignore is a mistake worth hearing about. */
@@ -49,7 +73,7 @@ static bool check_options(const Generation *generation, Target target, Error *er
         return fail(error, STATUS_INPUT, "--cuda is for trainers and layers of temporal specs");
     if (emit->header_only && target != TARGET_MONITOR)
         return fail(error, STATUS_INPUT, "--header-only is for monitors");
-    return true;
+    return check_monitor_options(&emit->monitor, target, error);
 }
 
 static bool choose_name(Generation *generation, const char *namesake, Error *error) {
@@ -74,6 +98,7 @@ bool generate(Generation *generation, CommandLine *line, Target target, const ch
     EmitOptions *emit = &generation->emit;
     emit->semantics = (Semantics)generation->semantics;
     emit->style = (Style)generation->style;
+    emit->monitor.failures = (Failures)(FAILURES_NONE + generation->failures);
     emit->limits = input->limits;
     emit->notes = stderr;
     if (!input_read_only(input, line, error) || !check_options(generation, target, error) ||

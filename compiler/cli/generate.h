@@ -16,10 +16,10 @@ typedef enum {
 
 /* Points into itself: do not copy one. */
 typedef struct {
-    Option options[6]; /* a table for the command's CommandLine */
+    Option options[9]; /* a table for the command's CommandLine */
     Input input;
     EmitOptions emit;
-    int semantics, style;
+    int semantics, style, failures;
     Names scope; /* owns the name */
     Bundle bundle;
 } Generation;

@@ -16,7 +16,22 @@ typedef enum {
 
 typedef enum { STYLE_UNROLLED, STYLE_TABLE, STYLE_DEFAULT } Style;
 
-/* Indexed by the enumerations above, up to the default, which is NULL. */
+/* Which failures of its rules a monitor counts. */
+typedef enum {
+    FAILURES_DEFAULT,
+    FAILURES_NONE,
+    FAILURES_KNOWN,
+    FAILURES_ALL, /* also those that the end of the trace brings */
+} Failures;
+
+typedef struct {
+    const char *field_prefix; /* or NULL */
+    Failures failures;
+    uint64_t capacity; /* of a window in time; 0 for the default */
+    bool announces;    /* it calls NAME_ON_COUNT, which the including file defines */
+} MonitorOptions;
+
+/* Indexed by Semantics and Style, up to the default, which is NULL. */
 extern const char *const SEMANTICS_NAMES[];
 extern const char *const STYLE_NAMES[];
 
@@ -27,6 +42,7 @@ typedef struct {
     Style style;
     bool header_only;
     bool cuda; /* a layer or a trainer also gets kernels for a GPU */
+    MonitorOptions monitor;
     Limits limits;
     FILE *notes; /* for warnings and notes; NULL to drop them */
 } EmitOptions;
