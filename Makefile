@@ -25,7 +25,7 @@ package_libs = $(shell $(PKG_CONFIG) --libs $(1))
 COMPILER_PACKAGES := jansson zlib expat
 RUNTIME_PACKAGES := jansson zlib openblas stb
 COMPILER_LIBS = $(call package_libs,$(COMPILER_PACKAGES)) -lcsv -lm
-RUNTIME_LIBS = $(call package_libs,$(RUNTIME_PACKAGES)) -lcsv -pthread -lm
+RUNTIME_LIBS = $(call package_libs,$(RUNTIME_PACKAGES)) -lcsv -pthread -ldl -lm
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
 INCLUDES = -Icompiler -Iruntime -Iruntime/include -isystem $(BUILD)/compiler \
@@ -33,7 +33,7 @@ INCLUDES = -Icompiler -Iruntime -Iruntime/include -isystem $(BUILD)/compiler \
 LANGUAGE := -std=c11 -D_GNU_SOURCE
 # Without contraction, C11 mode would never use a fused multiply-add.
 RUNTIME_CFLAGS := -ffp-contract=fast -fno-math-errno -pthread
-COMPILE = $(CC) $(LANGUAGE) $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -MMD -MP
+COMPILE = $(CC) $(LANGUAGE) $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -MD -MP
 LINK = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--as-needed
 
 files = $(sort $(shell find $(1) -type f -name '$(2)' -not -path '*/__pycache__/*'))

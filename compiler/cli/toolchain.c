@@ -81,16 +81,16 @@ static bool write_files(Build *build, const Bundle *bundle, Error *error) {
 }
 
 /* The compiled runtime saves many seconds, but a cross-compiler needs the sources. */
-static bool write_runtime(Build *build, const char **archive, Error *error) {
+static bool write_runtime(Build *build, const Bundle *own, const char **archive, Error *error) {
     Text machine = {0};
     Bundle runtime = {0};
     bool ok = process_capture(command(build, (const char *[]){"-dumpmachine"}, 1), &machine, error);
-    if (strncmp(text_string(&machine), RUNTIME_MACHINE, strcspn(RUNTIME_MACHINE, "-") + 1) == 0) {
-        bundle_add_compiled_runtime(&runtime);
+    bool is_native =
+        strncmp(text_string(&machine), RUNTIME_MACHINE, strcspn(RUNTIME_MACHINE, "-") + 1) == 0;
+    if (is_native && bundle_add_compiled_runtime(&runtime, own))
         *archive = in_folder(build, RUNTIME_ARCHIVE);
-    } else {
-        bundle_add_runtime_sources(&runtime);
-    }
+    else
+        bundle_add_runtime_sources(&runtime, own);
     ok = ok && write_files(build, &runtime, error);
     bundle_free(&runtime);
     text_free(&machine);
@@ -178,7 +178,7 @@ bool toolchain_build(const Bundle *sources, Product product, Linkage linkage, co
     choose_compiler(&build);
     const char *archive = NULL, *linked = in_folder(&build, "linked.out");
     bool ok = write_files(&build, sources, error) &&
-              (product != PRODUCT_TRAINER || write_runtime(&build, &archive, error)) &&
+              (product != PRODUCT_TRAINER || write_runtime(&build, sources, &archive, error)) &&
               compile_sources(&build, error) && link_objects(&build, archive, linked, error);
     if (!ok)
         error_prefix(error, "C compiler: ");

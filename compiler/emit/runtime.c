@@ -3,29 +3,37 @@
 #include "base/file.h"
 #include "base/version.h"
 #include "emit/embedded.h"
+#include "emit/needed.h"
 #include "emit/template.h"
 
 #include <string.h>
 
-static bool in_runtime(const char *path) {
-    return strncmp(path, "runtime/", strlen("runtime/")) == 0 || strcmp(path, RUNTIME_ARCHIVE) == 0;
+static void add_file(Bundle *bundle, const EmbeddedFile *file) {
+    text_add_bytes(bundle_add(bundle, "%s", file->path), file->start,
+                   (size_t)(file->end - file->start));
 }
 
-static void add_files(Bundle *bundle, const char *extension) {
-    for (const EmbeddedFile *file = EMBEDDED_FILES; file->path; file++)
-        if (in_runtime(file->path) && path_has_extension(file->path, extension))
-            text_add_bytes(bundle_add(bundle, "%s", file->path), file->start,
-                           (size_t)(file->end - file->start));
+static void add_needed(Bundle *bundle, const Bundle *own, bool headers_only) {
+    bool *needed = find_needed_files(own);
+    for (size_t i = 0; EMBEDDED_FILES[i].path; i++)
+        if (needed[i] && (!headers_only || path_has_extension(EMBEDDED_FILES[i].path, ".h")))
+            add_file(bundle, &EMBEDDED_FILES[i]);
+    free(needed);
 }
 
-void bundle_add_compiled_runtime(Bundle *bundle) {
-    add_files(bundle, ".h");
-    add_files(bundle, ".a");
+bool bundle_add_compiled_runtime(Bundle *bundle, const Bundle *own) {
+    const EmbeddedFile *file = EMBEDDED_FILES;
+    while (file->path && strcmp(file->path, RUNTIME_ARCHIVE) != 0)
+        file++;
+    if (!file->path)
+        return false;
+    add_file(bundle, file);
+    add_needed(bundle, own, true);
+    return true;
 }
 
-void bundle_add_runtime_sources(Bundle *bundle) {
-    add_files(bundle, ".h");
-    add_files(bundle, ".c");
+void bundle_add_runtime_sources(Bundle *bundle, const Bundle *own) {
+    add_needed(bundle, own, false);
 }
 
 /* Paths are ours or made of C identifiers, so none needs quoting. */
@@ -40,7 +48,7 @@ static Text list_sources(const Bundle *bundle, size_t first) {
 void bundle_add_trainer_project(Bundle *bundle, const char *name) {
     size_t own_count = bundle->files.count;
     Text own = list_sources(bundle, 0);
-    bundle_add_runtime_sources(bundle);
+    bundle_add_runtime_sources(bundle, bundle);
     Text runtime = list_sources(bundle, own_count);
     /* The folder already has things with these names. */
     bool taken = strstr(" Makefile makefile GNUmakefile runtime clean ",

@@ -6,10 +6,11 @@
 
 #define RUNTIME_ARCHIVE "libltlfc_runtime.a"
 
-/* Its headers, and its archive as compiled for the machine that ltlfc was built for. */
-void bundle_add_compiled_runtime(Bundle *bundle);
-/* Its headers and sources. */
-void bundle_add_runtime_sources(Bundle *bundle);
+/* The headers that a trainer's `own` files need, and the archive as compiled for the machine that
+ * ltlfc was built for. False, with nothing added, if this ltlfc was built without the archive. */
+bool bundle_add_compiled_runtime(Bundle *bundle, const Bundle *own);
+/* The headers and sources that they need. */
+void bundle_add_runtime_sources(Bundle *bundle, const Bundle *own);
 /* Makes a trainer's own files into a folder that builds anywhere with `make`. */
 void bundle_add_trainer_project(Bundle *bundle, const char *name);
 

@@ -1,0 +1,143 @@
+#include "emit/needed.h"
+
+#include "base/file.h"
+#include "base/names.h"
+#include "emit/embedded.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const char NAME_LETTERS[] =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+
+typedef struct {
+    Names paths;   /* numbered as EMBEDDED_FILES */
+    Names symbols; /* that the runtime's sources define */
+    VEC(uint32_t) definers;
+    VEC(uint32_t) kernels; /* sources whose symbols a macro names, one for each instruction set */
+    bool *needed;
+    VEC(uint32_t) unread;
+    Text word;
+} Search;
+
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static const char *next_line(const char *line) {
+    line += strcspn(line, "\n");
+    return line + (*line == '\n');
+}
+
+static const char *word_of(Search *search, const char *start, const char *end) {
+    text_clear(&search->word);
+    text_add_bytes(&search->word, start, (size_t)(end - start));
+    return text_string(&search->word);
+}
+
+/* Our layout starts a definition, and little else, in the first column. */
+static void note_definition(Search *search, const char *line, uint32_t file) {
+    const char *end = line + strcspn(line, "([={;\n"), *start;
+    if (!isalpha((unsigned char)*line) || starts_with(line, "static ") ||
+        starts_with(line, "typedef ") || starts_with(line, "extern ") || !strchr("([=", *end) ||
+        !*end)
+        return;
+    end -= end[-1] == ' ';
+    for (start = end; start > line && strchr(NAME_LETTERS, start[-1]);)
+        start--;
+    if (start > line &&
+        names_intern(&search->symbols, word_of(search, start, end)) == search->definers.count)
+        VEC_PUSH(search->definers, file);
+}
+
+static void index_sources(Search *search) {
+    for (const EmbeddedFile *file = EMBEDDED_FILES; file->path; file++) {
+        uint32_t number = names_intern(&search->paths, file->path);
+        if (!starts_with(file->path, "runtime/") || !path_has_extension(file->path, ".c"))
+            continue;
+        size_t known = search->definers.count;
+        for (const char *line = file->start; *line; line = next_line(line))
+            note_definition(search, line, number);
+        if (search->definers.count == known)
+            VEC_PUSH(search->kernels, number);
+    }
+}
+
+static void need(Search *search, uint32_t file) {
+    if (file == NAME_ABSENT || search->needed[file])
+        return;
+    search->needed[file] = true;
+    VEC_PUSH(search->unread, file);
+}
+
+static void follow_include(Search *search, const char *name) {
+    static const char *const FOLDERS[] = {"runtime/", "runtime/include/"};
+    for (size_t i = 0; i < COUNT_OF(FOLDERS); i++) {
+        text_clear(&search->word);
+        text_format(&search->word, "%s%.*s", FOLDERS[i], (int)strcspn(name, "\""), name);
+        need(search, names_find(&search->paths, text_string(&search->word)));
+    }
+}
+
+/* Past the comment, string or character that starts here; else one byte on. */
+static const char *skip_other(const char *at) {
+    const char *comment_end = starts_with(at, "/*") ? strstr(at, "*/") : NULL;
+    if (comment_end || (*at != '"' && *at != '\''))
+        return comment_end ? comment_end + 2 : at + 1;
+    char quote = *at++;
+    while (*at && *at != quote)
+        at += at[0] == '\\' && at[1] ? 2 : 1;
+    return at + (*at == quote);
+}
+
+/* In a header, a name in a line that starts in the first column is declared there, not used. */
+static void read_source(Search *search, const char *text, bool is_header) {
+    static const char INCLUDE[] = "#include \"";
+    bool declares = false;
+    for (const char *at = text; *at;) {
+        if (at == text || at[-1] == '\n') {
+            declares = is_header && isalpha((unsigned char)*at) && !starts_with(at, "static ");
+            if (starts_with(at, INCLUDE))
+                follow_include(search, at + strlen(INCLUDE));
+        }
+        size_t length = strspn(at, NAME_LETTERS);
+        bool is_member = at > text && at[-1] == '.';
+        uint32_t symbol = length > 0 && !declares && !is_member
+                              ? names_find(&search->symbols, word_of(search, at, at + length))
+                              : NAME_ABSENT;
+        if (symbol != NAME_ABSENT)
+            need(search, search->definers.items[symbol]);
+        at = length > 0 ? at + length : skip_other(at);
+    }
+}
+
+static void need_kernels_beside(Search *search, const char *path) {
+    size_t folder = (size_t)(path_base(path) - path);
+    for (size_t i = 0; i < search->kernels.count; i++) {
+        const char *kernel = EMBEDDED_FILES[search->kernels.items[i]].path;
+        if (path_base(kernel) == kernel + folder && strncmp(kernel, path, folder) == 0)
+            need(search, search->kernels.items[i]);
+    }
+}
+
+bool *find_needed_files(const Bundle *own) {
+    Search search = {0};
+    index_sources(&search);
+    search.needed = allocate(search.paths.list.count, sizeof(bool));
+    for (size_t i = 0; i < own->files.count; i++)
+        read_source(&search, text_string(&own->files.items[i]->contents), false);
+    while (search.unread.count > 0) {
+        const EmbeddedFile *file = &EMBEDDED_FILES[search.unread.items[--search.unread.count]];
+        bool is_header = path_has_extension(file->path, ".h");
+        read_source(&search, file->start, is_header);
+        if (!is_header)
+            need_kernels_beside(&search, file->path);
+    }
+    names_free(&search.paths);
+    names_free(&search.symbols);
+    free(search.definers.items);
+    free(search.kernels.items);
+    free(search.unread.items);
+    text_free(&search.word);
+    return search.needed;
+}
