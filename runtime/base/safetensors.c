@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/options.h"
 #include "base/output.h"
+#include "base/short_float.h"
 
 #include <string.h>
 #include <zlib.h>
@@ -14,9 +15,18 @@
 static const struct {
     const char *name;
     size_t bytes;
+    ShortFloat format;
 } TYPES[] = {
-    [TENSOR_F32] = {"F32", 4}, [TENSOR_F64] = {"F64", 8}, [TENSOR_U8] = {"U8", 1},
-    [TENSOR_U32] = {"U32", 4}, [TENSOR_U64] = {"U64", 8},
+    [TENSOR_F32] = {"F32", .bytes = 4},
+    [TENSOR_F64] = {"F64", .bytes = 8},
+    [TENSOR_U8] = {"U8", .bytes = 1},
+    [TENSOR_U32] = {"U32", .bytes = 4},
+    [TENSOR_U64] = {"U64", .bytes = 8},
+    [TENSOR_I64] = {"I64", .bytes = 8},
+    [TENSOR_F16] = {"F16", 2, {5, 10, false}},
+    [TENSOR_BF16] = {"BF16", 2, {8, 7, false}},
+    [TENSOR_F8_E5M2] = {"F8_E5M2", 1, {5, 2, false}},
+    [TENSOR_F8_E4M3] = {"F8_E4M3", 1, {4, 3, true}},
 };
 
 size_t tensor_bytes(const StoredTensor *tensor) {
@@ -25,6 +35,23 @@ size_t tensor_bytes(const StoredTensor *tensor) {
         if (__builtin_mul_overflow(bytes, tensor->shape[i], &bytes))
             return SIZE_MAX;
     return bytes;
+}
+
+bool tensor_holds_floats(const StoredTensor *tensor) {
+    return tensor->type <= TENSOR_F64 || TYPES[tensor->type].format.exponent_bits > 0;
+}
+
+double tensor_float(const StoredTensor *tensor, size_t index) {
+    union {
+        uint32_t bits;
+        float single;
+        double wide;
+    } number = {0};
+    size_t bytes = TYPES[tensor->type].bytes;
+    memcpy(&number, (const char *)tensor->data + index * bytes, bytes);
+    if (tensor->type == TENSOR_F32)
+        return number.single;
+    return bytes == 8 ? number.wide : short_float_value(TYPES[tensor->type].format, number.bits);
 }
 
 void tensor_file_set(TensorFile *file, const char *key, const char *format, ...) {

@@ -11,7 +11,18 @@
 
 enum { MAX_TENSOR_RANK = 4 };
 
-typedef enum { TENSOR_F32, TENSOR_F64, TENSOR_U8, TENSOR_U32, TENSOR_U64 } TensorType;
+typedef enum {
+    TENSOR_F32,
+    TENSOR_F64,
+    TENSOR_U8,
+    TENSOR_U32,
+    TENSOR_U64,
+    TENSOR_I64,
+    TENSOR_F16,
+    TENSOR_BF16,
+    TENSOR_F8_E5M2,
+    TENSOR_F8_E4M3,
+} TensorType;
 
 typedef struct {
     const char *name;
@@ -31,6 +42,9 @@ typedef struct {
 } TensorFile;
 
 size_t tensor_bytes(const StoredTensor *tensor);
+bool tensor_holds_floats(const StoredTensor *tensor);
+/* An element of a tensor that does. */
+double tensor_float(const StoredTensor *tensor, size_t index);
 
 /* The value is UTF-8. */
 void tensor_file_set(TensorFile *file, const char *key, const char *format, ...) PRINTF_LIKE(3, 4);
