@@ -6,7 +6,8 @@
 #include "nn/optimiser_kernels.h"
 #include "nn/point_kernels.h"
 #include "nn/pool_kernels.h"
-#include "nn/weighted_kernels.h"
+#include "nn/weighted_backward.h"
+#include "nn/weighted_forward.h"
 
 const Backend SIMD_NAME(nn_backend) = {
     .lane_count = LANES,

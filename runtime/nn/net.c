@@ -69,6 +69,7 @@ static bool fit_stage(Stage *stage, const Layer *layer, Shape input, Window wind
                    (padded.height - window.height) / window.stride + 1,
                    (padded.width - window.width) / window.stride + 1},
         .window = window,
+        .floor = layer->relu ? 0 : -INFINITY,
         .fan_in = traits->weighted ? (size_t)input.channels * window.height * window.width : 0,
     };
     return check_size(padded, error) && check_size(stage->output, error);

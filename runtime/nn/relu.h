@@ -5,9 +5,10 @@
 #include "nn/backend.h"
 #include "simd/vector.h"
 
-/* maximum(relu_floor(stage), x) applies its ReLU, or nothing. */
+/* maximum(relu_floor(stage), x) applies its ReLU, or nothing. It takes no branch, since one
+ * after a tile's loop makes GCC spill the sums inside it. */
 INLINE lanes relu_floor(const Stage *stage) {
-    return splat(stage->layer.relu ? 0 : -__builtin_inff());
+    return splat(stage->floor);
 }
 
 /* `least` is the relu_floor, and `offset` counts floats of the output. */

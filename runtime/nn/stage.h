@@ -17,6 +17,7 @@ typedef struct {
     Layer layer;
     Shape input, padded, output; /* the input without its border, and with it */
     Window window;
+    float floor;       /* of its outputs: 0 under a ReLU, else minus infinity */
     size_t fan_in;     /* 0 if it is not weighted */
     size_t parameters; /* where its own start in the net's */
     /* Places in the padded input, counted in floats, with a vector for each value. */

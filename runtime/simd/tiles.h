@@ -13,15 +13,13 @@
 #endif
 #endif
 
-/* sum + a * b, in place and from registers. Left to themselves, compilers load operands twice or
- * move sums about until they spill, which costs a full tile a third of its speed. */
-INLINE lanes accumulate(lanes sum, lanes a, lanes b) {
-#if SIMD_SET == SIMD_BASELINE
-    return sum + a * b;
-#else
-    __asm__ volatile("vfmadd231ps %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
-    return sum;
+/* For the operands of a tile. Left to themselves, compilers load each again for every multiply-add,
+ * which costs a full tile a third of its speed. */
+INLINE lanes in_register(lanes x) {
+#if SIMD_SET != SIMD_BASELINE
+    __asm__ volatile("" : "+v"(x));
 #endif
+    return x;
 }
 
 /* Keeps the compiler from tracking many addresses that derive from this one offset. */
