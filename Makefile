@@ -23,7 +23,7 @@ all: $(LTLFC)
 package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null))
 package_libs = $(shell $(PKG_CONFIG) --libs $(1))
 COMPILER_PACKAGES := jansson zlib expat
-RUNTIME_PACKAGES := jansson zlib openblas stb
+RUNTIME_PACKAGES := jansson zlib stb
 COMPILER_LIBS = $(call package_libs,$(COMPILER_PACKAGES)) -lcsv -lm
 RUNTIME_LIBS = $(call package_libs,$(RUNTIME_PACKAGES)) -lcsv -pthread -ldl -lm
 

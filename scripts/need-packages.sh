@@ -18,7 +18,6 @@ build() {
     need pkg-config has "${PKG_CONFIG:-pkg-config}"
     need flex has flex
     need bison has bison
-    need libopenblas-dev has_library openblas
     need libjansson-dev has_library jansson
     need libexpat1-dev has_library expat
     need zlib1g-dev has_library zlib
