@@ -81,3 +81,29 @@ def built(ltlfc, tmp_path_factory):
 def make():
     """make, in the project's root, free of the make that runs the tests."""
     return Program("env", "-u", "MAKEFLAGS", "make", "--no-print-directory", "-C", ROOT)
+
+
+@pytest.fixture
+def check(ltlfc, tmp_path):
+    """check(model, log, *options) runs on files with these contents."""
+
+    def run(model, log, *options, name="log.csv", spec="model.decl", status=None):
+        (tmp_path / spec).write_text(model)
+        (tmp_path / name).write_bytes(log if isinstance(log, bytes) else log.encode())
+        result = ltlfc("check", spec, name, *options, status=status, cwd=tmp_path)
+        assert result.returncode < 2 or result.stdout == ""
+        return result
+
+    return run
+
+
+@pytest.fixture
+def cases(check):
+    """The cases of the JSON result, by name."""
+
+    def run(*arguments, **options):
+        result = check(*arguments, "--cases", "--json", **options)
+        assert result.returncode < 2, result.stderr
+        return {case["name"]: case for case in json.loads(result.stdout)["cases"]}
+
+    return run

@@ -1,10 +1,7 @@
 #include "check/encoder.h"
 
-#include <ctype.h>
 #include <string.h>
 #include <strings.h>
-
-enum { MAX_NAMED_IN_WARNING = 20 };
 
 static void copy_names(Names *copy, const Names *names) {
     for (size_t i = 0; i < names->list.count; i++)
@@ -30,15 +27,24 @@ static bool is_truth_value(const Value *value) {
     return strcasecmp(value->text, "true") == 0 || strcasecmp(value->text, "false") == 0;
 }
 
-static void note_numbers(LogNeeds *needs, const Condition *condition) {
+static void note_value(LogNeeds *needs, uint32_t attribute, const Value *value) {
+    AttributeUse *use = &needs->uses.items[attribute];
+    use->named_marks |= missing_mark(value->text);
+    use->equals_number |= value_equals_by_number(*value) && !value->is_date;
+    names_intern(&needs->values, value->text);
+}
+
+static void note_uses(LogNeeds *needs, const Condition *condition) {
     for (; condition; condition = condition->next) {
-        note_numbers(needs, condition->first);
+        note_uses(needs, condition->first);
         const Comparison *comparison = &condition->comparison;
         if (comparison_orders(comparison) ||
             (comparison->value_count == 1 && is_truth_value(comparison->values)))
-            needs->uses.items[comparison->left.attribute].numeric = true;
+            needs->uses.items[comparison->left.attribute].ordered = true;
         if (comparison_orders(comparison) && comparison->value_count == 0)
-            needs->uses.items[comparison->right.attribute].numeric = true;
+            needs->uses.items[comparison->right.attribute].ordered = true;
+        for (size_t i = 0; !comparison_orders(comparison) && i < comparison->value_count; i++)
+            note_value(needs, comparison->left.attribute, &comparison->values[i]);
     }
 }
 
@@ -57,26 +63,34 @@ void encoder_for_model(Encoder *encoder, const Model *model, Spec *spec) {
     for (size_t i = 0; i < model->constraints.count; i++) {
         const Constraint *constraint = &model->constraints.items[i];
         encoder->needs.needs_time |= constraint->window != NULL;
-        note_numbers(&encoder->needs, constraint->conditions[ROLE_ACTIVATION]);
-        note_numbers(&encoder->needs, constraint->conditions[ROLE_TARGET]);
+        note_uses(&encoder->needs, constraint->conditions[ROLE_ACTIVATION]);
+        note_uses(&encoder->needs, constraint->conditions[ROLE_TARGET]);
+    }
+}
+
+/* The new value stands for no number, so no comparison holds of it. */
+static void add_other_value(Variable *variable, Arena *arena) {
+    uint32_t size = variable->size++;
+    const char **values = arena_allocate(arena, size + 1, sizeof *values);
+    variable->values = memcpy(values, variable->values, size * sizeof *values);
+    values[size] = "other";
+    if (variable->numbers) {
+        Number *numbers = arena_allocate(arena, size + 1, sizeof *numbers);
+        variable->numbers = memcpy(numbers, variable->numbers, size * sizeof *numbers);
+        numbers[size].integer = NO_INTEGER;
     }
 }
 
 static void add_other_values(Spec *spec) {
-    Vocabulary wider = {0};
-    for (size_t i = 0; i < spec->vocabulary.variables.count; i++) {
-        const Variable *variable = &spec->vocabulary.variables.items[i];
-        if (variable_is_boolean(variable)) {
-            vocabulary_add_boolean(&wider, variable->name);
-            continue;
-        }
-        const char **values = arena_allocate(&spec->arena, variable->size + 1, sizeof *values);
-        memcpy(values, variable->values, variable->size * sizeof *values);
-        values[variable->size] = "other";
-        vocabulary_add_oneof(&wider, variable->name, values, variable->size + 1);
+    Vocabulary *vocabulary = &spec->vocabulary;
+    size_t count = vocabulary->variables.count;
+    vocabulary->variables.count = vocabulary->width = 0; /* to lay out the columns again */
+    for (size_t i = 0; i < count; i++) {
+        Variable variable = vocabulary->variables.items[i];
+        if (!variable_is_boolean(&variable))
+            add_other_value(&variable, &spec->arena);
+        vocabulary_add(vocabulary, variable);
     }
-    vocabulary_free(&spec->vocabulary);
-    spec->vocabulary = wider;
 }
 
 /* The name of the activity that gives the variable this value, or NULL if none does. */
@@ -97,11 +111,13 @@ static void bind_variable(Encoder *encoder, uint32_t number) {
             continue;
         uint32_t activity = names_find(&encoder->needs.activities, name);
         VEC_PUSH(encoder->activities[activity].settings, (Setting){number, value});
-        if (values)
+        if (values) {
             values[value] = value_of(name);
+            encoder->needs.uses.items[number].named_marks |= missing_mark(name);
+        }
     }
     encoder->values[number] = values;
-    encoder->needs.uses.items[number].numeric = is_boolean;
+    encoder->needs.uses.items[number].ordered = is_boolean;
 }
 
 void encoder_for_spec(Encoder *encoder, Spec *spec) {
@@ -137,7 +153,7 @@ static void set_from_attribute(Encoder *encoder, uint32_t variable, Value value,
                                uint32_t *step) {
     const Value *values = encoder->values[variable];
     if (!values) {
-        step[variable] |= value.number > 0 || value.number < 0;
+        step[variable] |= !value.is_date && (value.number > 0 || value.number < 0);
         return;
     }
     step[variable] = 0;
@@ -171,88 +187,12 @@ bool encoder_misses_activity(const Encoder *encoder, uint32_t activity) {
     return false;
 }
 
-static void warn_of_activities(const Encoder *encoder, const char *log_path, FILE *warnings) {
-    const char *const *names = encoder->needs.activities.list.items;
-    size_t own = encoder->activity_count, others = encoder->needs.activities.list.count - own;
-    size_t missing = 0;
-    for (uint32_t activity = 0; activity < own; activity++) {
-        if (!encoder_misses_activity(encoder, activity) || missing++ >= MAX_NAMED_IN_WARNING)
-            continue;
-        const char *close = suggest_name(names[activity], names + own, others);
-        fprintf(warnings, "%s: warning: the activity '%s' never occurs", log_path, names[activity]);
-        if (close)
-            fprintf(warnings, "; the log has '%s'", close);
-        fputc('\n', warnings);
-    }
-    if (missing > MAX_NAMED_IN_WARNING)
-        fprintf(warnings, "%s: warning: nor do %zu more, which --json lists\n", log_path,
-                missing - MAX_NAMED_IN_WARNING);
-}
-
-static const char *fold(Text *room, const char *name) {
-    text_clear(room);
-    for (; *name; name++)
-        if (!strchr(" \t_-", *name))
-            text_add_char(room, (char)tolower((unsigned char)*name));
-    return text_string(room);
-}
-
-/* Of another spelling of an activity that does occur; for one that does not, it is suggested. */
-static void warn_of_spellings(const Encoder *encoder, const char *log_path, FILE *warnings) {
-    const Names *activities = &encoder->needs.activities;
-    Names folded = {0};
-    VEC(const char *) spellings = {0};
-    Text room = {0};
-    for (size_t i = 0; i < encoder->activity_count; i++)
-        if (encoder->activities[i].seen &&
-            names_intern(&folded, fold(&room, activities->list.items[i])) == spellings.count)
-            VEC_PUSH(spellings, activities->list.items[i]);
-    size_t warned = 0;
-    for (size_t i = encoder->activity_count; i < activities->list.count; i++) {
-        uint32_t like = names_find(&folded, fold(&room, activities->list.items[i]));
-        if (like < spellings.count && warned++ < MAX_NAMED_IN_WARNING)
-            fprintf(warnings, "%s: warning: '%s' counts as another activity than '%s'\n", log_path,
-                    activities->list.items[i], spellings.items[like]);
-    }
-    text_free(&room);
-    free(spellings.items);
-    names_free(&folded);
-}
-
-static void warn_of_strays(const Encoder *encoder, const char *log_path, FILE *warnings) {
-    for (size_t i = 0; encoder->strays && i < encoder->vocabulary->variables.count; i++) {
-        const Variable *variable = &encoder->vocabulary->variables.items[i];
-        Stray stray = encoder->strays[i];
-        if (!stray.text)
-            continue;
-        fprintf(warnings, "%s:%zu: warning: '%.80s' is no value of %s, so none of them holds there",
-                log_path, stray.line, stray.text, variable->name);
-        const char *close = suggest_name(stray.text, variable->values, variable->size - 1);
-        if (close)
-            fprintf(warnings, "; the spec has '%s'", close);
-        fputc('\n', warnings);
-    }
-}
-
-void encoder_warn_of_missing(const Encoder *encoder, const char *log_path, FILE *warnings) {
-    warn_of_strays(encoder, log_path, warnings);
-    warn_of_activities(encoder, log_path, warnings);
-    warn_of_spellings(encoder, log_path, warnings);
-    for (size_t i = 0; encoder->of_model && i < encoder->needs.uses.count; i++)
-        if (!encoder->needs.uses.items[i].seen)
-            fprintf(warnings,
-                    "%s: warning: no event has the attribute '%s', so no comparison of it holds\n",
-                    log_path, encoder->needs.attributes.list.items[i]);
-}
-
 void encoder_free(Encoder *encoder) {
     for (size_t i = 0; i < encoder->activity_count; i++) {
         free(encoder->activities[i].settings.items);
         free(encoder->activities[i].tests.items);
     }
-    names_free(&encoder->needs.activities);
-    names_free(&encoder->needs.attributes);
-    free(encoder->needs.uses.items);
+    log_needs_free(&encoder->needs);
     arena_free(&encoder->arena);
     *encoder = (Encoder){0};
 }

@@ -2,7 +2,7 @@
 #ifndef CHECK_ENCODER_H
 #define CHECK_ENCODER_H
 
-#include "check/log.h"
+#include "check/log_request.h"
 #include "logic/model.h"
 
 /* A variable and one of its values. */
@@ -47,8 +47,6 @@ void encode_event(Encoder *encoder, const Case *c, const Event *event, uint32_t 
 
 /* After reading: whether the log had nothing that could stand for this activity of the spec. */
 bool encoder_misses_activity(const Encoder *encoder, uint32_t activity);
-/* Warns of those, of strays, and of attributes that conditions read and no event has. */
-void encoder_warn_of_missing(const Encoder *encoder, const char *log_path, FILE *warnings);
 
 void encoder_free(Encoder *encoder);
 

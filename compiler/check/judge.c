@@ -3,7 +3,9 @@
  * does to the next. Most cases repeat an earlier one, so recent results are remembered. */
 #include "check/judge.h"
 
+#include "check/blame.h"
 #include "check/pairing.h"
+#include "logic/comparison.h"
 
 #include <string.h>
 
@@ -20,9 +22,10 @@ typedef struct {
 } StateFacts;
 
 typedef struct {
-    Dfa dfa;
+    Projection automaton;
     StateFacts *facts;
-    VEC(Formula) atoms; /* two at least */
+    Formula first, second; /* of its atoms; or a formula whose mask stays 0 */
+    Blamer *blamer;
     Activations activations;
     bool holds_when_empty;
     bool is_paired; /* judged without an automaton */
@@ -32,7 +35,6 @@ typedef struct {
 typedef struct {
     bool is_local; /* about one step only */
     bool holds_when_empty;
-    uint32_t visited_by; /* a rule, plus one */
 } FormulaFacts;
 
 /* What the automata made of a case of one block. */
@@ -46,6 +48,7 @@ struct Judge {
     const Spec *spec;
     const Model *model;
     Encoder *encoder;
+    Limits limits;
     Runner *runners;
     Outcome *outcomes;
     FormulaFacts *formulas;
@@ -87,8 +90,8 @@ static bool is_connective(Operator op) {
 /* These speak of all the steps of some kind, and so hold when there are none. */
 static bool is_universal(Operator op) {
     return op == OP_WEAK_NEXT || op == OP_ALWAYS || op == OP_WEAK_YESTERDAY ||
-           op == OP_HISTORICALLY || op == OP_ALWAYS_WITHIN || op == OP_RELEASE ||
-           op == OP_WEAK_UNTIL;
+           op == OP_HISTORICALLY || op == OP_ALWAYS_WITHIN || op == OP_HISTORICALLY_WITHIN ||
+           op == OP_RELEASE || op == OP_WEAK_UNTIL;
 }
 
 static void study_formulas(Judge *judge) {
@@ -98,34 +101,16 @@ static void study_formulas(Judge *judge) {
         FormulaFacts left = judge->formulas[node.left], right = judge->formulas[node.right];
         FormulaFacts *facts = &judge->formulas[formula];
         int arity = operator_arity(node.op);
-        facts->is_local =
-            node.op == OP_ATOM || (is_connective(node.op) && (arity < 1 || left.is_local) &&
-                                   (arity < 2 || right.is_local));
+        facts->is_local = node.op == OP_ATOM || node.op == OP_COMPARE ||
+                          (is_connective(node.op) && (arity < 1 || left.is_local) &&
+                           (arity < 2 || right.is_local));
         facts->holds_when_empty = is_universal(node.op) ||
                                   apply(node.op, left.holds_when_empty, right.holds_when_empty) & 1;
+        if (node.op == OP_MATCHES)
+            facts->holds_when_empty = judge->spec->nfas.items[node.nfa].accepting[0];
         if (facts->is_local)
             VEC_PUSH(judge->local, formula);
     }
-}
-
-static void collect_atoms(Judge *judge, uint32_t rule) {
-    Formula nowhere = (Formula)judge->spec->formulas.nodes.count; /* its mask stays 0 */
-    VEC(Formula) pending = {0};
-    VEC_PUSH(pending, judge->spec->rules.items[rule].formula);
-    while (pending.count > 0) {
-        Formula formula = pending.items[--pending.count];
-        if (judge->formulas[formula].visited_by == rule + 1)
-            continue;
-        judge->formulas[formula].visited_by = rule + 1;
-        FormulaNode node = formula_node(&judge->spec->formulas, formula);
-        if (node.op == OP_ATOM)
-            VEC_PUSH(judge->runners[rule].atoms, formula);
-        for (int i = 0; i < operator_arity(node.op); i++)
-            VEC_PUSH(pending, i == 0 ? node.left : node.right);
-    }
-    free(pending.items);
-    while (judge->runners[rule].atoms.count < 2)
-        VEC_PUSH(judge->runners[rule].atoms, nowhere);
 }
 
 static Activations find_activations(const Judge *judge, const Rule *rule) {
@@ -140,7 +125,7 @@ static Activations find_activations(const Judge *judge, const Rule *rule) {
     return activations;
 }
 
-static bool prepare_runner(Judge *judge, uint32_t number, Limits limits, Error *error) {
+static bool prepare_runner(Judge *judge, uint32_t number, Error *error) {
     const Constraint *constraint = judge->model ? &judge->model->constraints.items[number] : NULL;
     const Rule *rule = &judge->spec->rules.items[number];
     Runner *runner = &judge->runners[number];
@@ -151,16 +136,19 @@ static bool prepare_runner(Judge *judge, uint32_t number, Limits limits, Error *
     if (runner->is_paired)
         return true;
     runner->holds_when_empty = judge->formulas[rule->formula].holds_when_empty;
-    collect_atoms(judge, number);
-    const Dfa *dfa = &runner->dfa;
-    if (!translate_rules(judge->spec, rule, 1, limits, &runner->dfa, error))
+    const Projection *automaton = &runner->automaton;
+    const Dfa *dfa = &automaton->dfa;
+    if (!project_rule(judge->spec, rule, judge->limits, &runner->automaton, error))
         return false;
+    Formula nowhere = (Formula)judge->spec->formulas.nodes.count;
+    runner->first = automaton->atoms.count > 0 ? automaton->atoms.items[0] : nowhere;
+    runner->second = automaton->atoms.count > 1 ? automaton->atoms.items[1] : nowhere;
     runner->facts = allocate(dfa->state_count, sizeof *runner->facts);
     for (uint32_t state = 0; state < dfa->state_count; state++) {
         StateFacts *facts = &runner->facts[state];
         facts->verdict = dfa_verdict(dfa, state);
-        facts->rests =
-            !is_settled(facts->verdict) && dfa_step(dfa, state, judge->encoder->idle) == state;
+        facts->rests = !is_settled(facts->verdict) && !automaton->is_whole &&
+                       projection_step(automaton, state, judge->encoder->idle, false) == state;
     }
     return true;
 }
@@ -176,6 +164,7 @@ Judge *judge_create(const Spec *spec, const Model *model, Encoder *encoder, Limi
         .spec = spec,
         .model = model,
         .encoder = encoder,
+        .limits = limits,
         .runners = allocate(spec->rules.count, sizeof(Runner)),
         .outcomes = allocate(spec->rules.count, sizeof(Outcome)),
         .formulas = allocate(spec->formulas.nodes.count, sizeof(FormulaFacts)),
@@ -191,8 +180,8 @@ Judge *judge_create(const Spec *spec, const Model *model, Encoder *encoder, Limi
     study_formulas(judge);
     uint64_t bytes = 0;
     for (uint32_t i = 0; i < spec->rules.count; i++) {
-        bool ok = prepare_runner(judge, i, limits, error);
-        const Dfa *dfa = &judge->runners[i].dfa;
+        bool ok = prepare_runner(judge, i, error);
+        const Dfa *dfa = &judge->runners[i].automaton.dfa;
         bytes += dfa->word_count * sizeof(Diagram) +
                  dfa->state_count * (sizeof(Diagram) + sizeof(StateFacts));
         if (ok && bytes >> 20 >= limits.max_memory_mb)
@@ -217,6 +206,16 @@ static void encode_block(Judge *judge, const Case *c, uint32_t start, uint32_t c
                      &judge->steps[i * judge->spec->vocabulary.variables.count]);
 }
 
+static Mask mask_of_comparison(const Judge *judge, FormulaNode node, uint32_t count) {
+    const Vocabulary *vocabulary = &judge->spec->vocabulary;
+    Mask mask = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (comparison_holds_of_letter(vocabulary, node,
+                                       &judge->steps[i * vocabulary->variables.count]))
+            mask |= (Mask)1 << i;
+    return mask;
+}
+
 static void find_masks(Judge *judge, uint32_t count) {
     const Vocabulary *vocabulary = &judge->spec->vocabulary;
     const Variable *variables = vocabulary->variables.items;
@@ -230,9 +229,12 @@ static void find_masks(Judge *judge, uint32_t count) {
     for (size_t i = 0; i < judge->local.count; i++) {
         Formula formula = judge->local.items[i];
         FormulaNode node = formula_node(&judge->spec->formulas, formula);
-        masks[formula] = node.op == OP_ATOM
-                             ? judge->columns[symbol_column(&variables[node.variable], node.value)]
-                             : apply(node.op, masks[node.left], masks[node.right]) & all;
+        if (node.op == OP_ATOM)
+            masks[formula] = judge->columns[symbol_column(&variables[node.variable], node.value)];
+        else if (node.op == OP_COMPARE)
+            masks[formula] = mask_of_comparison(judge, node, count);
+        else
+            masks[formula] = apply(node.op, masks[node.left], masks[node.right]) & all;
     }
 }
 
@@ -243,11 +245,11 @@ static void run_rule(const Judge *judge, Runner *runner, Outcome *outcome, uint3
             (uint32_t)__builtin_popcountll(judge->masks[runner->activations.formulas[i]]);
     if (is_settled(outcome->verdict))
         return;
-    const Formula *atoms = runner->atoms.items;
-    Mask first = judge->masks[atoms[0]], second = judge->masks[atoms[1]];
+    const Projection *automaton = &runner->automaton;
+    Mask first = judge->masks[runner->first], second = judge->masks[runner->second];
     Mask concerned = first | second;
-    for (size_t i = 2; i < runner->atoms.count; i++)
-        concerned |= judge->masks[atoms[i]];
+    for (size_t i = 2; i < automaton->atoms.count; i++)
+        concerned |= judge->masks[automaton->atoms.items[i]];
     size_t width = judge->spec->vocabulary.variables.count;
     uint32_t state = runner->state, at = 0;
     StateFacts *facts = &runner->facts[state];
@@ -258,8 +260,8 @@ static void run_rule(const Judge *judge, Runner *runner, Outcome *outcome, uint3
             at += (uint32_t)__builtin_ctzll(concerned >> at);
         }
         uint32_t *next = &facts->next[(first >> at & 1) | (second >> at & 1) << 1];
-        if (*next == 0 || runner->atoms.count > 2)
-            *next = dfa_step(&runner->dfa, state, &judge->steps[at * width]) + 1;
+        if (*next == 0 || automaton->atoms.count > 2 || automaton->is_whole)
+            *next = projection_step(automaton, state, &judge->steps[at * width], false) + 1;
         state = *next - 1;
         facts = &runner->facts[state];
         at++;
@@ -349,13 +351,26 @@ const Outcome *judge_case(Judge *judge, const Case *c, bool open) {
     return outcomes;
 }
 
+Cause judge_cause(Judge *judge, const Case *c, size_t rule) {
+    Runner *runner = &judge->runners[rule];
+    if (judge->model)
+        return pairing_cause(&judge->pairing, &judge->model->constraints.items[rule], c);
+    if (runner->activations.count == 0)
+        return (Cause){0};
+    if (!runner->blamer)
+        runner->blamer = blamer_create(judge->spec, judge->spec->rules.items[rule].formula,
+                                       runner->activations, judge->encoder, judge->limits);
+    return (Cause){.activation =
+                       blame_activation(runner->blamer, c, judge->outcomes[rule].lost_at)};
+}
+
 void judge_free(Judge *judge) {
     if (!judge)
         return;
     for (size_t i = 0; i < judge->spec->rules.count; i++) {
-        dfa_free(&judge->runners[i].dfa);
+        projection_free(&judge->runners[i].automaton);
         free(judge->runners[i].facts);
-        free(judge->runners[i].atoms.items);
+        blamer_free(judge->runners[i].blamer);
     }
     for (size_t i = 0; i < judge->variant_count; i++) {
         free(judge->variants[i].steps);

@@ -19,6 +19,9 @@ bool judge_counts_activations(const Judge *judge, size_t rule);
  * every verdict is VERDICT_SATISFIED or VERDICT_VIOLATED. */
 const Outcome *judge_case(Judge *judge, const Case *c, bool open);
 
+/* Why the case that was judged last does not satisfy the rule. This takes a pass over the case. */
+Cause judge_cause(Judge *judge, const Case *c, size_t rule);
+
 void judge_free(Judge *judge);
 
 #endif

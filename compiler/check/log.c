@@ -1,7 +1,8 @@
 #include "check/log.h"
 
 #include "base/file.h"
-#include "check/collector.h"
+#include "check/read/table.h"
+#include "check/read/xes.h"
 
 static LogFormat format_of(const char *path) {
     static const char *const EXTENSIONS[][4] = {[LOG_XES] = {".xes", ".xes.gz", ".xml", ".xml.gz"},

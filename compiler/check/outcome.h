@@ -10,6 +10,13 @@ typedef struct {
     uint32_t activations;
 } Outcome;
 
+/* Why it is violated. Events count from 1, and 0 is none. */
+typedef struct {
+    uint32_t activation;
+    uint32_t answer;   /* the event that would have been the target, but for its time */
+    int64_t missed_by; /* in microseconds: past the window or, if negative, short of it */
+} Cause;
+
 static inline bool is_settled(Verdict verdict) {
     return verdict == VERDICT_SATISFIED || verdict == VERDICT_VIOLATED;
 }

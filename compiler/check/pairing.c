@@ -1,231 +1,200 @@
-/* Each activation searches a stretch of the case for its target. So that long cases stay cheap,
- * the candidates are sorted by the values that `same` compares, and a window narrows the stretch;
- * both only rule events out, and the whole condition then decides. */
 #include "check/pairing.h"
 
-#include <math.h>
-#include <string.h>
+/* An activation, and the target that was found for it. */
+typedef struct Request {
+    uint32_t at, target;
+} Request;
 
-#define NOWHERE UINT32_MAX
-
-typedef struct Candidate {
-    uint64_t key;
-    uint32_t position;
-} Candidate;
-
+/* One direction of a constraint: a template that both arguments activate has two. */
 typedef struct {
+    Pairing *pairing;
     const Constraint *constraint;
     const Case *c;
-    const Pairing *pairing;
-} Search;
-
-static const Value *read_reference(const Case *c, Reference reference, const uint32_t *positions) {
-    return case_value(c, &c->events[positions[reference.role]], reference.attribute);
-}
-
-/* `positions` has the event of each Role. */
-static bool holds(const Condition *condition, const Case *c, const uint32_t *positions) {
-    if (!condition)
-        return true;
-    const Comparison *comparison = &condition->comparison;
-    if (condition->kind == CONDITION_COMPARISON)
-        return comparison_holds(comparison, read_reference(c, comparison->left, positions),
-                                read_reference(c, comparison->right, positions));
-    if (condition->kind == CONDITION_NOT)
-        return !holds(condition->first, c, positions);
-    bool decisive = condition->kind == CONDITION_ANY;
-    for (const Condition *operand = condition->first; operand; operand = operand->next)
-        if (holds(operand, c, positions) == decisive)
-            return decisive;
-    return !decisive;
-}
-
-/* The same for values that are equal. */
-static uint64_t hash_value(const Value *value) {
-    uint64_t bits = (uintptr_t)value;
-    double number = value->number + 0.0; /* which turns -0 into 0 */
-    if (fabs(number) < 0x1p53)
-        memcpy(&bits, &number, sizeof bits);
-    return bits ^ bits >> 32;
-}
-
-/* Hashes what the target condition needs to be equal in this event and its partner. False if the
- * condition fails whatever the partner. */
-static bool add_to_key(const Condition *condition, const Case *c, Role role, uint32_t position,
-                       uint64_t *key) {
-    if (!condition_reads(condition, role == ROLE_TARGET ? ROLE_ACTIVATION : ROLE_TARGET))
-        return holds(condition, c, (uint32_t[]){position, position});
-    if (condition->kind == CONDITION_ALL) {
-        for (const Condition *operand = condition->first; operand; operand = operand->next)
-            if (!add_to_key(operand, c, role, position, key))
-                return false;
-    }
-    const Comparison *comparison = &condition->comparison;
-    if (condition->kind != CONDITION_COMPARISON || !condition_reads(condition, role))
-        return true;
-    Reference own = comparison->left.role == role ? comparison->left : comparison->right;
-    const Value *value = case_value(c, &c->events[position], own.attribute);
-    if (value && comparison->relation == RELATION_IS)
-        *key = (*key ^ hash_value(value)) * 0x9e3779b97f4a7c15u;
-    return value != NULL;
-}
-
-static int compare_candidates(const void *left, const void *right) {
-    const Candidate *a = left, *b = right;
-    if (a->key != b->key)
-        return a->key < b->key ? -1 : 1;
-    return (a->position > b->position) - (a->position < b->position);
-}
-
-static void gather(Pairing *pairing, const Constraint *constraint, const Case *c) {
-    bool by_b = constraint->kind.template->activation == ACTIVATED_BY_B;
-    pairing->activations.count = pairing->candidates.count = 0;
-    for (uint32_t i = 0; i < c->length; i++) {
-        uint64_t key = 0;
-        if (c->events[i].activity == constraint->activities[by_b] &&
-            holds(constraint->conditions[ROLE_ACTIVATION], c, (uint32_t[]){i, i}))
-            VEC_PUSH(pairing->activations, i);
-        if (c->events[i].activity == constraint->activities[!by_b] &&
-            add_to_key(constraint->conditions[ROLE_TARGET], c, ROLE_TARGET, i, &key))
-            VEC_PUSH(pairing->candidates, (Candidate){key, i});
-    }
-    if (pairing->activations.count > 0 && pairing->candidates.count > 1)
-        qsort(pairing->candidates.items, pairing->candidates.count, sizeof(Candidate),
-              compare_candidates);
-}
-
-uint32_t first_event_after(const Case *c, int64_t time) {
-    uint32_t low = 0, high = c->length;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (c->events[middle].time > time)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
-}
-
-/* The first candidate that does not sort before `least`. */
-static size_t first_candidate(const Pairing *pairing, Candidate least) {
-    size_t low = 0, high = pairing->candidates.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (compare_candidates(&pairing->candidates.items[middle], &least) >= 0)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
-}
-
-static bool is_target(const Search *search, uint32_t activation, uint32_t candidate) {
-    const Event *events = search->c->events;
-    const Window *window = search->constraint->window;
-    int64_t apart = window ? llabs(events[candidate].time - events[activation].time) : 0;
-    return (!window || (apart >= window->least && apart <= window->most)) &&
-           holds(search->constraint->conditions[ROLE_TARGET], search->c,
-                 (uint32_t[]){activation, candidate});
-}
-
-static uint32_t smaller(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
-
-/* The first target in from .. end - 1, which lies on one side of the activation. */
-static uint32_t find_target(const Search *search, uint32_t activation, uint32_t from,
-                            uint32_t end) {
-    const Case *c = search->c;
-    const Window *window = search->constraint->window;
-    if (window && c->in_order) {
-        int64_t now = c->events[activation].time;
-        bool ahead = from >= activation;
-        uint32_t opens = first_event_after(c, now + (ahead ? window->least : -window->most) - 1);
-        from = opens > from ? opens : from;
-        end = smaller(end, first_event_after(c, now + (ahead ? window->most : -window->least)));
-    }
-    uint64_t key = 0;
-    if (!add_to_key(search->constraint->conditions[ROLE_TARGET], c, ROLE_ACTIVATION, activation,
-                    &key))
-        return NOWHERE;
-    const Pairing *pairing = search->pairing;
-    for (size_t i = first_candidate(pairing, (Candidate){key, from}); i < pairing->candidates.count;
-         i++) {
-        Candidate candidate = pairing->candidates.items[i];
-        if (candidate.key != key || candidate.position >= end)
-            break;
-        if (is_target(search, activation, candidate.position))
-            return candidate.position;
-    }
-    return NOWHERE;
-}
+    bool by_b;
+} Direction;
 
 /* The events that may hold an activation's target. `last` lies past the case while it is open. */
 typedef struct {
     uint32_t first, last;
 } Stretch;
 
-static Stretch stretch_of(const Search *search, size_t nth) {
-    const DeclareTemplate *template = search->constraint->kind.template;
-    const uint32_t *activations = search->pairing->activations.items;
-    uint32_t at = activations[nth];
-    bool ahead = template->activation == ACTIVATED_BY_A;
-    bool is_last = nth + 1 == search->pairing->activations.count;
-    switch (template->scope) {
-    case SCOPE_CHAIN:
-        return ahead ? (Stretch){at + 1, at + 1} : at ? (Stretch){at - 1, at - 1} : (Stretch){1, 0};
-    case SCOPE_ALTERNATE:
-        return ahead ? (Stretch){at + 1, is_last ? NOWHERE : activations[nth + 1]}
-                     : (Stretch){nth ? activations[nth - 1] + 1 : 0, at};
-    case SCOPE_ONWARD:
-        return ahead ? (Stretch){at, NOWHERE} : (Stretch){0, at};
-    default:
+static const Stretch NO_STRETCH = {1, 0};
+
+static uint32_t smaller(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+static uint32_t larger(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
+
+static Stretch stretch_of(const Direction *direction, size_t nth) {
+    const Request *requests = direction->pairing->activations.items;
+    TargetScope scope = direction->constraint->kind.template->scope;
+    uint32_t at = requests[nth].at, strict = direction->constraint->strict;
+    if (scope == SCOPE_TRACE)
         return (Stretch){0, NOWHERE};
+    if (!direction->by_b) {
+        bool is_last = nth + 1 == direction->pairing->activations.count;
+        return scope == SCOPE_CHAIN ? (Stretch){at + 1, at + 1}
+               : scope == SCOPE_ALTERNATE
+                   ? (Stretch){at + 1, is_last ? NOWHERE : requests[nth + 1].at}
+                   : (Stretch){at + strict, NOWHERE};
+    }
+    if (at == 0 && (strict || scope == SCOPE_CHAIN))
+        return NO_STRETCH;
+    if (scope == SCOPE_CHAIN)
+        return (Stretch){at - 1, at - 1};
+    return (Stretch){scope == SCOPE_ALTERNATE && nth ? requests[nth - 1].at + !strict : 0,
+                     at - strict};
+}
+
+/* The part of the stretch on one side of the activation, itself included. Where time runs forwards,
+ * a window narrows it. */
+static Stretch side_of(const Direction *direction, size_t nth, bool ahead) {
+    const Case *c = direction->c;
+    const Window *window = direction->constraint->window;
+    uint32_t at = direction->pairing->activations.items[nth].at;
+    Stretch whole = stretch_of(direction, nth);
+    Stretch side = ahead ? (Stretch){larger(whole.first, at), smaller(whole.last, c->length - 1)}
+                         : (Stretch){whole.first, smaller(whole.last, at)};
+    if (!window || !c->in_order)
+        return side;
+    int64_t now = c->events[at].time;
+    uint32_t opens = first_event_after(c, now + (ahead ? window->least : -window->most) - 1);
+    uint32_t closed = first_event_after(c, now + (ahead ? window->most : -window->least));
+    return closed == 0 ? NO_STRETCH
+                       : (Stretch){larger(side.first, opens), smaller(side.last, closed - 1)};
+}
+
+static void search_side(const Direction *direction, bool ahead) {
+    Pairing *pairing = direction->pairing;
+    size_t count = pairing->activations.count;
+    targets_begin(&pairing->targets, ahead);
+    for (size_t i = 0; i < count; i++) {
+        size_t nth = ahead ? count - 1 - i : i;
+        Request *request = &pairing->activations.items[nth];
+        Stretch side = side_of(direction, nth, ahead);
+        if (request->target == NOWHERE)
+            request->target = targets_find(&pairing->targets, request->at, side.first, side.last);
     }
 }
 
-static uint32_t find_in_stretch(const Search *search, uint32_t activation, Stretch stretch) {
-    uint32_t end = smaller(stretch.last, search->c->length - 1) + 1, found = NOWHERE;
-    if (stretch.first < activation)
-        found = find_target(search, activation, stretch.first, smaller(end, activation));
-    if (found == NOWHERE && end > activation)
-        found = find_target(search, activation,
-                            stretch.first > activation ? stretch.first : activation, end);
-    return found;
+static bool activates(const Constraint *constraint, int argument, const Case *c, uint32_t at) {
+    return constraint_names(constraint, argument, c->events[at].activity) &&
+           condition_holds(constraint->conditions[ROLE_ACTIVATION], c, at, at);
+}
+
+static void find_targets(const Direction *direction) {
+    Pairing *pairing = direction->pairing;
+    const Constraint *constraint = direction->constraint;
+    pairing->activations.count = 0;
+    for (uint32_t i = 0; i < direction->c->length; i++)
+        if (activates(constraint, direction->by_b, direction->c, i))
+            VEC_PUSH(pairing->activations, (Request){i, NOWHERE});
+    if (pairing->activations.count == 0)
+        return;
+    targets_gather(&pairing->targets, constraint, !direction->by_b, direction->c);
+    bool both_sides = constraint->kind.template->scope == SCOPE_TRACE;
+    if (both_sides || direction->by_b)
+        search_side(direction, false);
+    if (both_sides || !direction->by_b)
+        search_side(direction, true);
 }
 
 /* The event that ends an activation's hope of a target; past the case if there is none yet. */
-static uint32_t last_chance(const Search *search, uint32_t activation, Stretch stretch) {
-    const Case *c = search->c;
-    const Window *window = search->constraint->window;
+static uint32_t last_chance(const Direction *direction, uint32_t activation, Stretch stretch) {
+    const Case *c = direction->c;
+    const Window *window = direction->constraint->window;
     if (!window || !c->in_order)
         return stretch.last;
     return smaller(stretch.last, first_event_after(c, c->events[activation].time + window->most));
 }
 
-Outcome pairing_judge(Pairing *pairing, const Constraint *constraint, const Case *c) {
-    gather(pairing, constraint, c);
-    Search search = {constraint, c, pairing};
-    Outcome outcome = {VERDICT_SATISFIED_SO_FAR, 0, (uint32_t)pairing->activations.count};
-    uint32_t lost = NOWHERE;
-    for (size_t nth = 0; nth < outcome.activations && pairing->activations.items[nth] < lost;
-         nth++) {
-        uint32_t activation = pairing->activations.items[nth];
-        Stretch stretch = stretch_of(&search, nth);
-        uint32_t target = find_in_stretch(&search, activation, stretch);
-        if ((target != NOWHERE) != constraint->kind.template->forbids)
+/* The activation that is lost soonest, or else the first that fails. */
+typedef struct {
+    uint32_t activations;
+    uint32_t at, lost; /* NOWHERE if none fails; the case's length if none is lost */
+    int target_argument;
+    Stretch stretch;
+} Failure;
+
+static void find_failure(const Direction *direction, Failure *failure) {
+    find_targets(direction);
+    size_t count = direction->pairing->activations.count;
+    failure->activations += (uint32_t)count;
+    for (size_t nth = 0; nth < count; nth++) {
+        Request request = direction->pairing->activations.items[nth];
+        if ((request.target != NOWHERE) != direction->constraint->kind.template->forbids)
             continue;
-        outcome.verdict = VERDICT_VIOLATED_SO_FAR;
-        uint32_t known = target != NOWHERE ? target : last_chance(&search, activation, stretch);
-        lost = smaller(lost, known > activation ? known : activation);
+        Stretch stretch = stretch_of(direction, nth);
+        uint32_t known = request.target != NOWHERE ? request.target
+                                                   : last_chance(direction, request.at, stretch);
+        uint32_t lost = smaller(larger(known, request.at), direction->c->length);
+        if (lost < failure->lost || (lost == failure->lost && request.at < failure->at))
+            *failure = (Failure){failure->activations, request.at, lost, !direction->by_b, stretch};
     }
-    if (lost < c->length)
-        outcome = (Outcome){VERDICT_VIOLATED, lost + 1, outcome.activations};
-    return outcome;
+}
+
+static Failure judge_directions(Pairing *pairing, const Constraint *constraint, const Case *c) {
+    Activation by = constraint->kind.template->activation;
+    Failure failure = {.at = NOWHERE, .lost = c->length};
+    if (by == ACTIVATED_BY_A || by == ACTIVATED_BY_BOTH)
+        find_failure(&(Direction){pairing, constraint, c, false}, &failure);
+    if (by == ACTIVATED_BY_B || by == ACTIVATED_BY_BOTH)
+        find_failure(&(Direction){pairing, constraint, c, true}, &failure);
+    return failure;
+}
+
+Outcome pairing_judge(Pairing *pairing, const Constraint *constraint, const Case *c) {
+    Failure failure = judge_directions(pairing, constraint, c);
+    if (failure.lost < c->length)
+        return (Outcome){VERDICT_VIOLATED, failure.lost + 1, failure.activations};
+    return (Outcome){failure.at == NOWHERE ? VERDICT_SATISFIED_SO_FAR : VERDICT_VIOLATED_SO_FAR, 0,
+                     failure.activations};
+}
+
+/* Keeps the event whose time comes nearest to the window that opens at `start`. */
+static void consider_answer(const Window *window, const Case *c, uint32_t start, uint32_t at,
+                            Cause *cause) {
+    int64_t gap = llabs(c->events[at].time - c->events[start].time);
+    int64_t miss = gap > window->most    ? gap - window->most
+                   : gap < window->least ? gap - window->least
+                                         : 0;
+    if (miss != 0 && (!cause->answer || llabs(miss) < llabs(cause->missed_by))) {
+        cause->answer = at + 1;
+        cause->missed_by = miss;
+    }
+}
+
+/* Existence within a time of the case's start is a deadline too. */
+static Cause missed_since_start(const Constraint *constraint, const Case *c) {
+    Cause cause = {0};
+    for (uint32_t i = 0; declare_asks_for_one(constraint->kind) && i < c->length; i++)
+        if (activates(constraint, 0, c, i) || activates(constraint, 1, c, i))
+            consider_answer(constraint->window, c, 0, i, &cause);
+    return cause;
+}
+
+Cause pairing_cause(Pairing *pairing, const Constraint *constraint, const Case *c) {
+    const DeclareTemplate *template = constraint->kind.template;
+    if (template->activation == ACTIVATED_NEVER)
+        return constraint->window ? missed_since_start(constraint, c) : (Cause){0};
+    Failure failure = judge_directions(pairing, constraint, c);
+    if (failure.at == NOWHERE)
+        return (Cause){0};
+    Cause cause = {.activation = failure.at + 1};
+    if (!constraint->window || template->forbids)
+        return cause;
+    for (uint32_t i = failure.stretch.first; i <= smaller(failure.stretch.last, c->length - 1); i++)
+        if (constraint_names(constraint, failure.target_argument, c->events[i].activity) &&
+            condition_holds(constraint->conditions[ROLE_TARGET], c, failure.at, i))
+            consider_answer(constraint->window, c, failure.at, i, &cause);
+    return cause;
 }
 
 void pairing_free(Pairing *pairing) {
     free(pairing->activations.items);
-    free(pairing->candidates.items);
+    targets_free(&pairing->targets);
     *pairing = (Pairing){0};
 }

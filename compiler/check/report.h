@@ -22,6 +22,10 @@ void worst_cases_free(WorstCases *worst);
 void report_text_case(Text *out, const Tally *tally, const CaseResult *result);
 void report_text_table(Text *out, const Tally *tally);
 void report_text_worst(Text *out, const Tally *tally, const WorstCases *worst);
+/* One sentence on where the case, the activity and the time came from. */
+void report_text_columns(Text *out, const Tally *tally);
+/* "2 d 4 h late", for a cause that has an answer. */
+void report_text_miss(Text *out, Cause cause);
 void report_text_summary(Text *out, const Tally *tally);
 
 /* An element of the array "cases". */
@@ -34,7 +38,7 @@ void report_csv_case(Text *out, const Tally *tally, const CaseResult *result);
 
 /* The cases that the page's script lists, up to a size that a browser takes. Zero is empty. */
 typedef struct {
-    Text data;
+    Text data, details;
     size_t count;
 } HtmlCases;
 
@@ -44,6 +48,7 @@ typedef struct {
 } HtmlPage;
 
 void html_cases_add(HtmlCases *cases, const Tally *tally, const CaseResult *result);
+void html_cases_free(HtmlCases *cases);
 void report_html(FILE *out, const Tally *tally, const HtmlCases *cases, HtmlPage page);
 
 #endif

@@ -3,8 +3,9 @@
 
 #include "base/file.h"
 #include "base/html.h"
+#include "base/timestamp.h"
 
-enum { MAX_CASE_DATA_BYTES = 24 << 20 };
+enum { MAX_CASE_DATA_BYTES = 32 << 20 };
 
 static const char *const VERDICT_CLASSES[] = {"good", "fair", "pending", "bad"};
 
@@ -20,11 +21,40 @@ static void add_string(Text *out, const char *text) {
     text_add_char(out, '"');
 }
 
+/* [[time, ...], [[activation, answer, how late], ...]]: by event, and by rule that does not hold.
+ */
+static void add_details(Text *out, const Tally *tally, const CaseResult *result) {
+    const Case *c = result->c;
+    text_add(out, "[[");
+    for (uint32_t i = 0; i < c->length; i++) {
+        text_add(out, i ? ",\"" : "\"");
+        if (c->events[i].time != NO_TIME)
+            text_add_timestamp(out, c->events[i].time);
+        text_add_char(out, '"');
+    }
+    text_add(out, "],[");
+    for (size_t rule = 0, listed = 0; rule < tally->spec->rules.count; rule++) {
+        if (result->outcomes[rule].verdict < VERDICT_VIOLATED_SO_FAR)
+            continue;
+        Cause cause = judge_cause(tally->judge, c, rule);
+        text_format(out, "%s[%u", listed++ ? "," : "", cause.activation);
+        if (cause.answer) {
+            text_format(out, ",%u,\"", cause.answer);
+            report_text_miss(out, cause);
+            text_add_char(out, '"');
+        }
+        text_add_char(out, ']');
+    }
+    text_add(out, "]]");
+}
+
 /* [name, verdict, [activity, ...], [rule, event or 0, ...]], for the rules that do not hold. */
 void html_cases_add(HtmlCases *cases, const Tally *tally, const CaseResult *result) {
     Text *out = &cases->data;
-    if (out->length > MAX_CASE_DATA_BYTES)
+    if (out->length + cases->details.length > MAX_CASE_DATA_BYTES)
         return;
+    text_add(&cases->details, cases->count ? ",\n" : "");
+    add_details(&cases->details, tally, result);
     text_add(out, cases->count++ ? ",\n[" : "[");
     add_string(out, result->c->name);
     text_format(out, ",%d,[", result->verdict);
@@ -37,6 +67,11 @@ void html_cases_add(HtmlCases *cases, const Tally *tally, const CaseResult *resu
     text_add(out, "]]");
 }
 
+void html_cases_free(HtmlCases *cases) {
+    text_free(&cases->data);
+    text_free(&cases->details);
+}
+
 static void add_summary(Text *page, const Tally *tally) {
     text_add(page, "<div class=\"cards\">\n");
     html_add_card(page, "cases", "%zu", tally->case_count);
@@ -45,7 +80,12 @@ static void add_summary(Text *page, const Tally *tally) {
         if (tally_shows(tally, verdict))
             html_add_card(page, verdict_name(verdict), "%zu", tally->cases[verdict]);
     html_add_card(page, "mean fitness", "%.3f", tally_fitness(tally));
-    text_add(page, "</div>\n");
+    Text columns = {0};
+    report_text_columns(&columns, tally);
+    text_add(page, "</div>\n<p class=\"muted\">");
+    html_add_text(page, columns.bytes);
+    text_add(page, "</p>\n");
+    text_free(&columns);
     size_t missing = 0;
     for (uint32_t activity = 0; activity < tally->encoder->activity_count; activity++) {
         if (!encoder_misses_activity(tally->encoder, activity))
@@ -85,7 +125,7 @@ static void add_constraint(Text *page, const Tally *tally, size_t number) {
 }
 
 static void add_constraints(Text *page, const Tally *tally) {
-    text_add(page, "<h2>Constraints</h2>\n<div class=\"scroll\"><table id=\"constraints\">\n"
+    text_add(page, "<h2>Constraints</h2>\n<table id=\"constraints\">\n"
                    "<thead><tr><th class=\"number\">line<th>constraint<th>cases");
     for (Verdict verdict = VERDICT_SATISFIED; verdict <= VERDICT_VIOLATED; verdict++)
         if (tally_shows(tally, verdict))
@@ -95,7 +135,7 @@ static void add_constraints(Text *page, const Tally *tally) {
                 tally->open ? "" : "<i class=\"fair\"></i>");
     for (size_t rule = 0; rule < tally->spec->rules.count; rule++)
         add_constraint(page, tally, rule);
-    text_add(page, "</table></div>\n");
+    text_add(page, "</table>\n");
 }
 
 static void begin_data(Text *page, const Tally *tally) {
@@ -120,6 +160,8 @@ void report_html(FILE *out, const Tally *tally, const HtmlCases *cases, HtmlPage
     begin_data(&text, tally);
     fputs(text.bytes, out);
     fputs(text_string(&cases->data), out);
+    fputs("],\"details\":[\n", out);
+    fputs(text_string(&cases->details), out);
     text_clear(&text);
     text_format(&text, "]}</script>\n%s", page.cases);
     html_end(&text);

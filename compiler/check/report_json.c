@@ -17,13 +17,26 @@ static json_t *count_json(size_t count) {
     return json_integer((json_int_t)count);
 }
 
-static json_t *violation_json(const Tally *tally, const CaseResult *result, size_t rule) {
-    uint32_t lost_at = result->outcomes[rule].lost_at;
-    const Event *event = lost_at ? &result->c->events[lost_at - 1] : NULL;
-    return json_pack("{so so? ss? so?}", "constraint", count_json(rule), "event",
-                     event ? count_json(lost_at) : NULL, "activity",
+/* With nulls for the event 0. */
+static json_t *event_json(const Tally *tally, const Case *c, uint32_t number) {
+    const Event *event = number ? &c->events[number - 1] : NULL;
+    return json_pack("{so? ss? so?}", "event", event ? count_json(number) : NULL, "activity",
                      event ? tally_activity(tally, event) : NULL, "line",
                      event ? count_json(event->line) : NULL);
+}
+
+static json_t *violation_json(const Tally *tally, const CaseResult *result, size_t rule) {
+    const Case *c = result->c;
+    Cause cause = judge_cause(tally->judge, c, rule);
+    json_t *violation = json_pack("{so}", "constraint", count_json(rule));
+    json_object_update_new(violation, event_json(tally, c, result->outcomes[rule].lost_at));
+    json_object_update_new(
+        violation,
+        json_pack("{so? so? so?}", "activation",
+                  cause.activation ? event_json(tally, c, cause.activation) : NULL, "answer",
+                  cause.answer ? event_json(tally, c, cause.answer) : NULL, "late_seconds",
+                  cause.answer ? json_real((double)cause.missed_by / 1e6) : NULL));
+    return violation;
 }
 
 void report_json_case(Text *out, const Tally *tally, const CaseResult *result) {
@@ -75,11 +88,24 @@ static json_t *missing_json(const Encoder *encoder) {
     return missing;
 }
 
+static json_t *columns_json(const LogNeeds *needs) {
+    static const char *const ROLES[] = {"case", "activity", "time"};
+    json_t *columns = json_object();
+    for (size_t role = 0; role < COUNT_OF(ROLES); role++) {
+        json_t *names = json_array();
+        for (size_t i = 0; i < needs->taken[role].list.count; i++)
+            json_array_append_new(names, json_string(needs->taken[role].list.items[i]));
+        json_object_set_new(columns, ROLES[role], names);
+    }
+    return columns;
+}
+
 void report_json_members(Text *out, const Tally *tally) {
     json_t *result = json_pack("{so so}", "traces", count_json(tally->case_count), "events",
                                count_json(tally->event_count));
     set_verdicts(result, tally, tally->cases);
     json_object_set_new(result, "fitness", json_real(tally_fitness(tally)));
+    json_object_set_new(result, "columns", columns_json(&tally->encoder->needs));
     json_object_set_new(result, "missing_activities", missing_json(tally->encoder));
     json_object_set_new(result, "constraints", constraints_json(tally));
     add_json(out, result, JSON_EMBED);

@@ -1,5 +1,7 @@
 #include "check/report.h"
 
+#include "base/timestamp.h"
+
 #include <string.h>
 
 enum { FAILURES_OF_WORST_CASE = 3, COLUMN_WIDTH = 9 };
@@ -10,19 +12,49 @@ static void add_plain(Text *out, const char *text) {
         text_add_char(out, (unsigned char)*text < ' ' || *text == 0x7f ? ' ' : *text);
 }
 
+/* "event 3 (Ship, line 18)". */
+static void add_event(Text *out, const Tally *tally, const Case *c, uint32_t number) {
+    const Event *event = &c->events[number - 1];
+    const char *activity = tally_activity(tally, event);
+    text_format(out, "event %u (", number);
+    add_plain(out, activity);
+    text_format(out, "%sline %zu)", *activity ? ", " : "", event->line);
+}
+
+void report_text_miss(Text *out, Cause cause) {
+    bool is_before = cause.answer < cause.activation;
+    text_add_duration(out, llabs(cause.missed_by));
+    text_add(out, (cause.missed_by > 0) != is_before ? " late" : " early");
+}
+
+static void add_cause(Text *out, const Tally *tally, const Case *c, Cause cause) {
+    if (!cause.activation && !cause.answer)
+        return;
+    text_add(out, "        ");
+    if (cause.activation) {
+        text_add(out, "activated by ");
+        add_event(out, tally, c, cause.activation);
+    }
+    if (cause.answer) {
+        text_add(out, cause.activation ? "; " : "");
+        add_event(out, tally, c, cause.answer);
+        text_add(out, " is ");
+        report_text_miss(out, cause);
+    }
+    text_add_char(out, '\n');
+}
+
 static void add_failure(Text *out, const Tally *tally, const CaseResult *result, size_t rule) {
-    Outcome outcome = result->outcomes[rule];
+    uint32_t lost_at = result->outcomes[rule].lost_at;
     text_add(out, "    ");
     add_plain(out, tally->spec->rules.items[rule].name);
-    if (outcome.lost_at == 0) {
-        text_add(out, tally->open ? ": violated so far\n" : ": violated at the end\n");
-        return;
-    }
-    const Event *event = &result->c->events[outcome.lost_at - 1];
-    const char *activity = tally_activity(tally, event);
-    text_format(out, ": violated at event %u (", outcome.lost_at);
-    add_plain(out, activity);
-    text_format(out, "%sline %zu)\n", *activity ? ", " : "", event->line);
+    text_add(out, lost_at       ? ": violated at "
+                  : tally->open ? ": violated so far"
+                                : ": violated at the end");
+    if (lost_at)
+        add_event(out, tally, result->c, lost_at);
+    text_add_char(out, '\n');
+    add_cause(out, tally, result->c, judge_cause(tally->judge, result->c, rule));
 }
 
 static void add_case(Text *out, const Tally *tally, const CaseResult *result, Verdict least,
@@ -97,7 +129,25 @@ void report_text_worst(Text *out, const Tally *tally, const WorstCases *worst) {
         text_format(out, "These are the least fit; --cases lists the other %zu too.\n", others);
 }
 
+void report_text_columns(Text *out, const Tally *tally) {
+    static const char *const ROLES[] = {"the case", "the activity", "the time"};
+    text_add(out, "Read");
+    for (size_t role = 0; role < COUNT_OF(ROLES); role++) {
+        const Names *taken = &tally->encoder->needs.taken[role];
+        if (taken->list.count > 0)
+            text_format(out, "%s %s from ", role ? "," : "", ROLES[role]);
+        for (size_t i = 0; i < taken->list.count; i++) {
+            text_add(out, i ? " and '" : "'");
+            add_plain(out, taken->list.items[i]);
+            text_add_char(out, '\'');
+        }
+    }
+    text_add_char(out, '.');
+}
+
 void report_text_summary(Text *out, const Tally *tally) {
+    report_text_columns(out, tally);
+    text_add_char(out, '\n');
     text_format(out, "%zu case%s, %zu event%s: ", tally->case_count, plural(tally->case_count),
                 tally->event_count, plural(tally->event_count));
     for (Verdict verdict = VERDICT_SATISFIED; verdict <= VERDICT_VIOLATED; verdict++)

@@ -1,8 +1,9 @@
 #include "check/tally.h"
 
-Tally tally_empty(const Spec *spec, const Encoder *encoder, const Judge *judge, bool open) {
+Tally tally_empty(const Spec *spec, const Encoder *encoder, Judge *judge, bool open) {
     Tally tally = {.spec = spec,
                    .encoder = encoder,
+                   .judge = judge,
                    .open = open,
                    .rules = allocate(spec->rules.count, sizeof(RuleTally))};
     for (size_t i = 0; i < spec->rules.count; i++)

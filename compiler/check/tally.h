@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const Spec *spec;
     const Encoder *encoder;
+    Judge *judge;
     bool open;
     RuleTally *rules;
     size_t case_count, event_count;
@@ -32,7 +33,7 @@ typedef struct {
 } CaseResult;
 
 /* Release with free(tally.rules). */
-Tally tally_empty(const Spec *spec, const Encoder *encoder, const Judge *judge, bool open);
+Tally tally_empty(const Spec *spec, const Encoder *encoder, Judge *judge, bool open);
 CaseResult tally_add(Tally *tally, const Case *c, const Outcome *outcomes);
 /* The mean over the cases. */
 double tally_fitness(const Tally *tally);

@@ -1,6 +1,7 @@
 /* ltlfc check SPEC LOG. Nothing is printed, and no file appears, until the whole log is read. */
 #include "base/output.h"
 #include "check/report.h"
+#include "check/warnings.h"
 #include "cli/check.h"
 #include "emit/template.h"
 
@@ -128,7 +129,7 @@ static void run_free(Run *run) {
     if (run->listed)
         fclose(run->listed);
     text_free(&run->text);
-    text_free(&run->html_cases.data);
+    html_cases_free(&run->html_cases);
     worst_cases_free(&run->worst);
     free(run->tally.rules);
     judge_free(run->judge);
@@ -150,9 +151,9 @@ bool check_log(Input *input, const CheckOptions *options, bool *violated, Error 
     Model model = {0};
     Encoder encoder = {0};
     Run run = {.options = options};
+    const Model *declare = input->language == LANGUAGE_DECL ? &model : NULL;
     if (parse_spec(input, &model, &encoder, error))
-        run.judge = judge_create(&input->spec, encoder.of_model ? &model : NULL, &encoder,
-                                 input->limits, error);
+        run.judge = judge_create(&input->spec, declare, &encoder, input->limits, error);
     bool ok = run.judge != NULL;
     if (ok) {
         run.tally = tally_empty(&input->spec, &encoder, run.judge, options->open);
@@ -161,7 +162,9 @@ bool check_log(Input *input, const CheckOptions *options, bool *violated, Error 
              commit_reports(&run, input, error);
     }
     if (ok) {
-        encoder_warn_of_missing(&encoder, options->log.path, stderr);
+        warn_of_mismatches(&encoder, declare, options->log.path, stderr);
+        if (declare && !declare->dialect_is_known)
+            warn_of_reversed_precedence(&run.tally, declare, stderr);
         ok = (options->json ? print_json : print_text)(&run, error);
     }
     *violated = run.tally.cases[VERDICT_VIOLATED] > 0;

@@ -106,7 +106,10 @@ static void print_text(const TraceResult *result) {
 }
 
 bool check_trace(Input *input, const CheckOptions *options, bool *violated, Error *error) {
-    Source source = {"<trace>", options->trace, strlen(options->trace), stderr};
+    Source source = {.path = "<trace>",
+                     .text = options->trace,
+                     .length = strlen(options->trace),
+                     .warnings = stderr};
     if (utf8_prefix(source.text, source.length) < source.length)
         return fail(error, STATUS_INPUT, "the trace is not UTF-8 text");
     Trace trace = {0};

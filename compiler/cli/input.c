@@ -1,17 +1,20 @@
 #include "cli/input.h"
 
 #include "base/file.h"
+#include "syntax/minerful.h"
 
 #include <string.h>
 #include <unistd.h>
 
 static const char *const NEXT_READINGS[] = {"strong", "weak", NULL};
 static const char *const LANGUAGES[] = {"ltlf", "decl", "ltn", NULL};
+static const char *const DIALECTS[] = {"standard", "alloy", NULL};
 
 void input_init(Input *input) {
     *input =
         (Input){.next = NEXT_UNSTATED,
                 .language = LANGUAGE_BY_EXTENSION,
+                .dialect = -1,
                 .limits = DEFAULT_LIMITS,
                 .options = {
                     {"formula", "TEXT", "the spec itself, in place of a file", 'f',
@@ -22,6 +25,8 @@ void input_init(Input *input) {
                      .choice = &input->next, .choices = NEXT_READINGS},
                     {"language", NULL, "the spec's language (default: by its extension, else ltlf)",
                      .choice = &input->language, .choices = LANGUAGES},
+                    {"dialect", NULL, "of a .decl file; alloy has Precedence the other way round",
+                     .choice = &input->dialect, .choices = DIALECTS},
                     {"max-states", "N", "give up past this many states (default: 4000000)",
                      .count = &input->limits.max_states, .least = 1, .most = 1u << 30},
                     {"max-memory", "MB", "give up past this much memory (default: 1024)",
@@ -29,8 +34,8 @@ void input_init(Input *input) {
                 }};
 }
 
-static Language language_of(const char *path) {
-    if (path_has_extension(path, ".decl"))
+static Language language_of(const char *path, const char *text) {
+    if (path_has_extension(path, ".decl") || is_minerful_model(text))
         return LANGUAGE_DECL;
     return path_has_extension(path, ".ltn") ? LANGUAGE_LTN : LANGUAGE_LTLF;
 }
@@ -54,11 +59,14 @@ bool input_read(Input *input, CommandLine *line, Error *error) {
             return false;
     }
     if (input->language == LANGUAGE_BY_EXTENSION)
-        input->language = language_of(path);
+        input->language = language_of(path, text_string(&input->text));
+    if (input->dialect >= 0 && input->language != LANGUAGE_DECL)
+        return fail(error, STATUS_INPUT, "--dialect is for Declare models, and %s is none", path);
     input->source = (Source){.path = strcmp(path, "-") == 0 ? "<stdin>" : path,
                              .text = text_string(&input->text),
                              .length = input->text.length,
-                             .warnings = stderr};
+                             .warnings = stderr,
+                             .dialect = (DeclareDialect)(input->dialect + 1)};
     return true;
 }
 

@@ -12,11 +12,12 @@ typedef enum { LANGUAGE_LTLF, LANGUAGE_DECL, LANGUAGE_LTN, LANGUAGE_BY_EXTENSION
 
 /* Points into itself: do not copy one. */
 typedef struct {
-    Option options[7]; /* a table for the command's CommandLine */
+    Option options[8]; /* a table for the command's CommandLine */
     const char *formula;
     bool exclusive;
     int next;     /* a NextReading */
     int language; /* a Language; settled by reading */
+    int dialect;  /* a DeclareDialect, less one */
     Limits limits;
     Text text;
     Source source;

@@ -244,6 +244,26 @@ Formula declare_formula(FormulaPool *pool, DeclareKind kind, Formula a, Formula 
     return kind.template->define(&(Arguments){pool, a, b, kind.cardinality});
 }
 
+Formula declare_strict_formula(FormulaPool *pool, DeclareKind kind, Formula a, Formula b) {
+    const Arguments *t = &(Arguments){pool, a, b, kind.cardinality};
+    Formula (*define)(const Arguments *) = kind.template->define;
+    if (define == response)
+        return G(IMPLIES(a, X(F(b))));
+    if (define == never_after)
+        return G(IMPLIES(a, NOT(X(F(b)))));
+    if (define == precedence)
+        return UNLESS(NOT(b), AND(a, NOT(b)));
+    if (define == alternate_precedence)
+        return G(IMPLIES(
+            b, formula_unary(pool, OP_YESTERDAY, formula_binary(pool, OP_SINCE, NOT(b), a))));
+    return define(t);
+}
+
+bool declare_asks_for_one(DeclareKind kind) {
+    return (kind.template->define == existence && kind.cardinality == 1) ||
+           kind.template->define == choice;
+}
+
 Activations declare_activations(DeclareKind kind, Formula a, Formula b) {
     Activation by = kind.template->activation;
     if (by == ACTIVATED_BY_BOTH)

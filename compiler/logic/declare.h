@@ -47,7 +47,12 @@ bool declare_lookup(const char *spelling, size_t length, DeclareKind *kind, Erro
 
 /* A template with one argument ignores `b`. */
 Formula declare_formula(FormulaPool *pool, DeclareKind kind, Formula a, Formula b);
+/* The same where an event cannot be its own target, as in G(a -> X F b). */
+Formula declare_strict_formula(FormulaPool *pool, DeclareKind kind, Formula a, Formula b);
 Activations declare_activations(DeclareKind kind, Formula a, Formula b);
+
+/* Whether one occurrence of an argument is what it waits for: Existence1 and Choice. */
+bool declare_asks_for_one(DeclareKind kind);
 
 /* The usual spelling: "Chain Response", "Existence2". */
 void print_declare_kind(Text *out, DeclareKind kind);

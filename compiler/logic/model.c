@@ -79,6 +79,10 @@ static Formula argument_formula(Lowering *lowering, const Constraint *constraint
     const Condition *condition = constraint->conditions[is_target ? ROLE_TARGET : ROLE_ACTIVATION];
     lowering->activity = constraint->activities[argument];
     Formula formula = formula_atom(pool, 0, lowering->activity);
+    for (size_t i = 0; i < constraint->alternatives[argument].count; i++)
+        formula =
+            formula_binary(pool, OP_OR, formula,
+                           formula_atom(pool, 0, constraint->alternatives[argument].activities[i]));
     if (condition && !(is_target && constraint_pairs_events(constraint)))
         formula = formula_binary(pool, OP_AND, formula, condition_formula(lowering, condition));
     if (constraint->window && activation == ACTIVATED_NEVER)
@@ -97,7 +101,8 @@ void model_to_spec(const Model *model, World world, Spec *spec, EventTests *test
         Formula b = argument_formula(&lowering, constraint, 1);
         VEC_PUSH(spec->rules,
                  (Rule){.name = keep(spec, constraint->name),
-                        .formula = declare_formula(&spec->formulas, constraint->kind, a, b),
+                        .formula = (constraint->strict ? declare_strict_formula : declare_formula)(
+                            &spec->formulas, constraint->kind, a, b),
                         .line = constraint->line,
                         .activations = declare_activations(constraint->kind, a, b)});
     }

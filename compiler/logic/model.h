@@ -6,6 +6,8 @@
 #include "logic/declare.h"
 #include "logic/spec.h"
 
+enum { MAX_ACTIVITY_BYTES = 1000 };
+
 /* In microseconds, with both ends included. */
 typedef struct {
     int64_t least, most;
@@ -15,7 +17,13 @@ typedef struct {
     const char *name; /* its line, without empty fields at the end */
     uint32_t line;
     DeclareKind kind;
-    uint32_t activities[2];         /* a and b; a twice if the template takes one */
+    uint32_t activities[2]; /* a and b; a twice if the template takes one */
+    /* Further activities that count as a, and as b. */
+    struct {
+        size_t count;
+        const uint32_t *activities;
+    } alternatives[2];
+    bool strict;                    /* an event is not its own target */
     const Condition *conditions[2]; /* by Role; NULL where there is none */
     /* Between activation and target; for a template with neither, since the case's first event. */
     const Window *window;
@@ -25,8 +33,17 @@ typedef struct {
 typedef struct {
     Names activities, attributes;
     VEC(Constraint) constraints;
+    bool dialect_is_known; /* from the user, or from the format */
     Arena arena;
 } Model;
+
+/* Whether the activity is the constraint's argument 0 or 1. */
+static inline bool constraint_names(const Constraint *constraint, int argument, uint32_t activity) {
+    for (size_t i = 0; i < constraint->alternatives[argument].count; i++)
+        if (constraint->alternatives[argument].activities[i] == activity)
+            return true;
+    return constraint->activities[argument] == activity;
+}
 
 /* Whether it relates an activation to its target by time or data, which no finite automaton can. */
 bool constraint_pairs_events(const Constraint *constraint);

@@ -1,11 +1,9 @@
-/* Declare models (.decl), as they stand or as specs. */
+/* Declare models (.decl, or MINERful's JSON), as they stand or as specs. */
 #ifndef SYNTAX_DECL_H
 #define SYNTAX_DECL_H
 
 #include "logic/model.h"
 #include "syntax/source.h"
-
-enum { MAX_ACTIVITY_BYTES = 1000 };
 
 /* These fill in an empty model or spec, which the caller frees even on failure. */
 bool parse_model(const Source *source, Model *model, Error *error);

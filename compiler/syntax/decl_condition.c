@@ -8,6 +8,7 @@
 typedef struct {
     const Source *source;
     Slice rest; /* never starts with a blank */
+    const Slice *aliases;
     Model *model;
     int depth, terms;
     Error *error;
@@ -90,18 +91,34 @@ static bool parse_attribute(Parser *parser, uint32_t *attribute) {
     return true;
 }
 
-/* reference = ("A." | "T.") attribute */
+static bool take_alias(Parser *parser, Role role) {
+    Slice alias = parser->aliases ? parser->aliases[role] : (Slice){0}, rest = parser->rest;
+    size_t length = alias.at ? slice_length(alias) : 0;
+    bool found = length > 0 && slice_length(rest) > length &&
+                 memcmp(rest.at, alias.at, length) == 0 && rest.at[length] == '.';
+    if (found)
+        advance(parser, rest.at + length + 1);
+    return found;
+}
+
+static bool take_event(Parser *parser, Role *role) {
+    for (*role = ROLE_ACTIVATION; *role <= ROLE_TARGET; ++*role)
+        if (take_alias(parser, *role))
+            return true;
+    *role = take_symbol(parser, "A.") ? ROLE_ACTIVATION : ROLE_TARGET;
+    return *role == ROLE_ACTIVATION || take_symbol(parser, "T.") ||
+           (parser->source->dialect == DIALECT_ALLOY && take_symbol(parser, "B."));
+}
+
+/* reference = ("A" | "T" | alias) "." attribute */
 static bool parse_reference(Parser *parser, Reference *reference) {
+    if (take_event(parser, &reference->role))
+        return parse_attribute(parser, &reference->attribute);
     if (slice_starts(parser->rest, "B."))
-        return fail_on(parser, parser->rest,
-                       "'B.' marks the Alloy dialect of Declare, which reverses Precedence and "
-                       "is not read; the target event is 'T.'");
-    reference->role = slice_starts(parser->rest, "A.") ? ROLE_ACTIVATION : ROLE_TARGET;
-    if (!take_symbol(parser, "A.") && !take_symbol(parser, "T."))
-        return fail_on(parser, parser->rest,
-                       "expected A.attribute for the activating event, T.attribute for the "
-                       "target, 'same' or 'different'; quote a value that contains 'and' or 'or'");
-    return parse_attribute(parser, &reference->attribute);
+        return fail_on(parser, parser->rest, "the target event is 'T.'; 'B.' marks " ALLOY_DIALECT);
+    return fail_on(parser, parser->rest,
+                   "expected A.attribute for the activating event, T.attribute for the "
+                   "target, 'same' or 'different'; quote a value that contains 'and' or 'or'");
 }
 
 /* What is quoted is text, even where it reads as a number or a date. */
@@ -140,8 +157,10 @@ static bool parse_list(Parser *parser, Comparison *comparison) {
 /* operand = reference | value */
 static bool parse_operand(Parser *parser, Comparison *comparison) {
     Slice start = parser->rest;
-    if (slice_length(start) > 2 && strchr("ATB", start.at[0]) && start.at[1] == '.' &&
-        !isdigit((unsigned char)start.at[2]))
+    Parser ahead = *parser;
+    if (take_alias(&ahead, ROLE_ACTIVATION) || take_alias(&ahead, ROLE_TARGET) ||
+        (slice_length(start) > 2 && strchr("ATB", start.at[0]) && start.at[1] == '.' &&
+         !isdigit((unsigned char)start.at[2])))
         return parse_reference(parser, &comparison->right);
     Value *value = arena_allocate(&parser->model->arena, 1, sizeof *value);
     if (!parse_value(parser, &VALUE_END, value))
@@ -239,8 +258,13 @@ static bool parse_junction(Parser *parser, ConditionKind kind, Condition *condit
     return true;
 }
 
-const Condition *parse_condition(const Source *source, Slice text, Model *model, Error *error) {
-    Parser parser = {.source = source, .rest = slice_trim(text), .model = model, .error = error};
+const Condition *parse_condition(const Source *source, Slice text, const Slice *aliases,
+                                 Model *model, Error *error) {
+    Parser parser = {.source = source,
+                     .rest = slice_trim(text),
+                     .aliases = aliases,
+                     .model = model,
+                     .error = error};
     Condition *condition = new_condition(model);
     bool ok = parse_junction(&parser, CONDITION_ANY, condition) &&
               (slice_is_empty(parser.rest) ||

@@ -37,6 +37,12 @@ static inline bool slice_contains(Slice slice, const char *text) {
     return memmem(slice.at, slice_length(slice), text, strlen(text)) != NULL;
 }
 
+static inline bool slice_starts_comment(Slice slice) {
+    return !slice_is_empty(slice) &&
+           (*slice.at == '#' ||
+            (slice_length(slice) > 1 && slice.at[0] == '/' && slice.at[1] == '/'));
+}
+
 /* The bytes of the space, tab or no-break space that the slice starts with, or 0. */
 size_t slice_blank(Slice slice);
 Slice slice_trim(Slice slice);

@@ -9,11 +9,14 @@
 
 enum { MAX_SOURCE_BYTES = 16 << 20 };
 
+typedef enum { DIALECT_UNSTATED, DIALECT_STANDARD, DIALECT_ALLOY } DeclareDialect;
+
 typedef struct {
     const char *path; /* "<formula>" for -f, "<stdin>" for - */
     const char *text; /* UTF-8 without a byte order mark, ending in a NUL */
     size_t length;
     FILE *warnings; /* NULL to drop them */
+    DeclareDialect dialect;
 } Source;
 
 /* The bytes start .. end - 1. */

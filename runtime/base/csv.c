@@ -16,7 +16,6 @@ typedef struct {
     struct csv_parser parser;
     Text bytes; /* the row's cells, each ending in a NUL */
     VEC(const char *) cells;
-    VEC(bool) quoted;
     CsvRow row;
     size_t line;   /* of the next byte */
     bool after_cr; /* a line feed now ends no further line */
@@ -45,7 +44,6 @@ static void add_cell(void *data, size_t length, void *context) {
     rows->is_text &= valid == length;
     text_add_bytes(&rows->bytes, cell, valid);
     text_add_char(&rows->bytes, '\0');
-    VEC_PUSH(rows->quoted, rows->parser.quoted != 0);
     rows->after_cr = false;
 }
 
@@ -55,7 +53,6 @@ static void end_row(int terminator, void *context) {
     for (size_t at = 0; at < rows->bytes.length; at += strlen(rows->bytes.bytes + at) + 1)
         VEC_PUSH(rows->cells, rows->bytes.bytes + at);
     rows->row.cells = rows->cells.items;
-    rows->row.quoted = rows->quoted.items;
     rows->row.count = rows->cells.count;
     if (!rows->stopped && (count_filled(&rows->row) > 0 || !rows->is_text))
         rows->stopped = !rows->on_row(rows->context, &rows->row, rows->is_text);
@@ -64,7 +61,6 @@ static void end_row(int terminator, void *context) {
     rows->row.line = rows->line;
     rows->is_text = true;
     text_clear(&rows->bytes);
-    rows->quoted.count = 0;
 }
 
 static void rows_begin(Rows *rows, const char *path, char separator, unsigned char strictness) {
@@ -80,7 +76,6 @@ static void rows_free(Rows *rows) {
     csv_free(&rows->parser);
     text_free(&rows->bytes);
     free(rows->cells.items);
-    free(rows->quoted.items);
 }
 
 /* The first rows, as one separator splits them. */
@@ -261,7 +256,7 @@ bool csv_read_encoded(const char *path, const char *encoding, const CsvReader *r
 
 bool csv_is_missing(const CsvRow *row, size_t column) {
     const char *cell = row->cells[column];
-    return !*cell || (!row->quoted[column] && missing_mark(cell));
+    return !*cell || missing_mark(cell);
 }
 
 bool csv_same_name(const char *a, const char *b) {

@@ -16,7 +16,6 @@ typedef struct {
     size_t count;             /* of cells; the same as the header's in every row */
     const char *const *cells; /* without surrounding blanks; valid during the call */
     char separator;
-    const bool *quoted; /* by cell */
 } CsvRow;
 
 typedef struct {
@@ -37,7 +36,7 @@ bool csv_read(const char *path, const CsvReader *reader, Error *error);
 bool csv_read_encoded(const char *path, const char *encoding, const CsvReader *reader,
                       Error *error);
 
-/* Whether the cell is empty, or a word such as NA that is not in quotes. */
+/* Whether the cell is empty, or a word such as NA. */
 bool csv_is_missing(const CsvRow *row, size_t column);
 
 /* Whether two column names are the same, ignoring letter case, blanks, '_', '-' and the '#' with

@@ -10,7 +10,7 @@
 
 enum { LONGEST_TIME = 256 };
 
-static const int64_t DAY = 86400000000;
+static const int64_t SECOND = 1000000, DAY = 86400000000;
 
 static bool take(const char **at, char wanted) {
     bool found = **at == wanted;
@@ -160,7 +160,7 @@ bool parse_timestamp(const char *text, const char *format, int64_t *time) {
         when.tm_hour > 24 || when.tm_min > 59 || when.tm_sec > 60 || !days_since_1970(&when, &days))
         return false;
     int64_t seconds = ((days * 24 + when.tm_hour) * 60 + when.tm_min) * 60 + when.tm_sec;
-    *time = (seconds - when.tm_gmtoff) * 1000000 + fraction;
+    *time = (seconds - when.tm_gmtoff) * SECOND + fraction;
     return true;
 }
 
@@ -197,4 +197,40 @@ bool parse_date_and_clock(const char *date, const char *clock, const char *forma
         return false;
     *time = midnight + since;
     return true;
+}
+
+static void add_fraction(Text *text, int64_t microseconds) {
+    int digits = 6;
+    for (; microseconds > 0 && microseconds % 10 == 0; microseconds /= 10)
+        digits--;
+    if (microseconds > 0)
+        text_format(text, ".%0*d", digits, (int)microseconds);
+}
+
+void text_add_timestamp(Text *text, int64_t time) {
+    int64_t fraction = (time % SECOND + SECOND) % SECOND;
+    time_t seconds = (time - fraction) / SECOND;
+    struct tm when = {0};
+    gmtime_r(&seconds, &when);
+    text_format(text, "%04d-%02d-%02d %02d:%02d:%02d", when.tm_year + 1900, when.tm_mon + 1,
+                when.tm_mday, when.tm_hour, when.tm_min, when.tm_sec);
+    add_fraction(text, fraction);
+}
+
+void text_add_duration(Text *text, int64_t microseconds) {
+    const int64_t sizes[] = {DAY, 3600 * SECOND, 60 * SECOND};
+    static const char *const UNITS[] = {"d", "h", "min"};
+    const char *blank = "";
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        if (microseconds >= sizes[i]) {
+            text_format(text, "%s%lld %s", blank, (long long)(microseconds / sizes[i]), UNITS[i]);
+            blank = " ";
+        }
+        microseconds %= sizes[i];
+    }
+    if (microseconds > 0 || !*blank) {
+        text_format(text, "%s%d", blank, (int)(microseconds / SECOND));
+        add_fraction(text, microseconds % SECOND);
+        text_add(text, " s");
+    }
 }

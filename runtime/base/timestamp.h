@@ -2,7 +2,8 @@
 #ifndef BASE_TIMESTAMP_H
 #define BASE_TIMESTAMP_H
 
-#include <stdbool.h>
+#include "base/text.h"
+
 #include <stdint.h>
 
 /* With no `format`, takes the dates that have one reading, 2024-01-31, 2024/01/31 and 31.01.2024,
@@ -19,5 +20,10 @@ bool parse_date_and_clock(const char *date, const char *clock, const char *forma
 
 /* Whether the text is a time of day and no more, in this format or like 13:45. */
 bool is_time_of_day(const char *text, const char *format);
+
+/* "2024-01-31 13:45:00", in UTC, with a fraction only if there is one. */
+void text_add_timestamp(Text *text, int64_t time);
+/* "2 d 4 h 30 min", or "0.25 s". */
+void text_add_duration(Text *text, int64_t microseconds);
 
 #endif

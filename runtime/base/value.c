@@ -67,10 +67,13 @@ bool values_have_order(Value a, Value b) {
     return !isnan(a.number) && !isnan(b.number) && a.is_date == b.is_date;
 }
 
+/* Past 2^53 a double cannot tell two long identifiers apart. */
+bool value_equals_by_number(Value value) {
+    return !value.is_code && (value.is_date || fabs(value.number) < 0x1p53);
+}
+
 bool values_equal(Value a, Value b) {
-    /* Past 2^53 a double cannot tell two long identifiers apart. */
-    bool exact = a.is_date || (fabs(a.number) < 0x1p53 && fabs(b.number) < 0x1p53);
-    if (values_have_order(a, b) && exact && !a.is_code && !b.is_code)
-        return a.number == b.number;
+    if (value_equals_by_number(a) && value_equals_by_number(b))
+        return a.is_date == b.is_date && a.number == b.number;
     return strcmp(a.text, b.text) == 0;
 }

@@ -19,6 +19,8 @@ Value value_with_dates(const char *text, const char *date_format);
 
 /* 85 is 85.0, TRUE is true, and two spellings of one moment are one date. */
 bool values_equal(Value a, Value b);
+/* Whether its number is all that values_equal looks at. */
+bool value_equals_by_number(Value value);
 /* Whether `number` orders them: both are numbers, or both dates. */
 bool values_have_order(Value a, Value b);
 

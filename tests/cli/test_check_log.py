@@ -6,54 +6,9 @@ import html.parser
 import json
 
 import pytest
+from logs import event, lost, satisfied, xes
 
 HEADER = "case,activity,time,x\n"
-
-
-@pytest.fixture
-def check(ltlfc, tmp_path):
-    """check(model, log, *options) runs on files with these contents."""
-
-    def run(model, log, *options, name="log.csv", spec="model.decl", status=None):
-        (tmp_path / spec).write_text(model)
-        (tmp_path / name).write_bytes(log if isinstance(log, bytes) else log.encode())
-        result = ltlfc("check", spec, name, *options, status=status, cwd=tmp_path)
-        assert result.returncode < 2 or result.stdout == ""
-        return result
-
-    return run
-
-
-@pytest.fixture
-def cases(check):
-    """The cases of the JSON result, by name."""
-
-    def run(*arguments, **options):
-        result = check(*arguments, "--cases", "--json", **options)
-        assert result.returncode < 2, result.stderr
-        return {case["name"]: case for case in json.loads(result.stdout)["cases"]}
-
-    return run
-
-
-def satisfied(cases):
-    return "".join(name for name, case in cases.items() if case["verdict"].startswith("satisfied"))
-
-
-def lost(case):
-    return [(violation["constraint"], violation["event"]) for violation in case["violations"]]
-
-
-def event(activity, more=""):
-    return f'<event><string key="concept:name" value="{activity}"/>{more}</event>\n'
-
-
-def xes(*traces, head=""):
-    body = "".join(
-        f'<trace><string key="concept:name" value="{number}"/>\n{events}</trace>\n'
-        for number, events in enumerate(traces, 1)
-    )
-    return f'<?xml version="1.0"?>\n<log>{head}\n{body}</log>\n'
 
 
 @pytest.fixture(scope="module")
@@ -119,12 +74,12 @@ VALUES = ["", "7", "7.0", "12", "TRUE", "North Wing", "NA", "a|b"]
     "condition, expected",
     [
         ("A.x is 7", "12"),
-        ("A.x!=7", "34567"),
+        ("A.x!=7", "3457"),
         ("A.x>=7 and A.x<12", "12"),
         ("not A.x is 7", "034567"),
         ("A.x is true", "4"),
         ("A.x in (North Wing, NA)", "56"),
-        ("A.x not in (7, 'a|b')", "3456"),
+        ("A.x not in (7, 'a|b')", "345"),
         ("A.x is NA OR A.x > 7 AND A.x is 7", "6"),
         ("(A.x is NA or A.x > 7) and A.case:concept:name is 3", "3"),
         ("A.x > A.case", "123"),

@@ -84,7 +84,6 @@ def test_odd_activity_names(ltlfc, model, text, first, second):
         ("trace Price: integer between 1 and 2", "Alloy dialect"),
         ("!pos(a, 1, _), payload(x, 2, _)", "positional log generator"),
         ("Succession[a, b] |A.x is 1", "Succession works both ways"),
-        ("Co-Existence[a, b] | | |0,1,h", "works both ways"),
         ("Choice[a, b] | |T.x is 1", "has no target"),
         ("Response[a, b] |T.x is 1", "reads only the activating event"),
         ("Response[a, b] | | | |", "three bars at most"),

@@ -24,7 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Slice whole = {text, text + source.length};
     Model model = {0};
     Error error;
-    const Condition *condition = parse_condition(&source, whole, &model, &error);
+    const Condition *condition = parse_condition(&source, whole, NULL, &model, &error);
     if (condition)
         check_tree(condition, &model, 0);
     else

@@ -50,7 +50,10 @@ static void parse_beside_table(const char *text, const void *table, size_t table
     FILE *file = fopen(table_path, "w"), *sink = fopen("/dev/null", "w");
     require(file && sink && fwrite(table, 1, table_size, file) == table_size, table_path);
     fclose(file);
-    Source source = {arena_format(&arena, "%s/fuzz.ltn", folder), text, strlen(text), sink};
+    Source source = {.path = arena_format(&arena, "%s/fuzz.ltn", folder),
+                     .text = text,
+                     .length = strlen(text),
+                     .warnings = sink};
     if (parse_ltn(&source, &kb, &error)) {
         check(&kb);
     } else {

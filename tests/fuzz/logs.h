@@ -29,13 +29,11 @@ static inline void fuzz_log(const uint8_t *data, size_t size, LogFormat format) 
     LogNeeds needs = {.needs_time = size % 2};
     names_intern(&needs.activities, "pay");
     names_intern(&needs.attributes, "amount");
-    VEC_PUSH(needs.uses, (AttributeUse){.numeric = true});
+    VEC_PUSH(needs.uses, (AttributeUse){.ordered = true});
     Error error;
     if (!log_read(&options, &needs, check_case, &needs, &error))
         check_file_failure(&error, file.path);
-    names_free(&needs.activities);
-    names_free(&needs.attributes);
-    free(needs.uses.items);
+    log_needs_free(&needs);
     close(file.descriptor);
 }
 

@@ -29,6 +29,7 @@ READ = {
     "sepsis_mixed_bars": 4,
     "shop_cart": 15,
 }
+DIALECTS = {"alloy_example": 18, "alloy_unmarked": 8, "minerful_university": 43}
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +44,12 @@ def read_table(path, delimiter="\t"):
 
 def test_every_model_has_a_test(data):
     assert [row["model"] for row in read_table(data / "pairs.tsv")] == PAIRS
-    assert {path.stem for path in (data / "models").iterdir()} == {*PAIRS, *REFUSED, *READ}
+    assert {path.stem for path in (data / "models").iterdir()} == {
+        *PAIRS,
+        *REFUSED,
+        *READ,
+        *DIALECTS,
+    }
 
 
 @pytest.mark.parametrize("model", PAIRS)
@@ -102,3 +108,11 @@ def test_sorting_by_time_keeps_ties_in_file_order(ltlfc, data):
     arguments = [data / "models/sepsis_discovered.decl", data / "logs/sepsis.xes.gz"]
     in_file_order = ltlfc.json("check", *arguments, status=1)
     assert ltlfc.json("check", *arguments, "--sort-by-time", status=1) == in_file_order
+
+
+@pytest.mark.parametrize("model", DIALECTS)
+def test_other_dialects_are_read_whole(ltlfc, data, model):
+    (path,) = (data / "models").glob(f"{model}.*")
+    options = ["--dialect", "alloy"] if model.startswith("alloy") else []
+    result = ltlfc.json("check", path, data / "logs/receipt.csv", *options, status=None)
+    assert len(result["constraints"]) == DIALECTS[model]

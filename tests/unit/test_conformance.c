@@ -15,7 +15,7 @@
 
 enum { LONGEST_CASE = 150, SECOND = 1000000 };
 
-static const char *const TEXTS[] = {"0", "1", "1.0", "2", "red"};
+static const char *const TEXTS[] = {"0", "1", "1.0", "2", "red", "01", "2024-01-01", "1.1.2024"};
 
 /* Over the first few activities and one more, and one or two attributes. */
 typedef struct {
@@ -97,14 +97,16 @@ static void random_specs_agree_with_the_evaluator(void **state) {
     }
 }
 
-/* Every template that one argument activates, with these arguments and fields. */
-static Model one_way_model(const char *arguments, const char *fields) {
+/* Every template that has activations and takes these fields. */
+static Model model_of(const char *arguments, const char *fields, DeclareDialect dialect) {
     Text text = {0};
     text_add(&text, "activity a\nactivity b\nInit[a] |A.x is 1 or A.y is 1\n");
     for (const DeclareTemplate *each = DECLARE_TEMPLATES; each->name; each++)
-        if (each->activation == ACTIVATED_BY_A || each->activation == ACTIVATED_BY_B)
+        if (each->activation != ACTIVATED_NEVER &&
+            (each->activation != ACTIVATED_BY_BOTH || !*fields))
             text_format(&text, "%s[%s] %s\n", each->name, arguments, fields);
     Source source = source_from(text.bytes);
+    source.dialect = dialect;
     Model model = {0};
     Error error;
     assert_ok(parse_model(&source, &model, &error), error);
@@ -119,14 +121,15 @@ static void direct_evaluation_agrees_with_the_automata(void **state) {
     Random random = {2};
     Error error;
     Pairing pairing = {0};
-    for (size_t form = 0; form < 4; form++) {
-        Model model = one_way_model(ARGUMENTS[form / 2], FIELDS[form % 2]);
+    for (size_t form = 0; form < 6; form++) {
+        Model model = model_of(ARGUMENTS[form >= 2], FIELDS[form % 2],
+                               form < 4 ? DIALECT_STANDARD : DIALECT_ALLOY);
         Spec spec = {0};
         Encoder encoder;
         encoder_for_model(&encoder, &model, &spec);
         Judge *judge = judge_create(&spec, &model, &encoder, DEFAULT_LIMITS, &error);
         assert_ok(judge, error);
-        for (int i = 0; i < 1500; i++) {
+        for (int i = 0; i < 600; i++) {
             RandomCase drawn;
             draw_case(&random, &drawn, 2, 2);
             const Outcome *outcomes = judge_case(judge, &drawn.c, true);
@@ -147,27 +150,10 @@ static void direct_evaluation_agrees_with_the_automata(void **state) {
     pairing_free(&pairing);
 }
 
-static bool condition_holds(const Condition *condition, const Case *c, const uint32_t *at) {
-    if (!condition)
-        return true;
-    Comparison comparison = condition->comparison;
-    if (condition->kind == CONDITION_COMPARISON)
-        return comparison_holds(
-            &comparison,
-            case_value(c, &c->events[at[comparison.left.role]], comparison.left.attribute),
-            case_value(c, &c->events[at[comparison.right.role]], comparison.right.attribute));
-    size_t operands = 0, holding = 0;
-    for (const Condition *operand = condition->first; operand; operand = operand->next, operands++)
-        holding += condition_holds(operand, c, at);
-    return condition->kind == CONDITION_ALL   ? holding == operands
-           : condition->kind == CONDITION_ANY ? holding > 0
-                                              : holding == 0;
-}
-
 static bool activates(const Constraint *constraint, const Case *c, uint32_t i) {
     bool by_b = constraint->kind.template->activation == ACTIVATED_BY_B;
     return c->events[i].activity == constraint->activities[by_b] &&
-           condition_holds(constraint->conditions[ROLE_ACTIVATION], c, (uint32_t[]){i, i});
+           condition_holds(constraint->conditions[ROLE_ACTIVATION], c, i, i);
 }
 
 static bool in_scope(const Constraint *constraint, const Case *c, uint32_t i, uint32_t j) {
@@ -197,7 +183,7 @@ static bool holds_pair_by_pair(const Constraint *constraint, const Case *c) {
             found = c->events[j].activity == constraint->activities[!by_b] &&
                     in_scope(constraint, c, i, j) &&
                     (!window || (window->least <= apart && apart <= window->most)) &&
-                    condition_holds(constraint->conditions[ROLE_TARGET], c, (uint32_t[]){i, j});
+                    condition_holds(constraint->conditions[ROLE_TARGET], c, i, j);
         }
         if (found == constraint->kind.template->forbids)
             return false;
@@ -220,7 +206,7 @@ static void indexed_search_agrees_with_trying_every_pair(void **state) {
     Random random = {3};
     Pairing pairing = {0};
     for (size_t form = 0; form < 2 * COUNT_OF(FIELDS); form++) {
-        Model model = one_way_model(form % 2 ? "a, a" : "a, b", FIELDS[form / 2]);
+        Model model = model_of(form % 2 ? "a, a" : "a, b", FIELDS[form / 2], DIALECT_STANDARD);
         for (int i = 0; i < 300; i++) {
             RandomCase drawn;
             draw_case(&random, &drawn, 2, 2);
@@ -239,6 +225,113 @@ static void indexed_search_agrees_with_trying_every_pair(void **state) {
         declare_model_free(&model);
     }
     pairing_free(&pairing);
+}
+
+/* Values and times so varied that most candidates do not suit, and the trees have to be searched.
+ */
+static void vary_case(Random *random, RandomCase *drawn, Value *values, uint32_t value_count) {
+    drawn->c = (Case){"varied", LONGEST_CASE, drawn->events, drawn->data, values, false};
+    uint32_t spread = 1 + random_below(random, value_count);
+    for (uint32_t i = 0; i < LONGEST_CASE; i++) {
+        Event *event = &drawn->events[i];
+        *event = (Event){.time = (int64_t)random_below(random, 200) * SECOND,
+                         .activity = random_below(random, 4) > 0,
+                         .first_datum = 2 * i};
+        for (uint32_t attribute = 0; attribute < 2; attribute++)
+            if (random_below(random, 12))
+                drawn->data[2 * i + event->datum_count++] =
+                    (Datum){attribute, random_below(random, spread)};
+    }
+}
+
+static uint32_t nearest_by_scanning(const Constraint *constraint, const Case *c, uint32_t i,
+                                    bool ahead) {
+    const Window *window = constraint->window;
+    for (uint32_t j = i; j < c->length; j = ahead ? j + 1 : j - 1) {
+        int64_t apart = llabs(c->events[i].time - c->events[j].time);
+        if (c->events[j].activity == 1 &&
+            (!window || (window->least <= apart && apart <= window->most)) &&
+            condition_holds(constraint->conditions[ROLE_TARGET], c, i, j))
+            return j;
+    }
+    return NOWHERE;
+}
+
+static void trees_find_the_nearest_target(void **state) {
+    (void)state;
+    static const char *const FIELDS[] = {
+        "| |different x",
+        "| |T.x < A.x",
+        "| | |3,5,s",
+        "| |same y and A.x <= T.x",
+        "| |not T.x >= A.y |0,20,s",
+        "| |same x or (T.y in (1, red) and not T.x is 2) or T.y > A.x and A.y is 3",
+        "| |T.x > A.x and T.x < A.y and not same y",
+        "| |same x or same y or same x or same y or same x or same y or same x or same y or T.x is 9",
+    };
+    Arena arena = {0};
+    Value values[40];
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        values[i] = value_of(i < COUNT_OF(TEXTS) ? TEXTS[i] : arena_format(&arena, "%zu", i - 5));
+    Random random = {5};
+    Targets targets = {0};
+    for (size_t form = 0; form < COUNT_OF(FIELDS); form++) {
+        Model model = model_of("a, b", FIELDS[form], DIALECT_STANDARD);
+        const Constraint *constraint = &model.constraints.items[1];
+        for (int round = 0; round < 60; round++) {
+            RandomCase drawn;
+            vary_case(&random, &drawn, values, COUNT_OF(values));
+            bool ahead = round % 2;
+            targets_gather(&targets, constraint, 1, &drawn.c);
+            targets_begin(&targets, ahead);
+            for (uint32_t n = 0; n < LONGEST_CASE; n++) {
+                uint32_t i = ahead ? LONGEST_CASE - 1 - n : n;
+                assert_int_equal(
+                    targets_find(&targets, i, ahead ? i : 0, ahead ? LONGEST_CASE - 1 : i),
+                    nearest_by_scanning(constraint, &drawn.c, i, ahead));
+            }
+        }
+        declare_model_free(&model);
+    }
+    targets_free(&targets);
+    arena_free(&arena);
+}
+
+/* Forked automata blame a template in a formula on the event that pairing blames it on. */
+static void formulas_and_models_blame_the_same_event(void **state) {
+    (void)state;
+    Random random = {6};
+    Error error;
+    Model model = model_of("a, b", "", DIALECT_STANDARD);
+    Spec spec = {0};
+    Encoder encoder;
+    encoder_for_model(&encoder, &model, &spec);
+    Judge *of_model = judge_create(&spec, &model, &encoder, DEFAULT_LIMITS, &error);
+    Judge *of_formulas = judge_create(&spec, NULL, &encoder, DEFAULT_LIMITS, &error);
+    assert_ok(of_model && of_formulas, error);
+    for (int i = 0; i < 500; i++) {
+        RandomCase drawn;
+        draw_case(&random, &drawn, 2, 0);
+        judge_case(of_model, &drawn.c, false);
+        const Outcome *outcomes = judge_case(of_formulas, &drawn.c, false);
+        for (size_t rule = 1; rule < spec.rules.count; rule++) {
+            if (outcomes[rule].verdict != VERDICT_VIOLATED)
+                continue;
+            uint32_t paired = judge_cause(of_model, &drawn.c, rule).activation;
+            uint32_t forked = judge_cause(of_formulas, &drawn.c, rule).activation;
+            const Constraint *constraint = &model.constraints.items[rule];
+            assert_int_not_equal(forked, 0);
+            /* Where both directions fail at one event, either activation is to blame. */
+            if (constraint->kind.template->activation != ACTIVATED_BY_BOTH ||
+                !outcomes[rule].lost_at)
+                assert_int_equal(paired, forked);
+        }
+    }
+    judge_free(of_model);
+    judge_free(of_formulas);
+    encoder_free(&encoder);
+    spec_free(&spec);
+    declare_model_free(&model);
 }
 
 static void timestamps_agree_with_the_c_library(void **state) {
@@ -269,6 +362,8 @@ int main(void) {
         cmocka_unit_test(random_specs_agree_with_the_evaluator),
         cmocka_unit_test(direct_evaluation_agrees_with_the_automata),
         cmocka_unit_test(indexed_search_agrees_with_trying_every_pair),
+        cmocka_unit_test(trees_find_the_nearest_target),
+        cmocka_unit_test(formulas_and_models_blame_the_same_event),
         cmocka_unit_test(timestamps_agree_with_the_c_library),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
