@@ -1,4 +1,5 @@
 /* The Python files are the same for every spec: users' names reach them only through spec.json. */
+#include "base/file.h"
 #include "base/json.h"
 #include "base/version.h"
 #include "emit/layer/layer.h"
@@ -6,7 +7,7 @@
 #include "logic/print.h"
 
 static void describe_variables(json_t *description, const Vocabulary *vocabulary) {
-    json_t *variables = json_object(), *columns = json_array();
+    json_t *variables = json_object(), *columns = json_array(), *in_order = json_array();
     Text atom = {0};
     for (uint32_t i = 0; i < vocabulary->variables.count; i++) {
         const Variable *variable = &vocabulary->variables.items[i];
@@ -19,10 +20,14 @@ static void describe_variables(json_t *description, const Vocabulary *vocabulary
             if (!boolean)
                 json_array_append_new(values, json_string(variable->values[value]));
         }
+        json_array_append_new(in_order, json_pack("{ss sO sb sI}", "name", variable->name, "values",
+                                                  values, "given", variable->given, "column",
+                                                  (json_int_t)variable->column));
         json_object_set_new(variables, variable->name, values);
     }
     json_object_set_new(description, "variables", variables);
     json_object_set_new(description, "columns", columns);
+    json_object_set_new(description, "layer_variables", in_order);
     text_free(&atom);
 }
 
@@ -53,8 +58,10 @@ static void write_glue(Text *out, const Vocabulary *vocabulary) {
 }
 
 static void add_fixed_files(Bundle *bundle) {
-    static const char *const FILES[] = {"__init__.py", "_layer.py", "_library.py", "_monitor.py",
-                                        "_build/backend.py"};
+    static const char *const FILES[] = {"__init__.py", "_layer.py",        "_library.py",
+                                        "_monitor.py", "_engine.py",       "_questions.py",
+                                        "_arrays.py",  "_operators.py",    "_tensors.py",
+                                        "losses.py",   "_build/backend.py"};
     for (size_t i = 0; i < COUNT_OF(FILES); i++)
         template_fill(bundle_add(bundle, "%s", FILES[i]),
                       arena_format(&bundle->arena, "python/%s", FILES[i]), NULL);
@@ -71,13 +78,14 @@ bool emit_python(const Spec *spec, const EmitOptions *options, Bundle *bundle, E
     layer.name = "ltlfc_layer";
     size_t first = bundle->files.count;
     uint32_t state_count;
-    if (!layer_emit(spec, &layer, bundle, &state_count, error) ||
+    if (!layer_emit(spec, &layer, LAYER_FOR_PYTHON, bundle, &state_count, error) ||
         !emit_monitor(spec, &monitor, bundle, error))
         return false;
     write_glue(bundle_add(bundle, "glue.c"), &spec->vocabulary);
     for (size_t i = first; i < bundle->files.count; i++) {
         BundleFile *file = bundle->files.items[i];
-        file->path = arena_format(&bundle->arena, "src/%s", file->path);
+        if (!path_has_extension(file->path, ".tables"))
+            file->path = arena_format(&bundle->arena, "src/%s", file->path);
     }
     write_description(bundle_add(bundle, "spec.json"), spec, options, state_count);
     add_fixed_files(bundle);

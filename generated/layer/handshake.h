@@ -3,13 +3,54 @@
  *     G(request -> F grant)
  *     !grant W request
  *
- * handshake.c is C99 and needs no library. It has no global state and allocates nothing, so calls
- * with separate workspaces may run at once. */
+ * handshake.c is C99, and needs only handshake_sweep.h beside it. It has no global state and allocates
+ * nothing, so calls with separate workspaces may run at once. */
 #ifndef HANDSHAKE_LAYER_H
 #define HANDSHAKE_LAYER_H
 
+/* A question to a layer about a batch of sequences. C99. */
+#ifndef LTLFC_QUERY_H
+#define LTLFC_QUERY_H
+
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+typedef enum {
+    LTLFC_OUTCOME,   /* log_probs alone */
+    LTLFC_PREFIXES,  /* result [batch][steps][2]: log_probs after each step */
+    LTLFC_STATES,    /* result [batch][steps][states]: their log-probabilities after each step */
+    LTLFC_POSTERIOR, /* result [batch][steps][columns]: probabilities, given the outcome */
+    LTLFC_DECODE,    /* values [batch][steps][variables]: the likeliest trace with the outcome */
+    LTLFC_SAMPLE     /* values: a trace with the outcome, drawn by its probability */
+} ltlfc_question;
+
+/* What the columns hold. Logits go through a softmax for a `oneof` and a sigmoid for a Boolean. */
+typedef enum { LTLFC_PROBS, LTLFC_LOG_PROBS, LTLFC_LOGITS } ltlfc_inputs;
+
+/* Start from zeros, and set what the question needs. After a sequence's end, and where the outcome
+ * is impossible, results are 0 and values are -1. */
+typedef struct {
+    ltlfc_question question;
+    ltlfc_inputs inputs;
+    float stay;   /* the odds that a learned variable keeps its value, up to 1; 0 for no prior */
+    bool rounded; /* x was rounded coarsely: a total weight other than 1 is divided out */
+    size_t batch, steps;
+    const float *x;          /* [batch][steps][columns] */
+    const int32_t *lengths;  /* [batch]; NULL if all are `steps` */
+    const uint8_t *accepted; /* [batch]: the outcome, 0 or 1; NULL if all are accepted */
+    uint64_t seed;           /* a sample depends on this and on its row's number, */
+    size_t first_row;        /* which counts from here */
+
+    float *log_probs; /* [batch][2]: rejection, acceptance. May be NULL; decoding leaves it alone */
+    float *result;
+    int32_t *values;
+
+    const float *grad_result; /* for a gradient: that of the result, or of log_probs for OUTCOME */
+    float *grad_x;            /* and where that of x goes */
+} ltlfc_query;
+
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -22,6 +63,8 @@ enum {
     HANDSHAKE_COLUMN_SIGNAL_GRANT = 2, /* grant */
     HANDSHAKE_COLUMNS = 3
 };
+
+enum { HANDSHAKE_LAYER_STATES = 5, HANDSHAKE_LAYER_VARIABLES = 1 };
 
 /* The workspace may have any alignment and any contents. */
 size_t handshake_workspace_bytes(size_t batch, size_t steps);
@@ -36,6 +79,38 @@ void handshake_forward(const float *probs, const int32_t *lengths, size_t batch,
  * writes that of probs, which is 0 after a sequence's end. */
 void handshake_backward(const float *probs, const int32_t *lengths, size_t batch, size_t steps,
     const float *grad_log_probs, float *grad_probs, void *workspace);
+
+/* The same for any question. No bytes means that the layer cannot answer it. The first three
+ * questions have gradients, which follow an answer with the same query and workspace. */
+size_t handshake_query_bytes(const ltlfc_query *query);
+void handshake_answer(const ltlfc_query *query, void *workspace);
+void handshake_differentiate(const ltlfc_query *query, void *workspace);
+
+/* Whether a filter has room for the prior. Define it alike for every file, or not at all. */
+#ifndef HANDSHAKE_FILTER_STAYS
+#define HANDSHAKE_FILTER_STAYS 1
+#endif
+
+/* Follows one stream of any length. Its members are private, and it may be copied. */
+typedef struct {
+    double weights[5 * (HANDSHAKE_FILTER_STAYS ? 3 : 1)];
+    double slots[17];
+    uint32_t letter[2];
+    uint32_t letter_count;
+    float stay, forget;
+} handshake_filter;
+
+void handshake_filter_init(handshake_filter *filter);
+/* stay    the odds that a learned variable keeps its value, below 1; 0 for no prior
+ * forget  the share of a violation's probability that is dropped at each step, up to 1
+ * If either is out of range, or the prior has no room, returns false and uses neither. */
+bool handshake_filter_init_with(handshake_filter *filter, float stay, float forget);
+
+/* Takes one step's HANDSHAKE_COLUMNS probabilities, and returns the probability that the stream is
+ * accepted if it ends here. If they are not probabilities, returns NaN and changes nothing. */
+float handshake_filter_step(handshake_filter *filter, const float *probs);
+/* The probability that no continuation could be accepted. */
+float handshake_filter_violation(const handshake_filter *filter);
 
 #ifdef __cplusplus
 }

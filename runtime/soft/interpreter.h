@@ -3,9 +3,12 @@
 #ifndef SOFT_INTERPRETER_H
 #define SOFT_INTERPRETER_H
 
-#include "ltlfc_runtime.h"
+#include "ltlfc_circuit.h"
+#include "ltlfc_engine.h"
 
-/* Borrows the automaton's circuit; there is nothing to release. */
-ltlfc_engine soft_interpreter(const ltlfc_automaton *automaton);
+/* Borrows the automaton, which has no routines; there is nothing to release. */
+static inline ltlfc_engine soft_interpreter(const ltlfc_automaton *automaton) {
+    return (ltlfc_engine)LTLFC_ENGINE(automaton);
+}
 
 #endif

@@ -1,138 +1,167 @@
-/* The exact semantics in wide numbers, for outcomes too unlikely for a float. One scale for all the
- * states would not do: a likely state, such as a sink, would swamp those that lead to the other
- * outcome. So every value carries its own. */
+/* The exact semantics in wide numbers. One scale for all the states would not do: a likely state,
+ * such as a sink, would swamp those that lead to the other outcome. So each carries its own. */
 #ifndef SOFT_RESCALED_H
 #define SOFT_RESCALED_H
 
-#include "ltlfc_circuit.h"
-#include "soft/batch.h"
-#include "soft/dispatch.h"
-#include "soft/wide.h"
+#include "soft/wide_tape.h"
 
-#define CAN_RESCALE
-
-INLINE const Wide *wide_at(const Wide *slots, uint32_t address) {
-    return (const Wide *)(const void *)((const char *)slots +
-                                        address * (sizeof(Wide) / LTLFC_SLOT));
+/* The compiled routines give a state the largest exponent among its sources, whatever the guards.
+ * What that flushes cannot show as long as no letter weighs less than 2^-80. */
+VECTOR_CODE static bool letters_are_moderate(const Sweep *sweep) {
+    const lanes *p = sweep->p;
+    int_lanes extreme = splat_int(0);
+    for (size_t t = 0; t < sweep->group.longest; t++) {
+        lanes least = splat(1.0f), most = least;
+        for (uint32_t i = 0; i < sweep->automaton->variable_count; i++) {
+            lanes low = splat(1.0f), total = splat(0.0f);
+            for (uint32_t k = 0; k < sweep->automaton->variables[i].size; k++, p++) {
+                low = minimum(low, *p);
+                total += *p;
+            }
+            least *= maximum(low, splat(0.0f));
+            most *= maximum(splat(1.0f), total);
+        }
+        extreme |=
+            having_step(&sweep->group, t) & ~(MASK(least >= 0x1p-80f) & MASK(most <= 0x1p20f));
+    }
+    return !any_lane(extreme);
 }
 
-/* Terms of one factor or two; `sign` applies to all but the first. */
-INLINE Wide wide_sum(const Wide *slots, const uint32_t *operands, size_t arity, size_t factors,
-                     float sign) {
-    int_lanes top = splat_int(2 * EXPONENT_OF_ZERO);
-    for (size_t i = 0; i < arity; i += factors) {
-        const Wide *a = wide_at(slots, operands[i]), *b = wide_at(slots, operands[i + factors - 1]);
-        top += positive_part((factors == 2 ? a->exponent + b->exponent : a->exponent) - top);
-    }
-    lanes sum = splat(0.0f);
-    for (size_t i = 0; i < arity; i += factors) {
-        const Wide *a = wide_at(slots, operands[i]), *b = wide_at(slots, operands[i + factors - 1]);
-        const lanes term = factors == 2 ? a->mantissa * b->mantissa : a->mantissa;
-        const int_lanes exponent = factors == 2 ? a->exponent + b->exponent : a->exponent;
-        sum += (i ? sign * term : term) * power_of_two(exponent - top);
-    }
-    return widen(sum, top);
-}
-
-/* One run of a tape. Its inputs are q, then p if there is one, then `d_count` gradients. Its first
- * `out_count` outputs go to `out`, and any others to d_p. */
-typedef struct {
-    const ltlfc_circuit *circuit;
-    Wide *slots;
-    const ltlfc_tape *tape;
-    const Wide *q;
-    const lanes *p;
-    const Wide *d;
-    size_t d_count;
-    Wide *out;
-    size_t out_count;
-    const int_lanes *only; /* the lanes of `out` to write; NULL for all */
-    lanes *d_p;
-} WidePlay;
-
-/* An exact circuit makes no choices. */
-INLINE void wide_instructions(const ltlfc_tape *tape, const Wide *slots, Wide *slot) {
-    for (const uint32_t *at = tape->words; at < tape->words + tape->length;) {
-        const uint32_t operation = at[0], arity = at[1];
-        const Wide *const last = slot + at[2];
-        for (at += 3; slot < last; at += arity)
-            *slot++ = operation == LTLFC_DOT
-                          ? wide_sum(slots, at, arity, 2, 1.0f)
-                          : wide_sum(slots, at, arity, 1, operation == LTLFC_SUM ? 1.0f : -1.0f);
+VECTOR_CODE static void run_rescaled(const Sweep *sweep) {
+    clear_wides(wide_states(sweep, 0), sweep->trellis.position_count);
+    set_wide(wide_states(sweep, 0), wide_of(splat(1.0f)));
+    for (size_t t = 0; t < sweep->group.longest; t++) {
+        if (sweep->record->method == METHOD_WIDE)
+            step_widely(sweep, t);
+        else
+            sweep->routines->rescaled_step(wide_states(sweep, t),
+                                           sweep->p + t * sweep->circuit->weight_count,
+                                           wide_states(sweep, t + 1));
     }
 }
 
-/* Member by member, because GCC copies a structure in pieces shorter than a vector. */
-INLINE void wide_assign(Wide *to, int_lanes mask, const Wide *from) {
-    to->mantissa = choose(mask, from->mantissa, to->mantissa);
-    to->exponent = choose_int(mask, from->exponent, to->exponent);
+/* A position's class is its outcome, or with `by_state` its state. */
+INLINE size_t class_of(const Sweep *sweep, size_t position, bool by_state) {
+    const size_t state = sweep->trellis.state_of ? sweep->trellis.state_of[position] : position;
+    return by_state ? state : sweep->automaton->accepting[state];
 }
 
-INLINE void wide_routine(const WidePlay *play, bool native) {
-    const size_t states = play->circuit->state_count, width = play->circuit->width;
-    const int_lanes all = splat_int(-1);
-    Wide *const slots = play->slots, *slot = slots;
-    (void)native;
-    *slot++ = widen(splat(0.0f), splat_int(0));
-    *slot++ = widen(splat(1.0f), splat_int(0));
-    for (size_t i = 0; i < states; i++)
-        wide_assign(slot++, all, &play->q[i]);
-    for (size_t i = 0; play->p && i < width; i++)
-        *slot++ = widen(play->p[i], splat_int(0));
-    for (size_t i = 0; i < play->d_count; i++)
-        wide_assign(slot++, all, &play->d[i]);
-    wide_instructions(play->tape, slots, slot);
-    const uint32_t *outputs = play->tape->words + play->tape->length;
-    for (size_t i = 0; i < play->out_count; i++)
-        wide_assign(&play->out[i], play->only ? *play->only : all, wide_at(slots, *outputs++));
-    for (size_t i = 0; play->d_p && i < width; i++)
-        play->d_p[i] = narrow(*wide_at(slots, *outputs++));
+/* Leaves the weight of each class after t steps in `sums`. */
+VECTOR_CODE static void sum_classes(const Sweep *sweep, size_t t, bool by_state, Wide *sums) {
+    const size_t classes = by_state ? sweep->circuit->state_count : 2;
+    const Wide *q = wide_states(sweep, t);
+    clear_wides(sums, classes);
+    for (size_t i = 0; i < sweep->trellis.position_count; i++) {
+        Wide *const sum = &sums[class_of(sweep, i, by_state)];
+        sum->exponent = higher(sum->exponent, q[i].exponent);
+    }
+    for (size_t i = 0; i < sweep->trellis.position_count; i++) {
+        Wide *const sum = &sums[class_of(sweep, i, by_state)];
+        sum->mantissa += align_to(q[i].mantissa, q[i].exponent, sum->exponent);
+    }
+    for (size_t i = 0; i < classes; i++)
+        set_wide(&sums[i], widen(sums[i].mantissa, sums[i].exponent));
 }
 
-DISPATCHED(play_wide, wide_routine, WidePlay)
+INLINE Wide total_of(const Wide *sums, size_t count) {
+    Wide total;
+    clear_wides(&total, 1);
+    for (size_t i = 0; i < count; i++)
+        add_to_wide(&total, sums[i].mantissa, sums[i].exponent);
+    return total;
+}
 
-/* Leaves the states at step t in q + t * stride: a stride of 0 keeps only the latest. */
-static void rescaled_run(const ltlfc_circuit *circuit, const Group *group, const lanes *p, Wide *q,
-                         size_t stride, Wide *slots, Wide *outcome) {
-    const size_t states = circuit->state_count;
-    outcome[0] = q[0] = widen(splat(1.0f), splat_int(0));
-    outcome[1] = widen(splat(0.0f), splat_int(0));
-    for (size_t i = 1; i < states; i++)
-        q[i] = outcome[1];
-    for (size_t t = 1; t <= group->longest; t++, p += circuit->width, q += stride) {
-        play_wide(&(WidePlay){circuit, slots, &circuit->step, q, .p = p, .out = q + stride,
-                              .out_count = states});
-        if (may_end_at(group, t)) {
-            const int_lanes ending = ending_at(group, t);
-            play_wide(&(WidePlay){circuit, slots, &circuit->judge, q + stride, .out = outcome,
-                                  .out_count = 2, .only = &ending});
+/* Under the prior, results are shares of the total weight. Without it that total is 1, but for
+ * rounding, which adds a little with each step and could make a log-probability positive. A total
+ * further off than that is the caller's, and stays. */
+VECTOR_CODE static void report_shares(const Sweep *sweep, const Wide *sums, size_t count,
+                                      const int_lanes *lengths, lanes *logs) {
+    const ltlfc_query *query = sweep->query;
+    const Wide total = total_of(sums, count);
+    int_lanes divided = MASK(total.mantissa != 0.0f);
+    if (query->stay == 0.0f && query->inputs != LTLFC_LOGITS && !query->rounded) {
+        const lanes excess = narrow(total.mantissa, total.exponent) - 1.0f;
+        const lanes slack = minimum(to_floats(*lengths) * 0x1p-21f, splat(0.05f));
+        divided = ~MASK(maximum(excess, -excess) > slack);
+    }
+    const lanes mantissa = choose(divided, total.mantissa, splat(1.0f));
+    for (size_t i = 0; i < count; i++)
+        logs[i] = logarithm(
+            widen(sums[i].mantissa / mantissa, sums[i].exponent - (divided & total.exponent)));
+}
+
+VECTOR_CODE static void report_each_step(const Sweep *sweep) {
+    for (size_t t = 1; t <= sweep->group.longest; t++) {
+        const int_lanes lengths = splat_int((int32_t)t);
+        sum_classes(sweep, t, sweep->query->question == LTLFC_STATES, sweep->sums);
+        report_shares(sweep, sweep->sums, sweep->class_count, &lengths,
+                      sweep->results + (t - 1) * sweep->class_count);
+    }
+}
+
+/* The weights of the two outcomes, each sequence's at its own end. */
+VECTOR_CODE static void find_outcome(const Sweep *sweep, Wide *outcome) {
+    clear_wides(outcome, 2);
+    for (size_t t = sweep->group.shortest; t <= sweep->group.longest; t++) {
+        const int_lanes ending = ending_at(&sweep->group, t);
+        Wide sums[2];
+        if (!any_lane(ending))
+            continue;
+        sum_classes(sweep, t, false, sums);
+        for (int i = 0; i < 2; i++) {
+            outcome[i].mantissa = choose(ending, sums[i].mantissa, outcome[i].mantissa);
+            outcome[i].exponent = choose_int(ending, sums[i].exponent, outcome[i].exponent);
         }
     }
 }
 
-/* q has room for the states at every step, and for one set more. */
-static void rescaled_gradient(const ltlfc_circuit *circuit, const Group *group, const lanes *p,
-                              Wide *q, Wide *slots, const lanes *d_log, lanes *d_p) {
-    const size_t states = circuit->state_count, width = circuit->width;
-    Wide outcome[2], d_outcome[2], *const d = q + (group->longest + 1) * states;
-    rescaled_run(circuit, group, p, q, states, slots, outcome);
-    for (int i = 0; i < 2; i++) {
-        const int_lanes impossible = is_zero(to_bits(outcome[i].mantissa));
-        d_outcome[i] = widen(choose(impossible, splat(0.0f), d_log[i] / outcome[i].mantissa),
-                             -outcome[i].exponent);
+/* Adds what the results after t steps give to d, the gradient of the positions. */
+VECTOR_CODE static void seed_rescaled(const Sweep *sweep, size_t t) {
+    const ltlfc_question question = sweep->query->question;
+    const bool by_state = question == LTLFC_STATES,
+               each_step = by_state || question == LTLFC_PREFIXES;
+    if (!each_step && !any_end_at(&sweep->group, t))
+        return;
+    const int_lanes reported = each_step ? splat_int(-1) : ending_at(&sweep->group, t);
+    const lanes *d_logs = sweep->results + (each_step ? (t - 1) * sweep->class_count : 0);
+    Wide *const seeds = sweep->sums;
+    sum_classes(sweep, t, by_state, seeds);
+    const Wide total = total_of(seeds, sweep->class_count);
+    lanes d_log_total = splat(0.0f);
+    for (size_t i = 0; i < sweep->class_count; i++) {
+        const int_lanes counts = reported & MASK(seeds[i].mantissa != 0.0f);
+        d_log_total -= keep_where(counts, d_logs[i]);
+        set_wide(&seeds[i],
+                 widen(keep_where(counts, d_logs[i] / seeds[i].mantissa), -seeds[i].exponent));
     }
-    for (size_t i = 0; i < states; i++)
-        d[i] = widen(splat(0.0f), splat_int(0));
-    for (size_t t = group->longest; t > 0; t--) {
-        if (may_end_at(group, t)) {
-            const int_lanes ending = ending_at(group, t);
-            play_wide(&(WidePlay){circuit, slots, &circuit->judge_gradient, q + t * states,
-                                  .d = d_outcome, .d_count = 2, .out = d, .out_count = states,
-                                  .only = &ending});
+    if (sweep->query->stay != 0.0f && question != LTLFC_POSTERIOR) {
+        const Wide seed =
+            widen(keep_where(MASK(total.mantissa != 0.0f), d_log_total / total.mantissa),
+                  -total.exponent);
+        for (size_t i = 0; i < sweep->class_count; i++)
+            add_to_wide(&seeds[i], seed.mantissa, seed.exponent);
+    }
+    for (size_t i = 0; i < sweep->trellis.position_count; i++) {
+        const Wide *seed = &seeds[class_of(sweep, i, by_state)];
+        add_to_wide(&sweep->d[i], seed->mantissa, seed->exponent);
+    }
+}
+
+/* From the gradient in `results` to d_x. */
+VECTOR_CODE static void run_back_rescaled(const Sweep *sweep) {
+    const size_t count = sweep->circuit->weight_count;
+    const bool straight = passes_straight_back(sweep);
+    clear_wides(sweep->d, sweep->trellis.position_count);
+    for (size_t t = sweep->group.longest; t-- > 0;) {
+        seed_rescaled(sweep, t + 1);
+        if (sweep->record->method == METHOD_WIDE) {
+            step_back_widely(sweep, t);
+            continue;
         }
-        play_wide(&(WidePlay){circuit, slots, &circuit->step_gradient, q + (t - 1) * states,
-                              .p = p + (t - 1) * width, .d = d, .d_count = states, .out = d,
-                              .out_count = states, .d_p = d_p + (t - 1) * width});
+        sweep->routines->rescaled_gradient(wide_states(sweep, t), sweep->p + t * count, sweep->d,
+                                           straight ? sweep->d_x + t * count : sweep->d_p);
+        if (!straight)
+            unweigh(sweep, t);
     }
 }
 

@@ -1,9 +1,9 @@
-/* The automaton's four routines, read from tapes. */
+/* The automaton's four routines in floats, read from tapes. */
 #ifndef SOFT_TAPE_H
 #define SOFT_TAPE_H
 
 #include "ltlfc_circuit.h"
-#include "soft/lanes.h"
+#include "soft/routines.h"
 
 INLINE lanes fetch(const lanes *slots, uint32_t address) {
     return *(const lanes *)(const void *)((const char *)slots +
@@ -11,7 +11,7 @@ INLINE lanes fetch(const lanes *slots, uint32_t address) {
 }
 
 INLINE lanes term_at(const lanes *slots, const uint32_t *at, size_t factors) {
-    return factors == 2 ? fetch(slots, at[0]) * fetch(slots, at[1]) : fetch(slots, at[0]);
+    return fetch(slots, at[0]) * (factors == 2 ? fetch(slots, at[1]) : splat(1.0f));
 }
 
 /* A run of sums. With constant sizes, the tests and the inner loop compile away. */
@@ -32,7 +32,7 @@ INLINE void fill_sums(const lanes *slots, const uint32_t *at, size_t terms, size
 }
 
 /* Fills the slots from `out` on, and returns the list of the outputs. */
-INLINE const uint32_t *play(const ltlfc_tape *tape, const lanes *slots, lanes *out) {
+VECTOR_CODE static const uint32_t *play(const ltlfc_tape *tape, const lanes *slots, lanes *out) {
     const uint32_t *at = tape->words, *const end = at + tape->length;
     while (at < end) {
         const size_t operation = at[0], arity = at[1], count = at[2];
@@ -79,32 +79,30 @@ INLINE const uint32_t *take(const lanes *slots, const uint32_t *outputs, lanes *
     return outputs + count;
 }
 
-INLINE void step(const ltlfc_circuit *circuit, lanes *slots, const lanes *q, const lanes *p,
-                 lanes *next) {
-    lanes *unused = put(put_states(circuit, slots, q), p, circuit->width);
+INLINE void play_step(const ltlfc_circuit *circuit, lanes *slots, const lanes *q, const lanes *p,
+                      lanes *next) {
+    lanes *unused = put(put_states(circuit, slots, q), p, circuit->weight_count);
     take(slots, play(&circuit->step, slots, unused), next, circuit->state_count);
 }
 
-INLINE void step_gradient(const ltlfc_circuit *circuit, lanes *slots, const lanes *q,
-                          const lanes *p, lanes *d, lanes *d_p) {
-    lanes *unused = put(put_states(circuit, slots, q), p, circuit->width);
+INLINE void play_step_gradient(const ltlfc_circuit *circuit, lanes *slots, const lanes *q,
+                               const lanes *p, lanes *d, lanes *d_p) {
+    lanes *unused = put(put_states(circuit, slots, q), p, circuit->weight_count);
     unused = put(unused, d, circuit->state_count);
     const uint32_t *outputs = play(&circuit->step_gradient, slots, unused);
-    take(slots, take(slots, outputs, d, circuit->state_count), d_p, circuit->width);
+    take(slots, take(slots, outputs, d, circuit->state_count), d_p, circuit->weight_count);
 }
 
-INLINE void judge(const ltlfc_circuit *circuit, lanes *slots, const lanes *q, lanes *outcome) {
+INLINE void play_judge(const ltlfc_circuit *circuit, lanes *slots, const lanes *q, lanes *outcome) {
     take(slots, play(&circuit->judge, slots, put_states(circuit, slots, q)), outcome, 2);
 }
 
-INLINE void judge_gradient(const ltlfc_circuit *circuit, lanes *slots, const lanes *q,
-                           const lanes *d_outcome, lanes *d) {
+INLINE void play_judge_gradient(const ltlfc_circuit *circuit, lanes *slots, const lanes *q,
+                                const lanes *d_outcome, lanes *d) {
     lanes *unused = put(put_states(circuit, slots, q), d_outcome, 2);
     const uint32_t *outputs = play(&circuit->judge_gradient, slots, unused);
     for (size_t i = 0; i < circuit->state_count; i++)
         d[i] += fetch(slots, outputs[i]);
 }
-
-#define RUN(routine, ...) routine(circuit, space->slots, __VA_ARGS__)
 
 #endif

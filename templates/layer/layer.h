@@ -2,13 +2,12 @@
  *
  ${rules}
  *
- * ${name}.c is C99 and needs no library. It has no global state and allocates nothing, so calls
- * with separate workspaces may run at once. */
+ * ${name}.c is C99, and needs only ${name}_sweep.h beside it. It has no global state and allocates
+ * nothing, so calls with separate workspaces may run at once. */
 #ifndef ${NAME}_LAYER_H
 #define ${NAME}_LAYER_H
 
-#include <stddef.h>
-#include <stdint.h>
+${query}
 
 #ifdef __cplusplus
 extern "C" {
@@ -19,6 +18,8 @@ enum {
     ${columns}
     ${NAME}_COLUMNS = ${width}
 };
+
+enum { ${NAME}_LAYER_STATES = ${states}, ${NAME}_LAYER_VARIABLES = ${variables} };
 
 /* The workspace may have any alignment and any contents. */
 size_t ${name}_workspace_bytes(size_t batch, size_t steps);
@@ -34,6 +35,13 @@ void ${name}_forward(const float *probs, const int32_t *lengths, size_t batch, s
 void ${name}_backward(const float *probs, const int32_t *lengths, size_t batch, size_t steps,
     const float *grad_log_probs, float *grad_probs, void *workspace);
 
+/* The same for any question. No bytes means that the layer cannot answer it. The first three
+ * questions have gradients, which follow an answer with the same query and workspace. */
+size_t ${name}_query_bytes(const ltlfc_query *query);
+void ${name}_answer(const ltlfc_query *query, void *workspace);
+void ${name}_differentiate(const ltlfc_query *query, void *workspace);
+
+${filter}
 #ifdef __cplusplus
 }
 #endif

@@ -26,7 +26,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    """Imports PyTorch only for those who use the layer."""
+    """Imports PyTorch, if there is one, only for those who use the layer."""
     if name != "Layer":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from ._layer import Layer

@@ -28,12 +28,6 @@ def _function(name: str, result: Any, *arguments: Any) -> Any:
     return ctypes.CFUNCTYPE(result, *arguments)((f"ltlfc_{name}", _NATIVE))
 
 
-_BATCH = (c_void_p, c_void_p, c_size_t, c_size_t)
-first_fault = _function("first_fault", c_size_t, *_BATCH)
-workspace_bytes = _function("layer_workspace_bytes", c_size_t, c_size_t, c_size_t)
-forward = _function("layer_forward", None, *_BATCH, c_void_p, c_void_p)
-backward = _function("layer_backward", None, *_BATCH, c_void_p, c_void_p, c_void_p)
-
 MONITOR_BYTES: int = _function("monitor_bytes", c_size_t)()
 monitor_init = _function("monitor_init", None, c_void_p)
 monitor_feed = _function("monitor_feed", None, c_void_p, c_void_p, c_size_t)

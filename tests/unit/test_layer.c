@@ -3,6 +3,7 @@
 #include "cli/toolchain.h"
 #include "layer_checks.h"
 #include "parsing.h"
+#include "query_checks.h"
 #include "random_spec.h"
 #include "testing.h"
 
@@ -19,6 +20,9 @@ typedef struct {
     void (*forward)(const float *, const int32_t *, size_t, size_t, float *, void *);
     void (*backward)(const float *, const int32_t *, size_t, size_t, const float *, float *,
                      void *);
+    size_t (*query_bytes)(const ltlfc_query *);
+    void (*answer)(const ltlfc_query *, void *);
+    void (*differentiate)(const ltlfc_query *, void *);
 } Layer;
 
 static size_t workspace_bytes(const void *self, size_t batch, size_t steps) {
@@ -37,6 +41,18 @@ static void backward(const void *self, const float *probs, const int32_t *length
         ->backward(probs, lengths, batch, steps, grad_log_probs, grad_probs, workspace);
 }
 
+static size_t query_bytes(const void *self, const ltlfc_query *query) {
+    return ((const Layer *)self)->query_bytes(query);
+}
+
+static void answer(const void *self, const ltlfc_query *query, void *workspace) {
+    ((const Layer *)self)->answer(query, workspace);
+}
+
+static void differentiate(const void *self, const ltlfc_query *query, void *workspace) {
+    ((const Layer *)self)->differentiate(query, workspace);
+}
+
 /* `flags` follow this run's CFLAGS, which hold its sanitizers. */
 static ltlfc_engine compile(Layer *layer, const Spec *spec, Semantics semantics, Style style,
                             const char *flags) {
@@ -50,7 +66,7 @@ static ltlfc_engine compile(Layer *layer, const Spec *spec, Semantics semantics,
     const char *given = getenv("CFLAGS");
     given = arena_format(&bundle.arena, "%s", given ? given : "");
     setenv("CFLAGS", arena_format(&bundle.arena, "%s " STRICT " %s", given, flags), 1);
-    bool built = toolchain_build(&bundle, PRODUCT_LIBRARY, path, &error);
+    bool built = toolchain_build(&bundle, PRODUCT_LIBRARY, LINK_SHARED, path, &error);
     setenv("CFLAGS", given, 1);
     assert_ok(built, error);
     layer->library = dlopen(path, RTLD_NOW);
@@ -58,9 +74,13 @@ static ltlfc_engine compile(Layer *layer, const Spec *spec, Semantics semantics,
     layer->workspace_bytes = dlsym(layer->library, "it_workspace_bytes");
     layer->forward = dlsym(layer->library, "it_forward");
     layer->backward = dlsym(layer->library, "it_backward");
+    layer->query_bytes = dlsym(layer->library, "it_query_bytes");
+    layer->answer = dlsym(layer->library, "it_answer");
+    layer->differentiate = dlsym(layer->library, "it_differentiate");
     scratch_remove(&folder);
     bundle_free(&bundle);
-    return (ltlfc_engine){layer, workspace_bytes, forward, backward};
+    return (ltlfc_engine){layer,       workspace_bytes, forward,      backward,
+                          query_bytes, answer,          differentiate};
 }
 
 /* Takes over the spec. */
@@ -73,6 +93,8 @@ static void check_layer(Spec spec, Semantics semantics, Style style, const char 
     assert_ok(translate_spec(&spec, DEFAULT_LIMITS, &dfa, &error), error);
     for (int round = 0; round < 4; round++)
         check_engine(&engine, &dfa, semantics, &random);
+    for (int round = 0; semantics == SEMANTICS_EXACT && round < 12; round++)
+        check_questions(&engine, &dfa, &random);
     dlclose(layer.library);
     dfa_free(&dfa);
     spec_free(&spec);

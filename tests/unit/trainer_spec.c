@@ -91,8 +91,8 @@ static void describe_symbols(TrainerSpec *made) {
     for (uint32_t v = 0; v < count; v++) {
         const Variable *variable = &vocabulary->variables.items[v];
         ltlfc_classifier *classifier = &classifiers[variable->classifier];
-        variables[v] =
-            (ltlfc_variable){variable_is_boolean(variable), variable->size, variable->column};
+        variables[v] = (ltlfc_variable){variable_is_boolean(variable), variable->size,
+                                        variable->column, variable->given};
         if (variables[v].boolean) {
             if (classifier->symbol_count == 0)
                 streams[made->spec.stream_count++] =
@@ -130,8 +130,8 @@ TrainerSpec *trainer_spec_new(Spec source, const char *net) {
         .words = made->dfa.words,
     };
     describe_symbols(made);
-    made->spec.generated =
-        (ltlfc_engine){&made->spec.automaton, workspace_bytes, forward, backward};
+    made->spec.generated = (ltlfc_engine){&made->spec.automaton, .workspace_bytes = workspace_bytes,
+                                          .forward = forward, .backward = backward};
     ltlfc_net *design = arena_allocate(&made->arena, 1, sizeof *design);
     design->description = net;
     made->spec.net = design;

@@ -8,14 +8,13 @@ typedef struct {
 struct Chances {
     Circuit *circuit;
     const Dfa *dfa;
-    const Wire *p;
+    const Wire **p; /* [variables]: the weights of its values */
     size_t max_gates;
     VEC(Diagram) nodes; /* children first */
-    VEC(uint32_t) oneofs;
-    Wire *totals;     /* [variables]: the sum of a oneof's probabilities */
-    uint32_t *levels; /* [variables]: how many oneofs the diagrams order before it */
-    Wire *wires;      /* [word_count]: scratch, for each node */
-    Choice *choices;  /* scratch, for each value of a variable */
+    uint32_t *levels;   /* [variables]: how many others the diagrams order before it */
+    Wire *totals;       /* [levels]: the sum of that variable's weights */
+    Wire *wires;        /* [word_count]: scratch, for each node */
+    Choice *choices;    /* scratch, for each value of a variable */
     Arena arena;
 };
 
@@ -41,14 +40,9 @@ static Wire sum_within(Chances *chances, const Wire *p, const Choice *choices, u
 }
 
 /* The probability that the variable has one of these values, which ascend. */
-static Wire chance_of(Chances *chances, const Variable *variable, const Choice *choices,
-                      uint32_t count) {
-    const Wire *p = chances->p + variable->column;
-    if (!variable_is_boolean(variable))
-        return sum_within(chances, p, choices, count, 0, variable->size);
-    if (count == 2)
-        return WIRE_ONE;
-    return choices[0].value ? *p : circuit_subtract(chances->circuit, WIRE_ONE, *p);
+static Wire chance_of(Chances *chances, uint32_t variable, const Choice *choices, uint32_t count) {
+    return sum_within(chances, chances->p[variable], choices, count, 0,
+                      variable_at(chances, variable)->size);
 }
 
 static int by_key(const void *left, const void *right) {
@@ -87,9 +81,7 @@ static void order_variables(Chances *chances) {
             queue[taken++] = variable;
     for (size_t i = 0; i < taken; i++) {
         uint32_t variable = queue[i];
-        chances->levels[variable] = (uint32_t)chances->oneofs.count;
-        if (!variable_is_boolean(variable_at(chances, variable)))
-            VEC_PUSH(chances->oneofs, variable);
+        chances->levels[variable] = (uint32_t)i;
         for (size_t j = 0; j < children[variable].count; j++)
             if (--parents[children[variable].items[j]] == 0)
                 queue[taken++] = children[variable].items[j];
@@ -102,9 +94,10 @@ static void order_variables(Chances *chances) {
 
 Chances *chances_begin(Circuit *circuit, const Dfa *dfa, const Wire *p, size_t max_gates) {
     Chances *chances = allocate(1, sizeof *chances);
-    *chances = (Chances){.circuit = circuit, .dfa = dfa, .p = p, .max_gates = max_gates};
+    *chances = (Chances){.circuit = circuit, .dfa = dfa, .max_gates = max_gates};
     Arena *arena = &chances->arena;
     size_t count = dfa->vocabulary->variables.count;
+    chances->p = arena_allocate(arena, count, sizeof(Wire *));
     chances->totals = arena_allocate(arena, count, sizeof(Wire));
     chances->levels = arena_allocate(arena, count, sizeof(uint32_t));
     chances->wires = arena_allocate(arena, dfa->word_count, sizeof(Wire));
@@ -116,32 +109,48 @@ Chances *chances_begin(Circuit *circuit, const Dfa *dfa, const Wire *p, size_t m
         const Variable *variable = variable_at(chances, i);
         for (uint32_t value = 0; value < variable->size; value++)
             chances->choices[value].value = value;
-        chances->totals[i] = chance_of(chances, variable, chances->choices, variable->size);
+        chances->p[i] = p;
+        chances->totals[chances->levels[i]] =
+            chance_of(chances, i, chances->choices, variable->size);
+        p += variable->size;
     }
     return chances;
 }
 
 void chances_end(Chances *chances) {
     free(chances->nodes.items);
-    free(chances->oneofs.items);
     arena_free(&chances->arena);
     free(chances);
 }
 
-/* `weight` times the totals of the oneofs from `level` on that are passed over on the way to
+/* The product of the totals from level `first` up to `end`, within low..high. Halving at fixed
+ * points lets different ranges share their partial products. */
+static Wire product_within(Chances *chances, uint32_t first, uint32_t end, uint32_t low,
+                           uint32_t high) {
+    if (first >= high || end <= low)
+        return WIRE_ONE;
+    if (high - low == 1)
+        return chances->totals[low];
+    uint32_t middle = low + (high - low) / 2;
+    Wire left = product_within(chances, first, end, low, middle);
+    return circuit_multiply(chances->circuit, left,
+                            product_within(chances, first, end, middle, high));
+}
+
+/* `weight` times the totals of the variables from `level` on that are passed over on the way to
  * `diagram`. */
 static Wire pass_over(Chances *chances, uint32_t level, Diagram diagram, Wire weight) {
-    uint32_t end = diagram_is_leaf(diagram)
-                       ? (uint32_t)chances->oneofs.count
-                       : chances->levels[diagram_variable(chances->dfa, diagram)];
-    while (weight != WIRE_ZERO && end > level && has_room(chances))
-        weight = circuit_multiply(chances->circuit, chances->totals[chances->oneofs.items[--end]],
-                                  weight);
-    return weight;
+    uint32_t count = (uint32_t)chances->dfa->vocabulary->variables.count;
+    uint32_t end =
+        diagram_is_leaf(diagram) ? count : chances->levels[diagram_variable(chances->dfa, diagram)];
+    if (weight == WIRE_ZERO || level == end || !has_room(chances))
+        return weight;
+    return circuit_multiply(chances->circuit, product_within(chances, level, end, 0, count),
+                            weight);
 }
 
 static uint32_t level_below(const Chances *chances, uint32_t variable) {
-    return chances->levels[variable] + !variable_is_boolean(variable_at(chances, variable));
+    return chances->levels[variable] + 1;
 }
 
 static Wire chance_of_reaching(Chances *chances, uint32_t level, Diagram from, uint32_t target) {
@@ -167,7 +176,7 @@ void chances_of_guards(Chances *chances, uint32_t target, Wire *guards) {
         Wire sum = WIRE_ZERO;
         for (uint32_t at = 0, run; at < count; at += run) {
             run = run_length(choices, at, count);
-            Wire here = chance_of(chances, variable_at(chances, variable), choices + at, run);
+            Wire here = chance_of(chances, variable, choices + at, run);
             sum = circuit_add(chances->circuit, sum,
                               circuit_multiply(chances->circuit, here, choices[at].key));
         }
@@ -202,7 +211,7 @@ void chances_push(Chances *chances, const Wire *q, Wire *weights, Wire *next) {
         for (uint32_t at = 0, run; at < size; at += run) {
             run = run_length(choices, at, size);
             Diagram child = choices[at].key;
-            Wire here = chance_of(chances, variable_at(chances, variable), choices + at, run);
+            Wire here = chance_of(chances, variable, choices + at, run);
             Wire between = pass_over(chances, level_below(chances, variable), child, WIRE_ONE);
             push_to(chances, child, weights[diagram_offset(node)],
                     circuit_multiply(chances->circuit, here, between), next);

@@ -22,7 +22,7 @@ typedef struct {
 
 typedef enum {
     DIALECT_FLOAT, /* plain floats; needs no header */
-    DIALECT_LANES, /* the vectors of runtime/soft/lanes.h */
+    DIALECT_LANES, /* the vectors of runtime/soft/routines.h */
 } Dialect;
 
 /* Prints the statements in order, indented by `depth` levels. A value that is needed twice goes

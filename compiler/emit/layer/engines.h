@@ -4,7 +4,7 @@
 
 #include "emit/target.h"
 
-/* Adds layer.h and layer.c, whatever name the options give, and automaton.c, which defines
+/* Adds layer_sweep.h and layer.c, whatever name the options give. The latter defines
  *     const ltlfc_automaton spec_automaton;
  *     const ltlfc_engine generated_engine;
  * Sets *unrolled, unless that is NULL, to whether the layer is code rather than tables. */

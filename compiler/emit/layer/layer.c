@@ -2,35 +2,13 @@
 
 #include "automata/reach.h"
 #include "base/c_text.h"
-#include "emit/c_array.h"
-#include "emit/embedded.h"
-#include "emit/layer/tape.h"
+#include "emit/layer/tables.h"
+#include "emit/layer/unrolled.h"
 #include "emit/template.h"
 #include "logic/print.h"
-
-#include <string.h>
+#include "soft/letters.h"
 
 enum { MAX_LISTED_RULES = 40, MAX_RULE_BYTES = 400 };
-
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
-/* Appends a header of the runtime, less its guard and its includes of other such headers. */
-static void paste(Text *out, const char *path) {
-    const EmbeddedFile *file = EMBEDDED_FILES;
-    while (strcmp(file->path, path) != 0)
-        file++;
-    const char *guard = strstr(file->start, "#ifndef "), *end = file->end - strlen("\n#endif\n");
-    text_add(out, out->length ? "\n" : "");
-    text_add_bytes(out, file->start, (size_t)(guard - file->start));
-    for (const char *line = strstr(guard, "\n\n") + 1, *next; line < end; line = next) {
-        next = strchr(line, '\n') + 1;
-        bool second_blank = *line == '\n' && out->bytes[out->length - 2] == '\n';
-        if (!starts_with(line, "#include \"") && !second_blank)
-            text_add_bytes(out, line, (size_t)(next - line));
-    }
-}
 
 static void print_rules(Text *out, const Spec *spec) {
     Text formula = {0};
@@ -67,96 +45,128 @@ static void print_columns(Text *out, const Vocabulary *vocabulary, const char *p
     names_free(&scope);
 }
 
-static void write_header(Text *out, const Spec *spec, const LayerPlan *plan, const char *name) {
+/* The filter has room for the prior, unless it is told otherwise, up to this many weights. */
+enum { USUAL_FILTER_WEIGHTS = 4096 };
+
+/* One of the filter's two templates; only the exact semantics has a filter. */
+static const char *filter_text(Arena *arena, const char *template, const LayerPlan *plan,
+                               const char *name, uint32_t slot_count) {
+    if (plan->semantics != SEMANTICS_EXACT)
+        return "";
+    const Vocabulary *vocabulary = plan->dfa->vocabulary;
+    uint64_t states = plan->dfa->state_count, letters = 1, pairs = states;
+    for (size_t i = 0; i < vocabulary->variables.count && pairs <= MAX_STAY_PAIRS; i++) {
+        const Variable *variable = &vocabulary->variables.items[i];
+        pairs *= variable->size;
+        letters *= variable->given ? 1 : variable->size;
+    }
+    bool possible = pairs <= MAX_STAY_PAIRS, usual = states * letters <= USUAL_FILTER_WEIGHTS;
+    Text text = {0};
+    template_fill(
+        &text, template,
+        (Hole[]){{"name", name},
+                 {"NAME", c_capitals(arena, name)},
+                 {"states", arena_format(arena, "%u", plan->dfa->state_count)},
+                 {"letters", arena_format(arena, "%u", possible ? (uint32_t)letters : 1)},
+                 {"stays", possible && usual ? "1" : "0"},
+                 {"possible", possible ? "1" : "0"},
+                 {"slots", arena_format(arena, "%u", slot_count)},
+                 {"variables", arena_format(arena, "%zu", vocabulary->variables.count + 1)},
+                 {0}});
+    const char *kept = arena_copy(arena, text.bytes, text.length);
+    text_free(&text);
+    return kept;
+}
+
+static void write_header(Text *out, const Spec *spec, const LayerPlan *plan, const char *name,
+                         const Tape *step) {
     Arena arena = {0};
-    Text rules = {0}, columns = {0};
+    Names pasted = {0};
+    Text rules = {0}, columns = {0}, query = {0};
     const char *capitals = c_capitals(&arena, name);
     print_rules(&rules, spec);
     print_columns(&columns, &spec->vocabulary, capitals);
-    template_fill(out, "layer/layer.h",
-                  (Hole[]){{"name", name},
-                           {"NAME", capitals},
-                           {"semantics", SEMANTICS_NAMES[plan->semantics]},
-                           {"rules", text_string(&rules)},
-                           {"columns", text_string(&columns)},
-                           {"width", arena_format(&arena, "%u", spec->vocabulary.width)},
-                           {0}});
+    paste_header(&query, "ltlfc_query.h", true, &pasted);
+    template_fill(
+        out, "layer/layer.h",
+        (Hole[]){{"name", name},
+                 {"NAME", capitals},
+                 {"semantics", SEMANTICS_NAMES[plan->semantics]},
+                 {"rules", text_string(&rules)},
+                 {"query", text_string(&query)},
+                 {"columns", text_string(&columns)},
+                 {"width", arena_format(&arena, "%u", spec->vocabulary.width)},
+                 {"states", arena_format(&arena, "%u", plan->dfa->state_count)},
+                 {"variables", arena_format(&arena, "%zu", spec->vocabulary.variables.count)},
+                 {"filter", filter_text(&arena, "layer/filter.h", plan, name, step->slot_count)},
+                 {0}});
     text_free(&rules);
     text_free(&columns);
+    text_free(&query);
+    names_free(&pasted);
     arena_free(&arena);
 }
 
-/* The arrays, and the fields of the ltlfc_circuit that point to them. */
-static void print_tapes(Text *arrays, Text *fields, const LayerPlan *plan) {
-    const struct {
-        const char *field, *array;
-        const Routine *routine;
-    } parts[] = {{"step", "step_tape", &plan->step},
-                 {"step_gradient", "step_gradient_tape", &plan->step_gradient},
-                 {"judge", "judge_tape", &plan->judge},
-                 {"judge_gradient", "judge_gradient_tape", &plan->judge_gradient}};
-    uint32_t slot_count = 0;
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        Tape tape = tape_record(&plan->circuit, parts[i].routine);
-        c_number_array(arrays, "uint32_t", parts[i].array, tape.words.items, tape.words.count);
-        text_format(fields, ".%s = {%u, %s},\n", parts[i].field, tape.length, parts[i].array);
-        slot_count = tape.slot_count > slot_count ? tape.slot_count : slot_count;
-        free(tape.words.items);
+/* What follows the tables in NAME.c. */
+static void print_functions(Text *out, const LayerPlan *plan, const char *name, LayerUse use,
+                            const char *automaton, Arena *arena) {
+    if (use == LAYER_FOR_TRAINER) {
+        Text arrays = {0}, edges = {0};
+        tables_print_edges(&arrays, &edges, plan->dfa);
+        template_fill(out, "layer/engine.c",
+                      (Hole[]){{"arrays", text_string(&arrays)},
+                               {"automaton", automaton},
+                               {"edges", text_string(&edges)},
+                               {0}});
+        text_free(&arrays);
+        text_free(&edges);
+    } else if (use == LAYER_FOR_PYTHON) {
+        template_fill(out, "layer/shared.c", NULL);
+    } else {
+        template_fill(out, "layer/functions.c",
+                      (Hole[]){{"name", name},
+                               {"filter", filter_text(arena, "layer/filter.c", plan, name, 0)},
+                               {0}});
     }
-    text_format(fields, ".slot_count = %u,\n", slot_count);
 }
 
-static void write_source(Text *out, const LayerPlan *plan, const char *name, bool share_circuit) {
+void layer_write(const Spec *spec, const LayerPlan *plan, const char *name, LayerUse use,
+                 Bundle *bundle) {
     Arena arena = {0};
-    Text lanes = {0}, routines = {0}, tapes = {0}, fields = {0}, machinery = {0}, types = {0};
-    bool exact = plan->semantics == SEMANTICS_EXACT;
-    uint32_t states = plan->dfa->state_count;
-    paste(&lanes, "runtime/soft/lanes.h");
-    paste(&types, "runtime/include/ltlfc_circuit.h");
+    Text routines = {0}, tables = {0}, automaton = {0}, functions = {0};
+    Tape tapes[TAPE_COUNT];
+    uint32_t states = plan->dfa->state_count, slot_count = tapes_record(plan, tapes);
+    bool exact = plan->semantics == SEMANTICS_EXACT, alone = use == LAYER_ALONE;
+    if (alone)
+        write_header(bundle_add(bundle, "%s.h", name), spec, plan, name, &tapes[0]);
     if (plan->unrolled)
         layer_print_unrolled(&routines, plan);
-    else
-        paste(&machinery, "runtime/soft/tape.h");
-    if (exact || share_circuit || !plan->unrolled)
-        print_tapes(&tapes, &fields, plan);
-    paste(&machinery, "runtime/soft/dispatch.h");
-    paste(&machinery, "runtime/soft/batch.h");
-    paste(&machinery, "runtime/soft/wide.h");
-    if (exact)
-        paste(&machinery, "runtime/soft/rescaled.h");
-    paste(&machinery, "runtime/soft/sweep.h");
-    template_fill(
-        out, "layer/layer.c",
-        (Hole[]){{"name", name},
-                 {"semantics", SEMANTICS_NAMES[plan->semantics]},
-                 {"states", arena_format(&arena, "%u state%s", states, plural(states))},
-                 {"style", plan->unrolled ? "unrolled" : "as tables"},
-                 {"lanes", text_string(&lanes)},
-                 {"routines", text_string(&routines)},
-                 {"types", text_string(&types)},
-                 {"tapes", text_string(&tapes)},
-                 {"linkage", share_circuit ? "" : "static "},
-                 {"circuit", share_circuit ? arena_format(&arena, "%s_circuit", name) : "tables"},
-                 {"exact", exact ? "true" : "false"},
-                 {"width", arena_format(&arena, "%u", plan->dfa->vocabulary->width)},
-                 {"state_count", arena_format(&arena, "%u", states)},
-                 {"fields", text_string(&fields)},
-                 {"machinery", text_string(&machinery)},
-                 {0}});
-    Text *texts[] = {&lanes, &routines, &tapes, &fields, &machinery, &types};
+    /* A sweep that was compiled with the routines always calls them, where they will do. */
+    tables_print(&tables, &automaton, plan, tapes, alone && plan->unrolled ? exact : TAPE_COUNT,
+                 slot_count);
+    print_functions(&functions, plan, name, use, automaton.bytes, &arena);
+    template_fill(bundle_add(bundle, "%s.c", name), "layer/layer.c",
+                  (Hole[]){{"name", name},
+                           {"semantics", SEMANTICS_NAMES[plan->semantics]},
+                           {"states", arena_format(&arena, "%u state%s", states, plural(states))},
+                           {"style", plan->unrolled ? "unrolled" : "as tables"},
+                           {"header", alone ? arena_format(&arena, "#include \"%s.h\"", name) : ""},
+                           {"routines", text_string(&routines)},
+                           {"tables", tables.bytes},
+                           {"automaton", automaton.bytes},
+                           {"compiled", plan->unrolled ? ".routines = EACH_SET(&routines)," : ""},
+                           {"functions", functions.bytes},
+                           {0}});
+    paste_sweep(bundle_add(bundle, "%s_sweep.h", name), name, use);
+    Text *texts[] = {&routines, &tables, &automaton, &functions};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         text_free(texts[i]);
+    tapes_free(tapes);
     arena_free(&arena);
 }
 
-void layer_write(const Spec *spec, const LayerPlan *plan, const char *name, bool share_circuit,
-                 Bundle *bundle) {
-    write_header(bundle_add(bundle, "%s.h", name), spec, plan, name);
-    write_source(bundle_add(bundle, "%s.c", name), plan, name, share_circuit);
-}
-
-bool layer_emit(const Spec *spec, const EmitOptions *options, Bundle *bundle, uint32_t *state_count,
-                Error *error) {
+bool layer_emit(const Spec *spec, const EmitOptions *options, LayerUse use, Bundle *bundle,
+                uint32_t *state_count, Error *error) {
     Dfa dfa;
     if (!translate_spec(spec, options->limits, &dfa, error))
         return false;
@@ -172,7 +182,11 @@ bool layer_emit(const Spec *spec, const EmitOptions *options, Bundle *bundle, ui
     LayerPlan plan;
     bool ok = layer_plan(&dfa, options, &plan, error);
     if (ok)
-        layer_write(spec, &plan, options->name, false, bundle);
+        layer_write(spec, &plan, options->name, use, bundle);
+    if (ok && use == LAYER_FOR_PYTHON) {
+        paste_library(bundle_add(bundle, "%s_library.c", options->name));
+        tables_pack(bundle_add(bundle, "layer.tables"), &plan);
+    }
     layer_plan_free(&plan);
     dfa_free(&dfa);
     return ok;
@@ -180,5 +194,5 @@ bool layer_emit(const Spec *spec, const EmitOptions *options, Bundle *bundle, ui
 
 bool emit_layer(const Spec *spec, const EmitOptions *options, Bundle *bundle, Error *error) {
     uint32_t state_count;
-    return layer_emit(spec, options, bundle, &state_count, error);
+    return layer_emit(spec, options, LAYER_ALONE, bundle, &state_count, error);
 }

@@ -16,7 +16,7 @@ static void name_inputs(LayerPlan *plan, Wire *wires, const char *array, size_t 
 
 /* A circuit of inputs alone. */
 static void start_circuit(LayerPlan *plan) {
-    size_t states = plan->dfa->state_count, width = plan->dfa->vocabulary->width;
+    size_t states = plan->dfa->state_count, width = plan->weight_count;
     circuit_free(&plan->circuit);
     circuit_init(&plan->circuit);
     plan->guards = plan->flows = plan->weights = NULL;
@@ -40,9 +40,11 @@ static const Wire *probabilities(const LayerPlan *plan) {
 /* As print_guard spells it: the negation of what is excluded, if that is shorter. */
 static Wire fuzzy_literal(LayerPlan *plan, Literal literal) {
     const Variable *variable = &plan->dfa->vocabulary->variables.items[literal.variable];
-    const Wire *p = probabilities(plan) + variable->column;
+    const Wire *p = probabilities(plan);
+    for (const Variable *earlier = plan->dfa->vocabulary->variables.items; earlier < variable;)
+        p += earlier++->size;
     if (variable_is_boolean(variable))
-        return literal.allowed[1] ? *p : circuit_not(&plan->circuit, *p);
+        return p[literal.allowed[1]];
     uint32_t allowed = 0;
     for (uint32_t value = 0; value < variable->size; value++)
         allowed += literal.allowed[value];
@@ -170,6 +172,8 @@ static bool plan_fuzzy(LayerPlan *plan, Error *error) {
 
 bool layer_plan(const Dfa *dfa, const EmitOptions *options, LayerPlan *plan, Error *error) {
     *plan = (LayerPlan){.dfa = dfa, .semantics = layer_semantics(options)};
+    for (size_t i = 0; i < dfa->vocabulary->variables.count; i++)
+        plan->weight_count += dfa->vocabulary->variables.items[i].size;
     if (dfa->state_count > MAX_LAYER_GATES / 8)
         return too_large(dfa, error);
     size_t max_edges = options->style == STYLE_UNROLLED ? MAX_UNROLLED_EDGES : UNROLLED_EDGES;

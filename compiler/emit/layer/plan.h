@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     const Dfa *dfa;
     Semantics semantics;
+    uint32_t weight_count; /* one for each value of each variable */
     Circuit circuit;
     Routine step, step_gradient, judge, judge_gradient;
     const Wire *gradients; /* of each of the step's wires */

@@ -6,10 +6,14 @@
 
 typedef struct {
     uint32_t uses;
+    bool is_operand;
     bool fused;     /* into the sum that is its only use */
     uint32_t level; /* the longest chain of instructions that ends here */
     uint32_t slot;
 } Placement;
+
+/* For results that nothing reads, which a walk backwards need not compute. */
+#define LAST_LEVEL UINT32_MAX
 
 typedef struct {
     uint32_t level, operation, arity;
@@ -33,6 +37,7 @@ static void count_uses(Recorder *recorder, size_t wire_count, const Routine *rou
         for (int i = 0; recorder->wires[wire].uses && i < gate_arity(gate); i++) {
             Placement *operand = &recorder->wires[gate->operands[i]];
             GateKind kind = recorder->gates[gate->operands[i]].kind;
+            operand->is_operand = true;
             operand->fused = ++operand->uses == 1 && gate->kind == GATE_ADD &&
                              (kind == GATE_ADD || kind == GATE_MULTIPLY);
         }
@@ -78,6 +83,8 @@ static void add_instruction(Recorder *recorder, Wire wire) {
         instruction.level = level > instruction.level ? level : instruction.level;
     }
     recorder->wires[wire].level = instruction.level;
+    if (!recorder->wires[wire].is_operand)
+        instruction.level = LAST_LEVEL;
     VEC_PUSH(recorder->instructions, instruction);
 }
 
@@ -97,7 +104,8 @@ static void write_runs(Recorder *recorder, Tape *tape) {
     size_t count_at = 0;
     for (size_t i = 0; i < recorder->instructions.count; i++) {
         const Instruction *it = &recorder->instructions.items[i];
-        if (i == 0 || it->operation != it[-1].operation || it->arity != it[-1].arity) {
+        if (i == 0 || it->operation != it[-1].operation || it->arity != it[-1].arity ||
+            (it->level == LAST_LEVEL && it[-1].level != LAST_LEVEL)) {
             VEC_PUSH(tape->words, it->operation);
             VEC_PUSH(tape->words, it->arity);
             count_at = tape->words.count;
@@ -108,10 +116,13 @@ static void write_runs(Recorder *recorder, Tape *tape) {
         for (uint32_t j = 0; j < it->arity; j++)
             VEC_PUSH(tape->words, LTLFC_SLOT * recorder->wires[operands[j]].slot);
         recorder->wires[it->result].slot = tape->slot_count++;
+        if (it->level != LAST_LEVEL)
+            tape->inner_length = (uint32_t)tape->words.count;
     }
 }
 
-Tape tape_record(const Circuit *circuit, const Routine *routine) {
+/* The circuit has no division, and no constants but 0 and 1. */
+static Tape tape_record(const Circuit *circuit, const Routine *routine) {
     Recorder recorder = {.gates = circuit->gates.items,
                          .wires = allocate(circuit->gates.count, sizeof(Placement))};
     count_uses(&recorder, circuit->gates.count, routine);
@@ -138,4 +149,20 @@ Tape tape_record(const Circuit *circuit, const Routine *routine) {
     free(recorder.terms.items);
     free(recorder.pending.items);
     return tape;
+}
+
+uint32_t tapes_record(const LayerPlan *plan, Tape *tapes) {
+    const Routine *routines[TAPE_COUNT] = {&plan->step, &plan->step_gradient, &plan->judge,
+                                           &plan->judge_gradient};
+    uint32_t most = 0;
+    for (size_t i = 0; i < TAPE_COUNT; i++) {
+        tapes[i] = tape_record(&plan->circuit, routines[i]);
+        most = tapes[i].slot_count > most ? tapes[i].slot_count : most;
+    }
+    return most;
+}
+
+void tapes_free(Tape *tapes) {
+    for (size_t i = 0; i < TAPE_COUNT; i++)
+        free(tapes[i].words.items);
 }

@@ -4,14 +4,15 @@
 
 #include "emit/layer/plan.h"
 
-/* Release with free(tape.words.items). */
 typedef struct {
     VEC(uint32_t) words;
-    uint32_t length; /* the words before the list of outputs */
-    uint32_t slot_count;
+    uint32_t slot_count, length, inner_length;
 } Tape;
 
-/* The circuit has no division, and no constants but 0 and 1. */
-Tape tape_record(const Circuit *circuit, const Routine *routine);
+enum { TAPE_COUNT = 4 };
+
+/* Those of the plan's routines, in the order of ltlfc_circuit. Returns the most slots of any. */
+uint32_t tapes_record(const LayerPlan *plan, Tape *tapes);
+void tapes_free(Tape *tapes);
 
 #endif

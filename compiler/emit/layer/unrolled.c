@@ -1,6 +1,8 @@
+#include "emit/layer/unrolled.h"
+
 #include "automata/reach.h"
 #include "emit/circuit/print.h"
-#include "emit/layer/layer.h"
+#include "emit/layer/rescaled.h"
 #include "emit/template.h"
 #include "logic/print.h"
 
@@ -135,14 +137,14 @@ static void add_step_gradient(Writer *writer) {
     define_labelled(writer);
     define_their_gradients(writer);
     add(writer, STATEMENT_HEADING, NULL, WIRE_ZERO, "Back to each symbol");
-    for (uint32_t i = 0; i < vocabulary->variables.count; i++) {
+    for (uint32_t i = 0, weight = 0; i < vocabulary->variables.count; i++) {
         const Variable *variable = &vocabulary->variables.items[i];
-        bool boolean = variable_is_boolean(variable);
-        for (uint32_t k = 0; k < (boolean ? 1 : variable->size); k++) {
+        for (uint32_t value = 0; value < variable->size; value++, weight++) {
             Text atom = {0};
-            print_atom(&atom, vocabulary, i, boolean ? 1 : k);
-            add(writer, STATEMENT_ASSIGN, element(writer, "d_p", variable->column + k),
-                d_p[variable->column + k], keep(writer, atom));
+            text_add(&atom, value < first_symbol(variable) ? "not " : "");
+            print_atom(&atom, vocabulary, i, variable_is_boolean(variable) ? 1 : value);
+            add(writer, STATEMENT_ASSIGN, element(writer, "d_p", weight), d_p[weight],
+                keep(writer, atom));
         }
     }
     add(writer, STATEMENT_HEADING, NULL, WIRE_ZERO, "Back to each state, along its edges");
@@ -170,11 +172,18 @@ void layer_print_unrolled(Text *out, const LayerPlan *plan) {
     const char *judge = finish_body(&writer);
     add_outputs(&writer, STATEMENT_ACCUMULATE, "d", &plan->judge_gradient);
     const char *judge_gradient = finish_body(&writer);
+    Text rescaled = {0};
+    bool exact = plan->semantics == SEMANTICS_EXACT;
+    if (exact)
+        layer_print_rescaled(&rescaled, plan);
     template_fill(out, "layer/unrolled.c",
                   (Hole[]){{"step", step},
                            {"step_gradient", step_gradient},
                            {"judge", judge},
                            {"judge_gradient", judge_gradient},
+                           {"rescaled", keep(&writer, rescaled)},
+                           {"rescaled_step", exact ? "SIMD_NAME(rescaled_step)" : "NULL"},
+                           {"rescaled_gradient", exact ? "SIMD_NAME(rescaled_gradient)" : "NULL"},
                            {0}});
     free(writer.statements.items);
     arena_free(&writer.arena);

@@ -1,0 +1,1 @@
+#include "soft/one_set.h"

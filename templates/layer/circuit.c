@@ -1,0 +1,3 @@
+static const ltlfc_circuit arithmetic = {
+    ${fields}
+};
