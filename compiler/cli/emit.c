@@ -2,13 +2,14 @@
 #include "cli/generate.h"
 #include "emit/runtime.h"
 
-static const char *const TARGET_NAMES[] = {"monitor", "layer", "trainer", NULL};
-static const Target TARGETS[] = {TARGET_MONITOR, TARGET_LAYER, TARGET_TRAINER};
+static const char *const TARGET_NAMES[] = {"monitor", "layer", "trainer", "python", NULL};
+static const Target TARGETS[] = {TARGET_MONITOR, TARGET_LAYER, TARGET_TRAINER, TARGET_PYTHON};
 
 static bool emit(Generation *generation, CommandLine *line, int choice, const char *folder,
                  Error *error) {
     if (choice < 0)
-        return fail(error, STATUS_INPUT, "say what to emit: --target monitor, layer or trainer");
+        return fail(error, STATUS_INPUT,
+                    "say what to emit: --target monitor, layer, trainer or python");
     if (!folder || !*folder)
         return fail(error, STATUS_INPUT, "say where to write: -o DIR");
     if (!generate(generation, line, TARGETS[choice], NULL, error))
@@ -31,10 +32,11 @@ Status run_emit(const void *context, int argc, char **argv, Error *error) {
         {0},
     };
     CommandLine line = {
-        .usage = "ltlfc emit SPEC --target monitor|layer|trainer -o DIR [options]",
+        .usage = "ltlfc emit SPEC --target monitor|layer|trainer|python -o DIR [options]",
         .summary =
-            "Writes a spec as C source. A monitor or a layer is NAME.h and NAME.c, and needs\n"
-            "nothing else. A trainer is a folder that builds with make.",
+            "Writes a spec as C source. A monitor or a layer is NAME.h and NAME.c; a layer also\n"
+            "includes NAME_sweep.h. A trainer is a folder that builds with make, and a Python\n"
+            "package one that builds with pip.",
         .examples = "ltlfc emit door.ltlf --target monitor -o src\n"
                     "ltlfc emit -f 'G(a -> F b)' --target layer --name response -o src\n"
                     "ltlfc emit digits.ltlf --target trainer -o digits && make -C digits\n",
