@@ -20,8 +20,10 @@ VERSION := $(shell sed -n 's/.*LTLFC_VERSION "\(.*\)"/\1/p' runtime/base/version
 all: $(LTLFC)
 
 # Deferred, so that a target that installs these packages sees them afterwards.
-package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null))
-package_libs = $(shell $(PKG_CONFIG) --libs $(1))
+# Each is asked for alone, since one that has no .pc file would silence all.
+ask_each = $(strip $(shell for each in $(2); do $(PKG_CONFIG) $(1) $$each 2>/dev/null || $(3); done))
+package_cflags = $(patsubst -I%,-isystem %,$(call ask_each,--cflags,$(1),true))
+package_libs = $(call ask_each,--libs,$(1),[ $$each = stb ] || echo -l$${each%lib})
 COMPILER_PACKAGES := jansson zlib expat
 RUNTIME_PACKAGES := jansson zlib stb
 COMPILER_LIBS = $(call package_libs,$(COMPILER_PACKAGES)) -lcsv -lm
@@ -51,7 +53,7 @@ $(LTLFC): $(BUILD)/compiler/cli/main.o $(COMPILER_LIBRARY) $(RUNTIME_LIBRARY)
 	$(LINK) $^ $(COMPILER_LIBS) -o $@
 
 $(COMPILER_LIBRARY): $(COMPILER_OBJECTS) $(BUILD)/embedded.o
-$(RUNTIME_LIBRARY): $(RUNTIME_OBJECTS)
+$(RUNTIME_LIBRARY): $(RUNTIME_OBJECTS) $(BUILD)/stb.o
 $(COMPILER_LIBRARY) $(RUNTIME_LIBRARY):
 	@rm -f $@
 	@$(AR) qcs $@ $^

@@ -4,7 +4,7 @@
 #                     [OPTIONS <more arguments for ltlfc emit>...])
 #
 # which adds a library with NAME.h on its include path. It is generated again whenever the spec or
-# ltlfc changes. NAME is the target's name unless given.
+# ltlfc changes. NAME is the target's name unless given. install(TARGETS) installs the header too.
 
 if(CMAKE_VERSION VERSION_LESS 3.19)
   set(Ltlfc_FOUND FALSE)
@@ -44,11 +44,11 @@ function(ltlfc_add_monitor target)
     list(APPEND arg_OPTIONS --header-only)
     set(outputs "${header}")
     add_library(${target} INTERFACE "${header}")
-    target_include_directories(${target} INTERFACE "${folder}")
+    target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${folder}>")
   else()
     set(outputs "${header}" "${source}")
     add_library(${target} STATIC ${outputs})
-    target_include_directories(${target} PUBLIC "${folder}")
+    target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
     if(CMAKE_C_COMPILER_LOADED)
       target_compile_features(${target} PUBLIC c_std_99)
     else()
@@ -56,6 +56,13 @@ function(ltlfc_add_monitor target)
       set_source_files_properties("${source}" PROPERTIES LANGUAGE CXX)
     endif()
   endif()
+
+  set_target_properties(${target} PROPERTIES PUBLIC_HEADER "${header}")
+  set(installed include)
+  if(DEFINED CMAKE_INSTALL_INCLUDEDIR)
+    set(installed "${CMAKE_INSTALL_INCLUDEDIR}")
+  endif()
+  target_include_directories(${target} INTERFACE "$<INSTALL_INTERFACE:${installed}>")
 
   add_custom_command(
     OUTPUT ${outputs}

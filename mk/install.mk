@@ -2,6 +2,10 @@
 # file and works wherever it is put.
 
 PREFIX ?= /usr/local
+# GNU's spelling, which also wins over a PREFIX in the environment.
+ifeq ($(origin prefix),command line)
+PREFIX := $(prefix)
+endif
 DIST := ltlfc-$(VERSION)
 DIST_FILES := .ci .clang-format .clang-tidy .gitignore LICENSE Makefile README.md cmake compiler \
     docs examples generated mk packaging pyproject.toml runtime scripts templates tests
@@ -14,7 +18,9 @@ INSTALLED := bin/ltlfc share/man/man1/ltlfc.1 share/pkgconfig/ltlfc.pc \
     $(DOCS:%=share/doc/ltlfc/%)
 fill = sed -e 's|@VERSION@|$(VERSION)|' -e 's|@PREFIX@|$(PREFIX)|' $(1)
 
-.PHONY: install uninstall dist deb
+.PHONY: check install uninstall dist deb
+
+check: test
 
 install: $(LTLFC)
 	install -d $(ROOT)/share/man/man1 $(ROOT)/share/pkgconfig

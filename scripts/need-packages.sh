@@ -1,27 +1,43 @@
 #!/bin/sh
-# Usage: need-packages.sh GROUP...   Installs the Debian packages of these groups that are missing,
-# saying which. On another system it prints what to install.
+# Usage: need-packages.sh [--check] GROUP...   Installs the Debian packages of these groups that are
+# missing, saying which. On another system, or with --check, it prints what is missing and fails.
 set -eu
 
 # Each package with a test for what we use of it, so that a copy from elsewhere counts too.
 has() { command -v "$1" >/dev/null; }
 has_library() { "${PKG_CONFIG:-pkg-config}" --exists "$1" 2>/dev/null; }
-has_header() { echo "#include <$1>" | ${CC:-cc} -E - >/dev/null 2>&1; }
+# The second argument is a pkg-config name that may say where the header is.
+has_header() {
+    flags=$("${PKG_CONFIG:-pkg-config}" --cflags "${2:-}" 2>/dev/null) || flags=
+    # shellcheck disable=SC2086 # the flags are meant to split
+    echo "#include <$1>" | ${CC:-cc} ${CPPFLAGS:-} $flags -E - >/dev/null 2>&1
+}
+has_version() { { echo "$2"; "$1" --version 2>/dev/null | sed -n '1s/.* //p'; } | sort -CV && has "$1"; }
 need() {
     package=$1
     shift
-    "$@" || missing="$missing $package"
+    "$@" && return
+    missing="$missing $package"
+    case $1 in
+    has_header) what="the header $2" ;;
+    has_version) what="$2 $3 or later" ;;
+    has | has_library) what=$2 ;;
+    *) what=$package ;;
+    esac
+    causes="$causes
+    $what (Debian's $package)"
 }
 
 build() {
     need build-essential has_header stdio.h
     need pkg-config has "${PKG_CONFIG:-pkg-config}"
     need flex has flex
-    need bison has bison
-    need libjansson-dev has_library jansson
-    need libexpat1-dev has_library expat
-    need zlib1g-dev has_library zlib
-    need libstb-dev has_library stb
+    need bison has_version bison 3.6
+    need libjansson-dev has_header jansson.h jansson
+    need libexpat1-dev has_header expat.h expat
+    need zlib1g-dev has_header zlib.h zlib
+    need libstb-dev has_header stb_image.h stb
+    need libstb-dev has_header stb_image_resize.h stb
     need libcsv-dev has_header csv.h
 }
 
@@ -58,14 +74,15 @@ bench() { need time test -x /usr/bin/time; }
 download() { need curl has curl; }
 fashion() { need dataset-fashion-mnist test -d /usr/share/datasets/fashion-mnist; }
 
-missing=
+missing= causes= only_check=
+[ "$1" != --check ] || { only_check=yes && shift; }
 for group; do
     $group
 done
 [ -n "$missing" ] || exit 0
 
-if ! has apt-get; then
-    echo "Install your system's equivalents of these Debian packages:$missing" >&2
+if [ -n "$only_check" ] || ! has apt-get; then
+    echo "These are missing:$causes" >&2
     exit 1
 fi
 echo "Installing missing Debian packages:$missing" >&2

@@ -14,7 +14,8 @@
 
 enum { MAX_CAPTURED_BYTES = 1 << 30, OPEN_FOLDERS = 16 };
 
-bool process_start(const char *const *argv, const char *output, pid_t *process, Error *error) {
+static bool spawn(const char *const *argv, const char *output, bool with_errors, pid_t *process,
+                  Error *error) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     if (output)
@@ -22,6 +23,8 @@ bool process_start(const char *const *argv, const char *output, pid_t *process, 
                                          O_WRONLY | O_CREAT | O_TRUNC, 0666);
     else
         posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    if (with_errors)
+        posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
     posix_spawnattr_t attributes;
     sigset_t none;
     sigemptyset(&none);
@@ -32,6 +35,10 @@ bool process_start(const char *const *argv, const char *output, pid_t *process, 
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return cause == 0 || fail(error, STATUS_SYSTEM, "cannot run %s: %s", argv[0], strerror(cause));
+}
+
+bool process_start(const char *const *argv, const char *output, pid_t *process, Error *error) {
+    return spawn(argv, output, false, process, error);
 }
 
 /* A signal is passed on to the process's group, and then left pending for us. */
@@ -78,6 +85,13 @@ bool process_capture(const char *const *argv, Text *printed, Error *error) {
     scratch_remove(&folder);
     signals_release(&before);
     return ok;
+}
+
+bool process_succeeds(const char *const *argv) {
+    pid_t process;
+    Error unused;
+    return spawn(argv, "/dev/null", true, &process, &unused) &&
+           process_wait(process, argv[0], &unused);
 }
 
 bool scratch_create(Text *path, Error *error) {

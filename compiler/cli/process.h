@@ -16,6 +16,9 @@ bool process_wait(pid_t process, const char *name, Error *error);
 /* Runs a program to its end and appends what it printed. */
 bool process_capture(const char *const *argv, Text *printed, Error *error);
 
+/* Whether a program runs and exits with 0. What it prints is dropped. */
+bool process_succeeds(const char *const *argv);
+
 /* A new private folder under $TMPDIR. Removing it removes what it holds and frees the path.
  * Hold signals for as long as it exists. */
 bool scratch_create(Text *path, Error *error);

@@ -160,12 +160,41 @@ static bool link_objects(Build *build, const char *archive, const char *linked, 
     return ok;
 }
 
-static bool deliver(const char *linked, const char *path, FileKind kind, Error *error) {
+/* Whether the compiler can link these libraries and nothing else. */
+static bool finds_libraries(Build *build, const char *libraries) {
+    Words more = {0};
+    add_words(&more, getenv("LDFLAGS"), &build->arena);
+    add_words(&more, libraries, &build->arena);
+    add_words(&more, "-shared -o", &build->arena);
+    VEC_PUSH(more, in_folder(build, "probe.so"));
+    bool found = process_succeeds(command(build, more.items, more.count));
+    free(more.items);
+    return found;
+}
+
+/* conda's compilers, like cross-compilers, look for libraries only under a root of their own. */
+static void blame_missing_libraries(Build *build, Error *error) {
+    if (!finds_libraries(build, "-lm") || finds_libraries(build, RUNTIME_LIBS))
+        return;
+    const char *compiler = getenv("CC");
+    error_set(error, STATUS_SYSTEM,
+              "%s cannot see the system's libraries that a trainer needs (%s); %s",
+              build->compiler_name, RUNTIME_LIBS,
+              compiler && *compiler
+                  ? "if conda has set CC, run CC=cc CFLAGS= LDFLAGS= ltlfc build ..., or "
+                    "install them for this compiler"
+                  : "install their development packages");
+}
+
+static bool deliver(const char *linked, const char *path, bool is_object, Error *error) {
     Text contents = {0};
     bool ok = file_read(linked, MAX_PRODUCT_BYTES, &contents, error);
     if (!ok)
         error_set(error, STATUS_SYSTEM, "the C compiler made no output; check CC and CFLAGS");
-    ok = ok && output_write((Destination){.path = path, .kind = kind}, &contents, error);
+    /* Only we ask for objects, and in a scratch folder, so they need no signature. */
+    OutputFile file = {
+        {.path = path, .kind = FILE_PROGRAM}, contents.bytes, contents.length, is_object};
+    ok = ok && output_write_all(&file, 1, error);
     text_free(&contents);
     return ok;
 }
@@ -180,10 +209,11 @@ bool toolchain_build(const Bundle *sources, Product product, Linkage linkage, co
     bool ok = write_files(&build, sources, error) &&
               (product != PRODUCT_TRAINER || write_runtime(&build, sources, &archive, error)) &&
               compile_sources(&build, error) && link_objects(&build, archive, linked, error);
+    if (!ok && product == PRODUCT_TRAINER && linkage == LINK_SHARED)
+        blame_missing_libraries(&build, error);
     if (!ok)
         error_prefix(error, "C compiler: ");
-    ok = ok &&
-         deliver(linked, output, product == PRODUCT_OBJECT ? FILE_RESULT : FILE_PROGRAM, error);
+    ok = ok && deliver(linked, output, product == PRODUCT_OBJECT, error);
     scratch_remove(&build.folder);
     free(build.compiler.items);
     free(build.sources.items);
