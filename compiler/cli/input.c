@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 static const char *const NEXT_READINGS[] = {"strong", "weak", NULL};
+static const char *const STEPS[] = {"first", "last", NULL};
 static const char *const LANGUAGES[] = {"ltlf", "decl", "ltn", NULL};
 static const char *const DIALECTS[] = {"standard", "alloy", NULL};
 
@@ -23,6 +24,8 @@ void input_init(Input *input) {
                      .flag = &input->exclusive},
                     {"next", NULL, "how to read a plain X (default: strong)",
                      .choice = &input->next, .choices = NEXT_READINGS},
+                    {"at", NULL, "the step at which rules are read (default: first)",
+                     .choice = &input->at, .choices = STEPS},
                     {"language", NULL, "the spec's language (default: by its extension, else ltlf)",
                      .choice = &input->language, .choices = LANGUAGES},
                     {"dialect", NULL, "of a .decl file; alloy has Precedence the other way round",
@@ -82,9 +85,16 @@ bool input_parse(Input *input, World world, Error *error) {
                     "%s is a Real Logic knowledge base, which has no automaton: build or emit "
                     "a trainer from it",
                     input->source.path);
+    if (input->at && input->language != LANGUAGE_LTLF)
+        return fail(error, STATUS_INPUT,
+                    "%s is about whole traces, so --at last does not apply to it",
+                    input->source.path);
     if (input->language == LANGUAGE_DECL)
         return parse_decl(&input->source, world, &input->spec, error);
-    LtlfOptions options = {.exclusive = input->exclusive, .next = (NextReading)input->next};
+    LtlfOptions options = {.exclusive = input->exclusive,
+                           .next = (NextReading)input->next,
+                           .at_last = input->at,
+                           .range = input->range};
     return parse_ltlf(&input->source, options, &input->spec, error);
 }
 

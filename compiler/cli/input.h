@@ -15,9 +15,11 @@ typedef struct {
     Option options[8]; /* a table for the command's CommandLine */
     const char *formula;
     bool exclusive;
-    int next;     /* a NextReading */
-    int language; /* a Language; settled by reading */
-    int dialect;  /* a DeclareDialect, less one */
+    int next;          /* a NextReading */
+    int at;            /* 1 to read rules at the last step */
+    SignalRange range; /* set by a command that only reasons */
+    int language;      /* a Language; settled by reading */
+    int dialect;       /* a DeclareDialect, less one */
     Limits limits;
     Text text;
     Source source;

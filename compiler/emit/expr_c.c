@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* In the order of their paragraphs in templates/expr/helpers.c.in. */
+/* In the order of their paragraphs in templates/expr/helpers.c. */
 static const char *const HELPERS[] = {
     "int_negate",  "int_abs",       "int_add",      "int_subtract", "int_multiply",
     "int_divide",  "int_remainder", "int_min",      "int_max",      "int_less",
@@ -89,7 +89,7 @@ static void print_operator(Text *out, ExprPrinter *printer, ExprNode node) {
 static bool is_plain_for_integers(const ExprPool *pool, ExprNode node) {
     ExprNode left = expr_node(pool, node.left), right = expr_node(pool, node.right);
     if (expr_compares(node.op))
-        return left.op == EXPR_SIGNAL && left.bits == 31 && right.op == EXPR_CONSTANT &&
+        return left.op == EXPR_SIGNAL && left.bits == INT32_BITS && right.op == EXPR_CONSTANT &&
                right.bits < left.bits;
     if (node.op == EXPR_ABS || node.op == EXPR_MIN || node.op == EXPR_MAX)
         return false;
@@ -146,7 +146,7 @@ void expr_print_c_helpers(Text *out, const ExprPrinter *printer) {
     text_add(out,
              "\n/* A term with no value is INT64_MIN or NaN, and no comparison holds of it. */");
     Text all = {0};
-    template_fill(&all, "expr/helpers.c.in", (Hole[]){{"prefix", printer->prefix}, {0}});
+    template_fill(&all, "expr/helpers.c", (Hole[]){{"prefix", printer->prefix}, {0}});
     text_add(&all, "\n");
     for (const char *start = all.bytes; used; used >>= 1) {
         const char *end = strstr(start, "\n\n") + 1;

@@ -27,7 +27,7 @@ static Expr intern(ExprPool *pool, ExprNode node) {
     return expr;
 }
 
-static uint32_t bits_of_constant(int64_t value) {
+uint32_t integer_bits(int64_t value) {
     if (value == NO_INTEGER)
         return ANY_BITS;
     uint32_t bits = 0;
@@ -39,7 +39,7 @@ static uint32_t bits_of_constant(int64_t value) {
 Expr expr_constant(ExprPool *pool, NumberType type, Number value) {
     if (type == TYPE_REAL && isnan(value.real))
         value.real = NAN;
-    uint32_t bits = type == TYPE_REAL ? 0 : bits_of_constant(value.integer);
+    uint32_t bits = type == TYPE_REAL ? 0 : integer_bits(value.integer);
     return intern(pool,
                   (ExprNode){EXPR_CONSTANT, type, .constant = value, .bits = bits, .size = 1});
 }

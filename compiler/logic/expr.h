@@ -13,6 +13,7 @@ enum { MAX_EXPR_DEPTH = 200, MAX_EXPR_SIZE = 20000 };
 
 /* The `bits` of an integer that may be of any size, or have no value. */
 enum { ANY_BITS = 64 };
+enum { INT32_BITS = 31 };
 
 /* What an expression reads, itself or through its operands. */
 enum { READS_SIGNAL = 1, READS_VARIABLE = 2, READS_PAST = 4 };
@@ -42,8 +43,11 @@ static inline ExprNode expr_node(const ExprPool *pool, Expr expr) {
     return pool->nodes.items[expr];
 }
 
+/* The `bits` of a constant. */
+uint32_t integer_bits(int64_t value);
+
 Expr expr_constant(ExprPool *pool, NumberType type, Number value);
-/* EXPR_SIGNAL or EXPR_VARIABLE. `bits` matters for an integer only: 31 for an int32_t. */
+/* EXPR_SIGNAL or EXPR_VARIABLE. `bits` matters for an integer only. */
 Expr expr_input(ExprPool *pool, ExprOp op, uint32_t index, NumberType type, uint32_t bits);
 /* Operands are numbers, not truths. These make an integer real where it meets a real, sqrt, sin,
  * cos or exp, and fold constants. */

@@ -39,6 +39,8 @@ typedef struct {
     Arena arena;  /* owns every string above */
 } Spec;
 
+/* Returns the formula that says that it accepts. */
+Formula spec_add_nfa(Spec *spec, Nfa nfa);
 void spec_free(Spec *spec);
 
 #endif

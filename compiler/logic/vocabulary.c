@@ -1,5 +1,9 @@
 #include "logic/vocabulary.h"
 
+#include "logic/words.h"
+
+#include <errno.h>
+
 uint32_t vocabulary_add(Vocabulary *vocabulary, Variable variable) {
     variable.column = vocabulary->width;
     vocabulary->width += variable_is_boolean(&variable) ? 1 : variable.size;
@@ -24,10 +28,32 @@ uint32_t vocabulary_add_oneof(Vocabulary *vocabulary, const char *name, const ch
         (Variable){.name = name, .size = size, .values = values, .classifier = classifier});
 }
 
-uint32_t vocabulary_add_sibling(Vocabulary *vocabulary, const char *name, uint32_t first) {
-    Variable sibling = vocabulary->variables.items[first];
-    sibling.name = name;
-    return vocabulary_add(vocabulary, sibling);
+Expr signal_expr(Vocabulary *vocabulary, uint32_t signal) {
+    const Signal *item = &vocabulary->signals.items[signal];
+    return expr_input(&vocabulary->exprs, EXPR_SIGNAL, signal, signal_type(item),
+                      item->kind == SIGNAL_TIME ? ANY_BITS : INT32_BITS);
+}
+
+Expr variable_expr(Vocabulary *vocabulary, uint32_t variable) {
+    const Variable *item = &vocabulary->variables.items[variable];
+    uint32_t bits = 0;
+    for (uint32_t value = 0; value < item->size; value++)
+        if (bits < integer_bits(item->numbers[value].integer))
+            bits = integer_bits(item->numbers[value].integer);
+    return expr_input(&vocabulary->exprs, EXPR_VARIABLE, variable, TYPE_INTEGER, bits);
+}
+
+const Number *numbers_of_values(Arena *arena, const char *const *values, uint32_t size) {
+    Number *numbers = NULL;
+    for (uint32_t value = 0; value < size; value++) {
+        errno = 0;
+        int64_t number = strtoll(values[value], NULL, 10);
+        if (!is_numeral(values[value] + (*values[value] == '-')) || errno || number == NO_INTEGER)
+            return NULL;
+        numbers = numbers ? numbers : arena_allocate(arena, size, sizeof *numbers);
+        numbers[value].integer = number;
+    }
+    return numbers;
 }
 
 void vocabulary_free(Vocabulary *vocabulary) {

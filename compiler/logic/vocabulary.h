@@ -83,8 +83,11 @@ uint32_t vocabulary_add(Vocabulary *vocabulary, Variable variable);
 uint32_t vocabulary_add_boolean(Vocabulary *vocabulary, const char *name);
 uint32_t vocabulary_add_oneof(Vocabulary *vocabulary, const char *name, const char *const *values,
                               uint32_t size);
-/* One more variable of the same `oneof` line as `first`. */
-uint32_t vocabulary_add_sibling(Vocabulary *vocabulary, const char *name, uint32_t first);
+/* A signal, or a `oneof` of integers, as a term. */
+Expr signal_expr(Vocabulary *vocabulary, uint32_t signal);
+Expr variable_expr(Vocabulary *vocabulary, uint32_t variable);
+/* A `oneof`'s numbers, or NULL unless all its values are integers. */
+const Number *numbers_of_values(Arena *arena, const char *const *values, uint32_t size);
 void vocabulary_free(Vocabulary *vocabulary);
 
 /* A value for every variable at every step. Without signals, free(trace.values) releases it. */

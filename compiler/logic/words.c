@@ -64,11 +64,20 @@ static size_t short_name_length(const char *text) {
     return islower((unsigned char)*text) ? 1 + strspn(text + 1, DIGITS) : 0;
 }
 
+/* As FUTEX_WAIT and XMIT go on, which nobody means as an operator and a name. */
+static bool is_in_capitals(const char *rest) {
+    for (const char *c = rest; *c; c++)
+        if (islower((unsigned char)*c))
+            return false;
+    return strlen(rest) > 1;
+}
+
 bool name_hides_operator(const char *name, size_t *from, size_t *to) {
     *from = 0;
     *to = run_length(name, strlen(name));
     if (*to > 0)
-        return isalpha((unsigned char)name[*to]) || name[*to] == '_';
+        return (isalpha((unsigned char)name[*to]) || name[*to] == '_') &&
+               !is_in_capitals(name + *to);
     *from = short_name_length(name);
     *to = *from + 1;
     if (*from == 0 || !name[*from] || !strchr("URWM", name[*from]))

@@ -68,7 +68,7 @@ static void set_atoms(Side *side, uint32_t index, const Names *values, Spec *bot
 
 static void warn_of_new_value(const Side *side, const Variable *variable, const Variable *joined,
                               FILE *warnings) {
-    const Names *own = &side->symbols.values[variable->classifier];
+    const Names *own = &side->symbols.values[variable - variable_at(side, 0)];
     for (uint32_t value = 0; warnings && !variable->open && value < joined->size; value++) {
         if (names_find(own, joined->values[value]) == NAME_ABSENT) {
             fprintf(

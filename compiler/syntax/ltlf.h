@@ -2,7 +2,7 @@
 #ifndef SYNTAX_LTLF_H
 #define SYNTAX_LTLF_H
 
-#include "logic/spec.h"
+#include "logic/thresholds.h"
 #include "syntax/source.h"
 
 /* Past one of these, parsing fails with STATUS_LIMIT. A chain such as a & b & c, which leans to the
@@ -25,12 +25,15 @@ typedef enum { NEXT_STRONG, NEXT_WEAK, NEXT_UNSTATED } NextReading;
 typedef struct {
     bool exclusive; /* undeclared atoms are the values of one variable, `symbol` */
     NextReading next;
+    bool at_last; /* formulas are read at the last step, not the first */
+    SignalRange range;
 } LtlfOptions;
 
 /* Fills in an empty spec, which the caller frees even on failure. */
 bool parse_ltlf(const Source *source, LtlfOptions options, Spec *spec, Error *error);
 
-/* "a;a,b;-": `;` ends a step, `,` joins what holds together, `-` is nothing. */
+/* "a;a,b;-": `;` ends a step, `,` joins what holds together, `-` is nothing. A signal is given as
+ * "speed=1.5". Release with trace_free. */
 bool parse_trace(const Source *source, const Vocabulary *vocabulary, Trace *trace, Error *error);
 
 #endif

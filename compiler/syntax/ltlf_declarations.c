@@ -1,6 +1,5 @@
-/* A spec's variables, declared or implied, and its rules. */
+/* A spec's variables, signals and names. */
 #include "base/options.h"
-#include "logic/words.h"
 #include "syntax/ltlf_reader.h"
 
 #include <string.h>
@@ -32,8 +31,50 @@ static bool admit_variable(Reader *reader, Word name, size_t symbols) {
 bool declare_boolean(Reader *reader, Word name) {
     if (!admit_variable(reader, name, 1))
         return false;
-    vocabulary_add_boolean(&reader->spec->vocabulary, keep(reader, name.text));
+    Vocabulary *vocabulary = &reader->spec->vocabulary;
+    if (reader->line_is_given)
+        vocabulary_add(vocabulary, (Variable){.name = keep(reader, name.text),
+                                              .size = 2,
+                                              .classifier = NO_CLASSIFIER,
+                                              .given = true});
+    else
+        vocabulary_add_boolean(vocabulary, keep(reader, name.text));
     return true;
+}
+
+bool declare_signal(Reader *reader, Word name) {
+    if (!admit_variable(reader, name, 0))
+        return false;
+    VEC_PUSH(reader->spec->vocabulary.signals,
+             (Signal){keep(reader, name.text), reader->line_kind});
+    return true;
+}
+
+bool find_time_unit(const char *name, TimeUnit *unit) {
+    for (*unit = UNIT_S; *unit <= UNIT_NS; ++*unit)
+        if (strcmp(name, time_unit_name(*unit)) == 0 ||
+            (*unit == UNIT_US && strcmp(name, "µs") == 0))
+            return true;
+    return false;
+}
+
+bool declare_clock(Reader *reader, Word name, Word unit) {
+    Vocabulary *vocabulary = &reader->spec->vocabulary;
+    if (vocabulary->has_clock)
+        return reject(reader, name.span, "a spec has one clock, and this one has '%s'",
+                      vocabulary->signals.items[vocabulary->clock].name);
+    if (!find_time_unit(unit.text, &vocabulary->unit))
+        return reject(reader, unit.span, "a unit of time is s, ms, us or ns");
+    vocabulary->has_clock = true;
+    vocabulary->clock = (uint32_t)vocabulary->signals.count;
+    reader->line_kind = SIGNAL_TIME;
+    return declare_signal(reader, name);
+}
+
+bool declare_let(Reader *reader, Word name, Span body) {
+    VEC_PUSH(reader->bodies, (Body){body, true});
+    return is_new(&reader->let_names, name.text) ||
+           reject(reader, name.span, "'%s' is defined twice", name.text);
 }
 
 bool declare_value(Reader *reader, Word value) {
@@ -42,133 +83,102 @@ bool declare_value(Reader *reader, Word value) {
     return has_room(reader, value.span, reader->line_values.list.count);
 }
 
+typedef struct {
+    bool negative;
+    uint64_t magnitude;
+} RangeEnd;
+
+static bool read_end(Word word, RangeEnd *end) {
+    bool ok = parse_count(word.text + (*word.text == '-'), &end->magnitude);
+    end->negative = ok && *word.text == '-' && end->magnitude > 0;
+    return ok;
+}
+
 bool declare_range(Reader *reader, Word from, Word to) {
     Span span = {from.span.start, to.span.end};
-    uint64_t first, last;
-    if (!parse_count(from.text, &first) || !parse_count(to.text, &last))
+    RangeEnd at, last;
+    if (!read_end(from, &at) || !read_end(to, &last))
         return reject_past_limit(reader, span, "a range's ends must fit in 64 bits");
-    if (first > last)
+    if (at.negative != last.negative ? last.negative
+        : at.negative                ? at.magnitude < last.magnitude
+                                     : at.magnitude > last.magnitude)
         return reject(reader, span, "the smaller end of a range comes first");
-    for (uint64_t value = first;; value++) {
-        const char *text = arena_format(&reader->arena, "%llu", (unsigned long long)value);
+    for (;;) {
+        const char *text = arena_format(&reader->arena, "%s%llu", at.negative ? "-" : "",
+                                        (unsigned long long)at.magnitude);
         if (!declare_value(reader, (Word){text, span, false}))
             return false;
-        if (value == last)
+        if (at.negative == last.negative && at.magnitude == last.magnitude)
             return true;
+        at = at.negative ? (RangeEnd){at.magnitude > 1, at.magnitude - 1}
+                         : (RangeEnd){false, at.magnitude + 1};
     }
 }
 
-bool declare_oneof(Reader *reader) {
+/* The first variable of the classifier that `like` names. */
+static bool find_model(Reader *reader, Word like, const Variable **model) {
+    const Vocabulary *vocabulary = &reader->spec->vocabulary;
+    const Variable *named = NULL;
+    for (size_t i = 0; i < vocabulary->variables.count && !named; i++)
+        if (strcmp(vocabulary->variables.items[i].name, like.text) == 0)
+            named = &vocabulary->variables.items[i];
+    if (reader->line_is_given)
+        return reject(reader, like.span,
+                      "a given variable is not learned, so it shares no classifier");
+    if (!named || variable_is_boolean(named) || named->given)
+        return reject(reader, like.span,
+                      "'like' takes a learned oneof that is declared above, and '%s' is not one",
+                      like.text);
+    for (*model = vocabulary->variables.items; (*model)->classifier != named->classifier;)
+        ++*model;
+    return true;
+}
+
+static bool share_classifier(Reader *reader, Word like, Variable *variable) {
+    const Variable *model;
+    if (!find_model(reader, like, &model))
+        return false;
+    uint32_t *classes = arena_allocate(&reader->spec->arena, variable->size, sizeof *classes);
+    memset(classes, 0xff, variable->size * sizeof *classes);
+    for (uint32_t symbol = 0; symbol < model->size; symbol++) {
+        uint32_t value = names_find(&reader->line_values, model->values[symbol]);
+        if (value != NAME_ABSENT)
+            classes[value] = symbol;
+    }
+    for (uint32_t value = 0; value < variable->size; value++)
+        if (classes[value] == NAME_ABSENT)
+            return reject(reader, like.span,
+                          "'%s' has no value '%s', so its classifier cannot read it; declare the "
+                          "variable with the most values first",
+                          model->name, variable->values[value]);
+    variable->classifier = model->classifier;
+    variable->classes = classes;
+    return true;
+}
+
+bool declare_oneof(Reader *reader, const Word *like) {
     Vocabulary *vocabulary = &reader->spec->vocabulary;
-    uint32_t size = (uint32_t)reader->line_values.list.count, first = 0;
+    uint32_t size = (uint32_t)reader->line_values.list.count;
     const char **values = arena_allocate(&reader->spec->arena, size, sizeof *values);
     for (uint32_t i = 0; i < size; i++)
         values[i] = keep(reader, reader->line_values.list.items[i]);
+    Variable variable = {.size = size,
+                         .values = values,
+                         .classifier = NO_CLASSIFIER,
+                         .given = reader->line_is_given,
+                         .numbers = numbers_of_values(&reader->spec->arena, values, size)};
+    if (like && !share_classifier(reader, *like, &variable))
+        return false;
+    if (!like && !variable.given)
+        variable.classifier = vocabulary->classifier_count++;
     for (size_t i = 0; i < reader->line_variables.count; i++) {
         Word name = reader->line_variables.items[i];
         if (!admit_variable(reader, name, size))
             return false;
-        if (i == 0)
-            first = vocabulary_add_oneof(vocabulary, keep(reader, name.text), values, size);
-        else
-            vocabulary_add_sibling(vocabulary, keep(reader, name.text), first);
+        variable.name = keep(reader, name.text);
+        vocabulary_add(vocabulary, variable);
     }
     reader->line_variables.count = 0;
     names_free(&reader->line_values);
-    return true;
-}
-
-static void warn_of_other_reading(Reader *reader, Word name) {
-    const char *text = name.text;
-    size_t from, to;
-    if (name_hides_operator(text, &from, &to))
-        caution(reader, name.span,
-                "'%s' is read as one name; write \"%s\" or declare it to say so, or write "
-                "%.*s%s%.*s %s for the operator%s",
-                text, text, (int)from, text, from ? " " : "", (int)(to - from), text + from,
-                text + to, plural(to - from));
-    else if (strcmp(text, "tt") == 0 || strcmp(text, "ff") == 0)
-        caution(reader, name.span,
-                "'%s' is read as a name; write \"%s\" or declare it to say so, or write %s for "
-                "the constant",
-                text, text, *text == 't' ? "true" : "false");
-}
-
-/* Sets `name` to the symbol that a mention introduces; its text is NULL for 0 and 1. */
-static bool implied_name(Reader *reader, Mention mention, Word *name) {
-    *name = mention.name;
-    if (mention.value.text) {
-        if (!reader->options.exclusive || strcmp(name->text, EXCLUSIVE_VARIABLE) != 0)
-            return reject(reader, name->span, "'%s' is not declared; add: oneof %s { %s, ... }",
-                          name->text, name->text, mention.value.text);
-        *name = mention.value;
-    } else if (is_truth_digit(*name)) {
-        if (reader->options.exclusive)
-            caution(reader, name->span, "read as the constant %s; for a symbol, write \"%s\"",
-                    *name->text == '1' ? "true" : "false", name->text);
-        name->text = NULL;
-    } else if (!name->quoted) {
-        if (is_numeral(name->text))
-            return reject(reader, name->span,
-                          "to be a name, a number needs quotes or a "
-                          "declaration such as: oneof digit { 0..9 }");
-        warn_of_other_reading(reader, *name);
-    }
-    return true;
-}
-
-/* Runs of digits compare as numbers, so c2 comes before c10. */
-static int compare_naturally(const void *a, const void *b) {
-    return strverscmp(((const Word *)a)->text, ((const Word *)b)->text);
-}
-
-static bool declare_sorted(Reader *reader, Word *names, size_t count) {
-    qsort(names, count, sizeof *names, compare_naturally);
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0 && strcmp(names[i - 1].text, names[i].text) == 0)
-            continue;
-        if (!(reader->options.exclusive ? declare_value : declare_boolean)(reader, names[i]))
-            return false;
-    }
-    if (reader->line_values.list.count == 0)
-        return true;
-    if (reader->line_values.list.count == 1)
-        caution(reader, names[0].span,
-                "with --exclusive, the only symbol holds at every step; to "
-                "allow others, declare: oneof symbol { %s, other }",
-                names[0].text);
-    VEC_PUSH(reader->line_variables, (Word){.text = EXCLUSIVE_VARIABLE});
-    return declare_oneof(reader);
-}
-
-bool declare_mentioned(Reader *reader) {
-    Word *names = allocate(reader->mentions.count, sizeof *names);
-    size_t count = 0;
-    bool ok = true;
-    for (size_t i = 0; ok && i < reader->mentions.count; i++) {
-        ok = implied_name(reader, reader->mentions.items[i], &names[count]);
-        count += names[count].text != NULL;
-    }
-    ok = ok && declare_sorted(reader, names, count);
-    free(names);
-    return ok;
-}
-
-static uint32_t line_at(Reader *reader, uint32_t offset) {
-    const char *text = reader->source->text;
-    for (uint32_t *at = &reader->line_counted_to; *at < offset; ++*at)
-        reader->line += text[*at] == '\n' || (text[*at] == '\r' && text[*at + 1] != '\n');
-    return reader->line + 1;
-}
-
-/* A rule with neither a name nor a title gets its name once all the others are known. */
-bool add_rule(Reader *reader, const Word *name, Span span, Phrase phrase) {
-    if (name && !is_new(&reader->rule_names, name->text))
-        return reject(reader, name->span, "another rule is already named '%s'", name->text);
-    if (reader->spec->rules.count == MAX_RULES)
-        return reject_past_limit(reader, span, "the spec is past the limit of %d rules", MAX_RULES);
-    const char *title = name ? name->text : phrase.title;
-    VEC_PUSH(reader->spec->rules, (Rule){title ? keep(reader, title) : NULL, phrase.formula,
-                                         line_at(reader, span.start), phrase.activations});
     return true;
 }

@@ -1,4 +1,5 @@
-/* The grammar of .ltlf. What each construct means is in ltlf_phrases.c and ltlf_declarations.c. */
+/* The grammar of .ltlf. It lets formulas, terms and patterns mix freely, and the functions that it
+ * calls check their types. */
 %require "3.6"
 %define api.pure full
 %define api.prefix {ltlf_}
@@ -7,19 +8,16 @@
 %define parse.error custom
 %define parse.lac full
 %locations
-%param {void *scanner}
-%parse-param {Reader *reader}
+%param {Reader *reader}
 
 %code requires {
 #include "syntax/ltlf_reader.h"
 }
 
 %code provides {
-/* Scans and parses the reader's source into its draft. */
-bool ltlf_read_draft(Reader *reader);
-int ltlf_next_token(LTLF_STYPE *value, Span *span, void *scanner);
+int ltlf_next_token(LTLF_STYPE *value, Span *span, Reader *reader);
 /* Syntax errors go elsewhere, so this only ever reports a full stack. */
-void ltlf_error(const Span *span, void *scanner, Reader *reader, const char *message);
+void ltlf_error(const Span *span, Reader *reader, const char *message);
 }
 
 %code {
@@ -29,125 +27,231 @@ void ltlf_error(const Span *span, void *scanner, Reader *reader, const char *mes
 #define YYLLOC_DEFAULT(whole, parts, count) \
     ((whole) = (Span){(count) ? YYRHSLOC(parts, 1).start : YYRHSLOC(parts, 0).end, \
                       YYRHSLOC(parts, count).end})
-#define TRY(call) do { if (!(call)) YYABORT; } while (0)
+
+/* For the first parse, for the second, and for the second where it makes a phrase. */
+#define DECLARE(call) do { if (reader->declaring && !(call)) YYABORT; } while (0)
+#define READ(call) do { if (!reader->declaring && !(call)) YYABORT; } while (0)
+#define MAKE(call) do { READ(call); yyval.phrase.span = yyloc; } while (0)
+
+#define WORD(token) token_word(reader, token)
+#define NO_BOUNDS ((Bounds){0})
+#define NO_BOUND (&(Bound){0})
+#define ZERO ((Bound){.number.text = "0"})
 }
 
 %union {
+    Token *token;
     Word word;
     Operator op;
+    ExprOp arithmetic;
+    SignalKind kind;
+    Bound bound;
     Bounds bounds;
     Phrase phrase;
+    size_t index;
 }
 
 %token END 0 "the end"
 %token RULE "'rule'" ONEOF "'oneof'" BOOL "'bool'"
+%token GIVEN "'given'" LIKE "'like'" LET "'let'" TIME "'time'" IN "'in'" MATCHES "'matches'"
 %token EQUALS "'='" DIFFERS "'!='" DOTS "'..'"
-%token TEMPLATE RUN
-%token <word> NAME "a name" NUMBER "a number"
+%token TEMPLATE RUN MINUS "'-'"
+%token OPEN "a pattern" CLOSE "the pattern's '}'" THEN OVERLAP REPEAT REPEATED
+%token <token> NAME "a name" NUMBER "a number" DECIMAL "a decimal" DURATION "a time"
 %token <op> CONSTANT NOT "'!'" PREFIX INFIX AND XOR OR IMPLIES IFF
+%token <arithmetic> ORDER FUNCTION
+%token <kind> SIGNAL
 
-%type <word> name
-%type <bounds> bounds steps
-%type <phrase> formula operand
+%type <token> name amount
+%type <word> integer
+%type <arithmetic> relation
+%type <bound> bound
+%type <bounds> bounds steps count
+%type <phrase> body formula operand comparison term primary
+%type <index> members
 
+%left THEN
+%left OVERLAP
 %left IFF
 %right IMPLIES
 %left OR
 %left XOR
 %left AND
 %right INFIX
+%precedence REPEAT REPEATED
+%precedence WHOLE_TERM
+%left '+' MINUS
+%left '*' '/' '%'
+%precedence NEGATION
 
 %%
 
 spec: declarations
-    | declarations formula end declarations  { TRY(add_rule(reader, NULL, @2, $2)); }
+    | declarations lone_formula end declarations
     | declarations rules
     ;
 
+lone_formula: body                           { READ(add_rule(reader, NULL, @1, $1)); };
+
 rules: rule end | rules rule end | rules declaration end;
 
-rule: RULE formula                           { TRY(add_rule(reader, NULL, @1, $2)); }
-    | RULE name ':' formula                  { TRY(add_rule(reader, &$2, @1, $4)); }
+rule: RULE body                              { READ(add_rule(reader, NULL, @1, $2)); }
+    | RULE name ':' body                     { Word name = WORD($2); READ(add_rule(reader, &name, @1, $4)); }
+    | RULE match
+    | RULE name ':' MATCHES OPEN body CLOSE  { Word name = WORD($2);
+                                               READ(read_matches(reader, $6, (Span){@4.start, @7.end}, &$6) &&
+                                                    add_rule(reader, &name, @1, $6)); }
+    | match
     ;
+
+match: MATCHES OPEN body CLOSE               { READ(read_matches(reader, $3, @$, &$3) && add_rule(reader, NULL, @1, $3)); };
+
+body: formula                                { $$ = $1; if (reader->declaring) VEC_PUSH(reader->bodies, (Body){@1, false}); };
 
 end: %empty | ';';
 
 declarations: %empty | declarations declaration end;
 
-declaration: BOOL booleans
-    | ONEOF variables '{' values '}'         { TRY(declare_oneof(reader)); }
-    | ONEOF variables '{' values ',' '}'     { TRY(declare_oneof(reader)); }
+declaration: given BOOL booleans
+    | given ONEOF variables domain           { DECLARE(declare_oneof(reader, NULL)); }
+    | given ONEOF variables domain LIKE NAME { Word like = WORD($6); DECLARE(declare_oneof(reader, &like)); }
+    | given SIGNAL                           { reader->line_kind = $2; } signals
+    | given TIME NAME IN NAME                { DECLARE(declare_clock(reader, WORD($3), WORD($5))); }
+    | LET NAME EQUALS formula                { DECLARE(declare_let(reader, WORD($2), @4));
+                                               READ(define_let(reader, WORD($2), $4)); }
     ;
 
-booleans: NAME                               { TRY(declare_boolean(reader, $1)); }
-    | booleans ',' NAME                      { TRY(declare_boolean(reader, $3)); }
+given: %empty                                { reader->line_is_given = false; }
+    | GIVEN                                  { reader->line_is_given = true; }
     ;
 
-variables: NAME                              { VEC_PUSH(reader->line_variables, $1); }
-    | variables ',' NAME                     { VEC_PUSH(reader->line_variables, $3); }
+booleans: NAME                               { DECLARE(declare_boolean(reader, WORD($1))); }
+    | booleans ',' NAME                      { DECLARE(declare_boolean(reader, WORD($3))); }
     ;
+
+signals: NAME                                { DECLARE(declare_signal(reader, WORD($1))); }
+    | signals ',' NAME                       { DECLARE(declare_signal(reader, WORD($3))); }
+    ;
+
+variables: NAME                              { VEC_PUSH(reader->line_variables, WORD($1)); }
+    | variables ',' NAME                     { VEC_PUSH(reader->line_variables, WORD($3)); }
+    ;
+
+domain: '{' values '}' | '{' values ',' '}';
 
 values: value | values ',' value;
 
-value: name                                  { TRY(declare_value(reader, $1)); }
-    | NUMBER DOTS NUMBER                     { TRY(declare_range(reader, $1, $3)); }
+value: NAME                                  { DECLARE(declare_value(reader, WORD($1))); }
+    | integer                                { DECLARE(declare_value(reader, $1)); }
+    | integer DOTS integer                   { DECLARE(declare_range(reader, $1, $3)); }
+    ;
+
+integer: NUMBER                              { $$ = WORD($1); }
+    | MINUS NUMBER                             { $$ = (Word){arena_format(&reader->arena, "-%s", WORD($2).text), @$, false}; }
     ;
 
 name: NAME | NUMBER;
 
 formula: operand
-    | formula IFF formula                    { TRY(read_infix(reader, $1, $2, @2, $3, &$$)); }
-    | formula IMPLIES formula                { TRY(read_infix(reader, $1, $2, @2, $3, &$$)); }
-    | formula OR formula                     { TRY(read_infix(reader, $1, $2, @2, $3, &$$)); }
-    | formula XOR formula                    { TRY(read_infix(reader, $1, $2, @2, $3, &$$)); }
-    | formula AND formula                    { TRY(read_infix(reader, $1, $2, @2, $3, &$$)); }
-    | formula INFIX formula                  { TRY(read_infix(reader, $1, $2, @2, $3, &$$)); }
+    | formula IFF formula                    { MAKE(read_infix(reader, $1, $2, NO_BOUNDS, @2, $3, &$$)); }
+    | formula IMPLIES formula                { MAKE(read_infix(reader, $1, $2, NO_BOUNDS, @2, $3, &$$)); }
+    | formula OR formula                     { MAKE(read_infix(reader, $1, $2, NO_BOUNDS, @2, $3, &$$)); }
+    | formula XOR formula                    { MAKE(read_infix(reader, $1, $2, NO_BOUNDS, @2, $3, &$$)); }
+    | formula AND formula                    { MAKE(read_infix(reader, $1, $2, NO_BOUNDS, @2, $3, &$$)); }
+    | formula INFIX bounds formula           { MAKE(read_infix(reader, $1, $2, $3, (Span){@2.start, @3.end}, $4, &$$)); }
+    | formula THEN formula                   { MAKE(read_sequence(reader, $1, pattern_then, @2, $3, &$$)); }
+    | formula OVERLAP formula                { MAKE(read_sequence(reader, $1, pattern_overlap, @2, $3, &$$)); }
+    | formula REPEAT count ']'               { MAKE(read_repeat(reader, $1, (Span){@2.start, @4.end}, $3, &$$)); }
+    | formula REPEATED                       { MAKE(read_repeat(reader, $1, @2, NO_BOUNDS, &$$)); }
     ;
 
-operand: CONSTANT                            { $$ = read_constant(reader, $1, @1); }
-    | name                                   { TRY(read_atom(reader, (Mention){.name = $1}, &$$)); }
-    | NAME EQUALS name                       { TRY(read_atom(reader, (Mention){$1, $3}, &$$)); }
-    | NAME DIFFERS name                      { TRY(read_atom(reader, (Mention){$1, $3}, &$$) &&
-                                                   read_prefix(reader, OP_NOT, (Bounds){0}, @2, $$, &$$)); }
-    | '(' formula ')'                        { $$ = (Phrase){.formula = $2.formula}; }
-    | NOT operand                            { TRY(read_prefix(reader, $1, (Bounds){0}, @1, $2, &$$)); }
-    | PREFIX bounds operand                  { TRY(read_prefix(reader, $1, $2, (Span){@1.start, @2.end}, $3, &$$)); }
-    | RUN bounds operand                     { TRY(read_run(reader, @1, $2, $3, &$$)); }
-    | TEMPLATE '[' formula ']'               { TRY(read_template(reader, @1, @$, $3, NULL, &$$)); }
-    | TEMPLATE '[' formula ',' formula ']'   { TRY(read_template(reader, @1, @$, $3, &$5, &$$)); }
+operand: comparison
+    | NOT operand                            { MAKE(read_prefix(reader, $1, NO_BOUNDS, @1, $2, &$$)); }
+    | PREFIX bounds operand                  { MAKE(read_prefix(reader, $1, $2, (Span){@1.start, @2.end}, $3, &$$)); }
+    | RUN bounds operand                     { MAKE(read_run(reader, @1, $2, $3, &$$)); }
     ;
 
-bounds: %empty                               { $$ = (Bounds){0}; }
+comparison: term %prec WHOLE_TERM
+    | comparison relation term %prec WHOLE_TERM { MAKE(read_comparison(reader, $1, $2, @2, $3, &$$)); }
+    | comparison IN '{' members '}'          { MAKE(read_membership(reader, $1, $4, @2, &$$)); reader->members.count = $4; }
+    ;
+
+relation: ORDER | EQUALS { $$ = EXPR_EQUAL; } | DIFFERS { $$ = EXPR_UNEQUAL; };
+
+members: member                              { $$ = reader->members.count - 1; }
+    | members ',' member                     { $$ = $1; }
+    ;
+
+member: term                                 { VEC_PUSH(reader->members, (Member){.from = $1}); }
+    | term DOTS term                         { VEC_PUSH(reader->members, (Member){$1, $3, true}); }
+    ;
+
+term: primary
+    | term '+' term                          { MAKE(read_arithmetic(reader, EXPR_ADD, @2, $1, &$3, &$$)); }
+    | term MINUS term                          { MAKE(read_arithmetic(reader, EXPR_SUBTRACT, @2, $1, &$3, &$$)); }
+    | term '*' term                          { MAKE(read_arithmetic(reader, EXPR_MULTIPLY, @2, $1, &$3, &$$)); }
+    | term '/' term                          { MAKE(read_arithmetic(reader, EXPR_DIVIDE, @2, $1, &$3, &$$)); }
+    | term '%' term                          { MAKE(read_arithmetic(reader, EXPR_REMAINDER, @2, $1, &$3, &$$)); }
+    | MINUS term %prec NEGATION                { MAKE(read_arithmetic(reader, EXPR_NEGATE, @1, $2, NULL, &$$)); }
+    ;
+
+primary: CONSTANT                            { MAKE(($$ = read_constant(reader, $1, @1), true)); }
+    | name                                   { $1->is_operand = true; $$ = (Phrase){PHRASE_WORD, @1, .word = WORD($1)}; }
+    | DECIMAL                                { MAKE(read_number(reader, WORD($1), &$$)); }
+    | DURATION                               { MAKE(read_number(reader, WORD($1), &$$)); }
+    | '(' formula ')'                        { MAKE(($$ = read_brackets($2), true)); }
+    | OPEN formula CLOSE                     { MAKE(($$ = read_brackets($2), true)); }
+    | FUNCTION '(' formula ')'               { MAKE(read_arithmetic(reader, $1, @1, $3, NULL, &$$)); }
+    | FUNCTION '(' formula ',' formula ')'   { MAKE(read_arithmetic(reader, $1, @1, $3, &$5, &$$)); }
+    | TEMPLATE '[' formula ']'               { MAKE(read_template(reader, @1, @$, $3, NULL, &$$)); }
+    | TEMPLATE '[' formula ',' formula ']'   { MAKE(read_template(reader, @1, @$, $3, &$5, &$$)); }
+    ;
+
+bounds: %empty                               { $$ = NO_BOUNDS; }
     | '[' NOT ']'                            { (void)$2; $$ = (Bounds){.strong = true}; }
     | '[' steps ']'                          { $$ = $2; }
     | '[' steps NOT ']'                      { (void)$3; $$ = $2; $$.strong = true; }
     ;
 
-steps: NUMBER                                { TRY(read_steps(reader, $1, NULL, &$$)); }
-    | NUMBER DOTS NUMBER                     { TRY(read_steps(reader, $1, &$3, &$$)); }
-    | NUMBER ':' NUMBER                      { TRY(read_steps(reader, $1, &$3, &$$)); $$.colon = true; }
-    | NUMBER ',' NUMBER                      { TRY(reject(reader, @$, "a range is written %s..%s", $1.text, $3.text)); }
+steps: bound                                 { READ(read_bounds(reader, $1, NULL, @$, &$$)); }
+    | bound through bound                    { READ(read_bounds(reader, $1, &$3, @$, &$$)); }
+    | bound through                          { READ(read_bounds(reader, $1, NO_BOUND, @$, &$$)); }
+    | bound ':' bound                        { READ(read_bounds(reader, $1, &$3, @$, &$$)); $$.colon = true; }
+    ;
+
+through: DOTS | ',';
+
+bound: amount                                { $$ = (Bound){.number = WORD($1)}; }
+    | amount NAME                            { $$ = (Bound){WORD($1), WORD($2)}; }
+    ;
+
+amount: NUMBER | DECIMAL | DURATION;
+
+count: %empty                                { $$ = NO_BOUNDS; }
+    | steps
+    | DOTS bound                             { READ(read_bounds(reader, ZERO, &$2, @$, &$$)); }
     ;
 
 %%
 
-void ltlf_error(const Span *span, void *scanner, Reader *reader, const char *message) {
-    (void)scanner;
+void ltlf_error(const Span *span, Reader *reader, const char *message) {
     (void)message;
     reject_nesting(reader, *span);
 }
 
-static int yyreport_syntax_error(const yypcontext_t *context, void *scanner, Reader *reader) {
-    (void)scanner;
+static int yyreport_syntax_error(const yypcontext_t *context, Reader *reader) {
     yysymbol_kind_t kinds[YYNTOKENS];
-    int count = yypcontext_expected_tokens(context, kinds, YYNTOKENS);
+    int count = yypcontext_expected_tokens(context, kinds, YYNTOKENS), listed = 0;
     Expected expected = {0};
+    const char *names[YYNTOKENS];
     for (int i = 0; i < count; i++) {
         expected.operand |= kinds[i] == YYSYMBOL_CONSTANT;
         expected.infix |= kinds[i] == YYSYMBOL_AND;
-        if (count < (int)COUNT_OF(expected.tokens))
-            expected.tokens[i] = yysymbol_name(kinds[i]);
+        if (kinds[i] != YYSYMBOL_DECIMAL && kinds[i] != YYSYMBOL_DURATION && kinds[i] != YYSYMBOL_MINUS)
+            names[listed++] = yysymbol_name(kinds[i]); /* the others are "a number" too */
     }
+    for (int i = 0; listed < (int)COUNT_OF(expected.tokens) && i < listed; i++)
+        expected.tokens[i] = names[i];
     reject_token(reader, &expected);
     return 0;
 }

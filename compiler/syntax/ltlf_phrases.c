@@ -1,5 +1,4 @@
-/* The formulas of the draft, as the parser finds them. */
-#include "base/options.h"
+/* Formulas, as the parser finds them. */
 #include "logic/declare.h"
 #include "logic/words.h"
 #include "syntax/ltlf_reader.h"
@@ -8,44 +7,47 @@
 
 enum { LONGEST_TITLE = 200 };
 
-static uint32_t depth_of(const Reader *reader, FormulaNode node) {
-    const uint32_t *depths = reader->depths.items;
+static FormulaShape shape_of(const Reader *reader, FormulaNode node) {
+    bool temporal = operator_looks_back(node.op) || operator_looks_ahead(node.op) ||
+                    node.op == OP_FIRST || node.op == OP_LAST;
     if (operator_arity(node.op) == 0)
-        return 0;
+        return (FormulaShape){0, temporal};
+    FormulaShape left = reader->shapes.items[node.left];
     if (operator_arity(node.op) == 1)
-        return depths[node.left] + 1;
+        return (FormulaShape){left.depth + 1, temporal || left.temporal};
+    FormulaShape right = reader->shapes.items[node.right];
     bool chains = node.op == OP_AND || node.op == OP_OR || node.op == OP_XOR || node.op == OP_IFF;
-    bool continues = chains && formula_node(&reader->draft, node.left).op == node.op;
-    uint32_t left = depths[node.left] + !continues, right = depths[node.right] + 1;
-    return left > right ? left : right;
+    bool continues = chains && formula_node(&reader->spec->formulas, node.left).op == node.op;
+    left.depth += !continues;
+    return (FormulaShape){left.depth > right.depth ? left.depth : right.depth + 1,
+                          temporal || left.temporal || right.temporal};
 }
 
-/* Checks a new formula against the limits. */
-static bool admit(Reader *reader, Span span, Phrase phrase, Phrase *result) {
-    while (reader->depths.count < reader->draft.nodes.count) {
-        uint32_t depth = depth_of(reader, reader->draft.nodes.items[reader->depths.count]);
-        VEC_PUSH(reader->depths, depth);
+bool admit(Reader *reader, Span span, Phrase phrase, Phrase *result) {
+    const FormulaPool *pool = &reader->spec->formulas;
+    while (reader->shapes.count < pool->nodes.count) {
+        FormulaShape shape = shape_of(reader, pool->nodes.items[reader->shapes.count]);
+        VEC_PUSH(reader->shapes, shape);
     }
-    if (reader->depths.items[phrase.formula] > MAX_NESTING) {
+    if (reader->shapes.items[phrase.formula].depth > MAX_NESTING) {
         reject_nesting(reader, span);
         return false;
     }
     *result = phrase;
-    return reader->draft.nodes.count <= MAX_SUBFORMULAS ||
+    return pool->nodes.count <= MAX_SUBFORMULAS ||
            reject_past_limit(reader, span, "the spec is past the limit of %d distinct subformulas",
                              MAX_SUBFORMULAS);
 }
 
-bool read_atom(Reader *reader, Mention mention, Phrase *result) {
-    Text key = {0};
-    text_format(&key, "%d%s\n%s", mention.name.quoted && is_numeral(mention.name.text),
-                mention.name.text, mention.value.text ? mention.value.text : "");
-    uint32_t number = names_intern(&reader->mention_keys, text_string(&key));
-    text_free(&key);
-    if (number == reader->mentions.count)
-        VEC_PUSH(reader->mentions, mention);
-    Phrase atom = {.formula = formula_atom(&reader->draft, number, 0)};
-    return admit(reader, mention.name.span, atom, result);
+Phrase read_brackets(Phrase inner) {
+    return (Phrase){inner.kind,
+                    inner.span,
+                    inner.formula,
+                    inner.term,
+                    .pattern = inner.pattern,
+                    .word = inner.word,
+                    .bracketed = true,
+                    .blind = inner.blind};
 }
 
 Phrase read_constant(Reader *reader, Operator op, Span span) {
@@ -54,84 +56,25 @@ Phrase read_constant(Reader *reader, Operator op, Span span) {
         strncmp(reader->source->text + span.start, spelling, strlen(spelling)) != 0)
         caution(reader, span, "read as the constant '%s'; for a name, write \"%.*s\"", spelling,
                 SPAN_TEXT(reader, span));
-    return (Phrase){.formula = formula_constant(&reader->draft, op)};
+    return (Phrase){.formula = formula_constant(&reader->spec->formulas, op)};
 }
 
-static bool read_bound(Reader *reader, Word word, uint32_t *bound) {
-    uint64_t number;
-    if (!parse_count(word.text, &number) || number > MAX_BOUND)
-        return reject_past_limit(reader, word.span, "this bound is past the limit of %d steps",
-                                 MAX_BOUND);
-    *bound = (uint32_t)number;
-    return true;
-}
-
-bool read_steps(Reader *reader, Word from, const Word *to, Bounds *bounds) {
-    *bounds = (Bounds){.numbered = true, .ranged = to != NULL};
-    Word last = to ? *to : from;
-    if (!read_bound(reader, from, &bounds->from) || !read_bound(reader, last, &bounds->to))
-        return false;
-    return bounds->from <= bounds->to || reject(reader, ((Span){from.span.start, last.span.end}),
-                                                "the smaller bound comes first");
-}
-
-static bool check_bounds(Reader *reader, Operator op, Bounds bounds, Span span) {
-    if (!bounds.numbered && !bounds.strong)
-        return true;
-    if (op == OP_EVENTUALLY || op == OP_ALWAYS)
-        return bounds.ranged || reject(reader, span, "%s takes a range of steps, as in %s[1..3]",
-                                       operator_spelling(op), operator_spelling(op));
-    if (op != OP_NEXT && op != OP_WEAK_NEXT)
-        return reject(reader, span, "only X, WX, F and G take bounds");
-    if (bounds.ranged)
-        return reject(reader, span, "%s takes one number; F and G take a range",
-                      operator_spelling(op));
-    return op == OP_NEXT || !bounds.strong || reject(reader, span, "WX is weak and takes no '!'");
-}
-
-/* For the forms whose strength is in doubt. Notes them, so that a mix can be refused. */
-static bool is_weak(Reader *reader, Bounds bounds, Span span) {
-    Span *first = bounds.strong ? &reader->marked_next : &reader->plain_next;
-    if (first->end == 0)
-        *first = span;
-    return !bounds.strong && reader->options.next == NEXT_WEAK;
-}
-
-/* Spot's weak F[a:b] also holds, and its strong G[a:b!] fails, if the trace ends before step b. */
-static Formula within(Reader *reader, Operator op, Bounds bounds, Span span, Formula operand) {
-    FormulaPool *pool = &reader->draft;
-    Operator bounded = op == OP_ALWAYS ? OP_ALWAYS_WITHIN : OP_EVENTUALLY_WITHIN;
-    Formula result = formula_bounded(pool, bounded, bounds.from, bounds.to, operand);
-    bool in_doubt = bounds.strong || (bounds.colon && op == OP_EVENTUALLY);
-    bool weak = in_doubt && is_weak(reader, bounds, span);
-    if (op == OP_EVENTUALLY && !in_doubt && reader->options.next == NEXT_WEAK)
-        caution(reader, span,
-                "this needs its step to exist even with --next weak; for Spot's "
-                "weak reading, write F[%u:%u]",
-                bounds.from, bounds.to);
-    if (op == OP_EVENTUALLY ? !weak : !bounds.strong)
-        return result;
-    Formula reaches = formula_bounded(pool, OP_EVENTUALLY_WITHIN, bounds.to, bounds.to,
-                                      formula_constant(pool, OP_TRUE));
-    return formula_binary(pool, weak ? OP_IMPLIES : OP_AND, reaches, result);
+/* At the first step there is no past to see, and at the last no future, until an operator that
+ * looks the other way has moved on from there. `inner` is the operands' own. */
+static Span blind_operator(const Reader *reader, Operator op, Span span, Span inner) {
+    if (!operator_looks_back(op) && !operator_looks_ahead(op))
+        return inner;
+    return operator_looks_ahead(op) == reader->options.at_last ? span : (Span){0};
 }
 
 bool read_prefix(Reader *reader, Operator op, Bounds bounds, Span span, Phrase operand,
                  Phrase *result) {
-    if (!check_bounds(reader, op, bounds, span))
+    Phrase phrase = {0};
+    if (!as_formula(reader, &operand) ||
+        !apply_operator(reader, op, bounds, span, operand.formula, 0, &phrase.formula))
         return false;
-    if (op == OP_NEXT && is_weak(reader, bounds, span))
-        op = OP_WEAK_NEXT;
-    Formula formula;
-    if (bounds.ranged)
-        formula = within(reader, op, bounds, span, operand.formula);
-    else if (bounds.numbered)
-        formula =
-            formula_bounded(&reader->draft, op == OP_NEXT ? OP_EVENTUALLY_WITHIN : OP_ALWAYS_WITHIN,
-                            bounds.from, bounds.to, operand.formula);
-    else
-        formula = formula_unary(&reader->draft, op, operand.formula);
-    return admit(reader, span, (Phrase){.formula = formula}, result);
+    phrase.blind = blind_operator(reader, op, span, operand.blind);
+    return admit(reader, span, phrase, result);
 }
 
 /* Bounds belong to the last operator of the run. */
@@ -161,10 +104,17 @@ static void warn_of_chain(Reader *reader, Phrase left, Operator op, Span span, P
         caution(reader, span, "%s; other tools differ, so add brackets", reading);
 }
 
-bool read_infix(Reader *reader, Phrase left, Operator op, Span span, Phrase right, Phrase *result) {
+bool read_infix(Reader *reader, Phrase left, Operator op, Bounds bounds, Span span, Phrase right,
+                Phrase *result) {
+    if (left.kind == PHRASE_PATTERN || right.kind == PHRASE_PATTERN)
+        return read_pattern_infix(reader, left, op, span, right, result);
+    Phrase phrase = {.unbracketed = op};
+    if (!as_formula(reader, &left) || !as_formula(reader, &right) ||
+        !apply_operator(reader, op, bounds, span, left.formula, right.formula, &phrase.formula))
+        return false;
     warn_of_chain(reader, left, op, span, right);
-    Formula formula = formula_binary(&reader->draft, op, left.formula, right.formula);
-    return admit(reader, span, (Phrase){.formula = formula, .unbracketed = op}, result);
+    phrase.blind = blind_operator(reader, op, span, left.blind.end ? left.blind : right.blind);
+    return admit(reader, span, phrase, result);
 }
 
 /* NULL unless the text is one short line. */
@@ -189,8 +139,12 @@ bool read_template(Reader *reader, Span name, Span whole, Phrase first, const Ph
     if (kind.template->arity != (second ? 2 : 1))
         return reject(reader, whole, "%s takes %s", kind.template->name,
                       second ? "one argument" : "two arguments");
-    Formula a = first.formula, b = (second ? *second : first).formula;
-    Phrase phrase = {.formula = declare_formula(&reader->draft, kind, a, b),
+    Phrase last = second ? *second : first;
+    if (!as_formula(reader, &first) || !as_formula(reader, &last))
+        return false;
+    Formula a = first.formula, b = last.formula;
+    Phrase phrase = {.formula = declare_formula(&reader->spec->formulas, kind, a, b),
+                     .blind = reader->options.at_last ? name : (Span){0},
                      .title = title_of(reader, whole),
                      .activations = declare_activations(kind, a, b)};
     return admit(reader, name, phrase, result);

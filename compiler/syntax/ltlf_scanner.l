@@ -1,5 +1,5 @@
 /* The tokens of .ltlf, with the other tools' spellings. */
-%option reentrant bison-bridge bison-locations prefix="ltlf_" extra-type="Reader *"
+%option reentrant prefix="ltlf_" extra-type="Reader *"
 %option 8bit batch never-interactive nodefault noinput nounput noyywrap warn
 
 %top{
@@ -11,9 +11,7 @@
 
 #include <string.h>
 
-#define YYSTYPE LTLF_STYPE
-#define YYLTYPE LTLF_LTYPE
-#define YY_DECL int ltlf_scan(YYSTYPE *yylval_param, YYLTYPE *yylloc_param, yyscan_t yyscanner)
+#define YY_DECL int ltlf_scan(Token *found, yyscan_t yyscanner)
 YY_DECL;
 
 #define YY_USER_ACTION \
@@ -23,21 +21,19 @@ YY_DECL;
         yyextra->token.end = yyextra->token.start + (uint32_t)(length); \
         yyless((int)(yyextra->token.end - yyextra->token.start)); \
     } while (0)
-#define OPERATOR(token, operator) return (yylval->op = (operator), (token))
+#define OPERATOR(token, operator) return (found->detail = (operator), (token))
+#define SPELT(token, text) return (found->word = names_intern(&yyextra->words, text), (token))
 #define REFUSE(...) return ((void)reject(yyextra, yyextra->token, __VA_ARGS__), TOKEN_LTLF_error)
 
 static const char WORD_ENDS[] = " \t[";
 
-static Word bare_word(Reader *reader) {
-    Span span = reader->token;
-    return (Word){arena_format(&reader->arena, "%.*s", SPAN_TEXT(reader, span)), span, false};
-}
-
 /* No word is reserved where only a name can stand: as a value, or as the name of a rule. */
 static bool expects_name(const Reader *reader) {
     const char *rest = reader->source->text + reader->token.end;
-    return reader->in_braces || reader->kind == TOKEN_EQUALS || reader->kind == TOKEN_DIFFERS ||
-           (reader->kind == TOKEN_RULE && rest[strspn(rest, " \t")] == ':');
+    int before = kind_back(reader, 1);
+    return reader->in_braces || before == TOKEN_DIFFERS ||
+           (before == TOKEN_EQUALS && kind_back(reader, 3) != TOKEN_LET) ||
+           (before == TOKEN_RULE && rest[strspn(rest, " \t")] == ':');
 }
 
 static int operator_token(Operator op) {
@@ -46,10 +42,12 @@ static int operator_token(Operator op) {
     return operator_arity(op) == 2 ? TOKEN_INFIX : operator_arity(op) ? TOKEN_PREFIX : TOKEN_CONSTANT;
 }
 
-static int word_token(Reader *reader, const char *word, size_t length, LTLF_STYPE *value) {
-    switch (expects_name(reader) ? WORD_NAME : classify_word(word, length, &value->op)) {
+static int word_token(Reader *reader, const char *word, size_t length, Token *found) {
+    Operator op;
+    switch (expects_name(reader) ? WORD_NAME : classify_word(word, length, &op)) {
     case WORD_OPERATOR:
-        return operator_token(value->op);
+        found->detail = (uint8_t)op;
+        return operator_token(op);
     case WORD_RUN:
         return TOKEN_RUN;
     case WORD_RULE:
@@ -59,7 +57,7 @@ static int word_token(Reader *reader, const char *word, size_t length, LTLF_STYP
     case WORD_BOOL:
         return TOKEN_BOOL;
     default:
-        value->word = bare_word(reader);
+        found->word = names_intern(&reader->words, word);
         return TOKEN_NAME;
     }
 }
@@ -77,15 +75,30 @@ static bool names_template(const char *words) {
 }
 %}
 
+%s PATTERN
+
 /* Beyond ASCII, anything but the blocks of punctuation and symbols is a letter. */
 TAIL    [\x80-\xbf]
 LETTER  [A-Za-z_]|\xc2\xb5|[\xc3-\xdf]{TAIL}|[\xe0\xe1\xe4-\xee]{TAIL}{2}|\xe3[\x81-\xbf]{TAIL}|[\xf0-\xf4]{TAIL}{3}
 INNER   {LETTER}|[0-9]
 WORD    {LETTER}([-.]?{INNER})*
+DIGITS  [0-9]+
+AMOUNT  ({DIGITS}?\.)?{DIGITS}
 BLANK   [ \t]
 SPACE   [ \t\r\n\f\v]|\xc2\xa0|\xe2\x80[\x80-\x8b\xaf]|\xe3\x80\x80|\xef\xbb\xbf
 
 %%
+
+    BEGIN(yyextra->open_patterns && !yyextra->in_braces ? PATTERN : INITIAL);
+
+<PATTERN>{
+"##"[0-9[][^\r\n]*                REFUSE("## is not read; write ; between steps, and [*n] for a gap");
+";"                               return TOKEN_THEN;
+":"                               return yyextra->open_squares ? ':' : TOKEN_OVERLAP;
+"["{BLANK}*("*"|"->"|"=")         return TOKEN_REPEAT;
+"["{BLANK}*"+"{BLANK}*"]"         return TOKEN_REPEATED;
+[*+]/{SPACE}*[;:})|&]             return TOKEN_REPEATED;
+}
 
 {SPACE}+ |
 "#"[^\r\n]*                       ;
@@ -104,61 +117,60 @@ SPACE   [ \t\r\n\f\v]|\xc2\xa0|\xe2\x80[\x80-\x8b\xaf]|\xe3\x80\x80|\xef\xbb\xbf
 
 "="|"=="                          return TOKEN_EQUALS;
 "!="|"≠"                          return TOKEN_DIFFERS;
+"<"                               OPERATOR(TOKEN_ORDER, EXPR_LESS);
+"<="|"≤"                          OPERATOR(TOKEN_ORDER, EXPR_AT_MOST);
+">"                               OPERATOR(TOKEN_ORDER, EXPR_GREATER);
+">="|"≥"                          OPERATOR(TOKEN_ORDER, EXPR_AT_LEAST);
+"-"|"−"                           return TOKEN_MINUS;
 ".."                              return TOKEN_DOTS;
-[\[\],:;]                         return *yytext;
-[{}]                              { yyextra->in_braces = *yytext == '{'; return *yytext; }
-"("                               { yyextra->open_brackets++; return '('; }
-")"                               { yyextra->open_brackets -= yyextra->open_brackets > 0; return ')'; }
+[\[\],:;{}()/%]                   return *yytext;
 
-[0-9]+                            { yylval->word = bare_word(yyextra); return TOKEN_NUMBER; }
-[0-9]+{LETTER}{INNER}*            REFUSE("a name that starts with a digit needs quotes");
-{WORD}                            return word_token(yyextra, yytext, yyleng, yylval);
+{DIGITS}                          SPELT(TOKEN_NUMBER, yytext);
+{AMOUNT}([eE][-+]?{DIGITS})?      SPELT(TOKEN_DECIMAL, yytext);
+{AMOUNT}(s|ms|us|µs|ns)           SPELT(TOKEN_DURATION, yytext);
+{AMOUNT}{LETTER}{INNER}* {
+    if (kind_back(yyextra, 1) == TOKEN_DOTS)
+        REFUSE("a unit of time is s, ms, us or ns");
+    REFUSE("a name that starts with a digit needs quotes, and a product needs its *");
+}
+{WORD}                            return word_token(yyextra, yytext, yyleng, found);
 
-{WORD}({BLANK}+({WORD}|[0-9]+)){0,4}{BLANK}*"[" {
+<INITIAL>{WORD}({BLANK}+({WORD}|[0-9]+)){0,4}{BLANK}*"[" {
     if (names_template(yytext)) {
         KEEP_ONLY(yyleng - 1);
         return TOKEN_TEMPLATE;
     }
     KEEP_ONLY(strcspn(yytext, WORD_ENDS));
-    return word_token(yyextra, yytext, yyleng, yylval);
+    return word_token(yyextra, yytext, yyleng, found);
 }
 
 \"\"|''                           REFUSE("a name cannot be empty");
 \"([^"\\\r\n]|\\[^\r\n])+\" |
 '([^'\\\r\n]|\\[^\r\n])+' {
-    yylval->word = (Word){unquote(&yyextra->arena, yytext, yyleng), yyextra->token, true};
-    return TOKEN_NAME;
+    SPELT(TOKEN_NAME, unquote(&yyextra->arena, yytext, yyleng));
 }
 ["']                              REFUSE("this quote is not closed on its line");
 "“"|"”"|"‘"|"’"                   REFUSE("%s is a typographic quote; use \"", yytext);
-"//"|"/*"|"%"                     REFUSE("unexpected '%s'; a comment starts with #", yytext);
+"//"|"/*"                         REFUSE("unexpected '%s'; a comment starts with #", yytext);
 [\x00-\x1f\x7f]                   REFUSE("unexpected control character 0x%02x", *yytext);
 .{TAIL}*                          REFUSE("unexpected character '%s'", yytext);
 
 %%
 
-/* The end of the text stands right after the last token, where a message is of most use. */
-int ltlf_next_token(LTLF_STYPE *value, Span *span, void *scanner) {
-    Reader *reader = ltlf_get_extra(scanner);
-    reader->previous = reader->token;
-    reader->previous_kind = reader->kind;
-    reader->kind = ltlf_scan(value, span, scanner);
-    if (reader->kind == TOKEN_END)
-        reader->token = (Span){reader->previous.end, reader->previous.end};
-    *span = reader->token;
-    if (reader->open_brackets > MAX_NESTING) {
-        ltlf_error(span, scanner, reader, NULL);
-        return TOKEN_LTLF_error;
-    }
-    return reader->kind;
-}
-
-bool ltlf_read_draft(Reader *reader) {
+bool scan_tokens(Reader *reader) {
     yyscan_t scanner;
     if (ltlf_lex_init_extra(reader, &scanner) != 0)
         return fail(reader->error, STATUS_SYSTEM, "no memory for the scanner");
     ltlf__scan_bytes(reader->source->text, (int)reader->source->length, scanner);
-    bool ok = ltlf_parse(scanner, reader) == 0;
+    do {
+        Token token = {0};
+        uint32_t end = reader->token.end;
+        token.kind = (int16_t)ltlf_scan(&token, scanner);
+        /* The end of the text stands right after the last token, where a message is of most use. */
+        token.span = token.kind == TOKEN_END ? (Span){end, end} : reader->token;
+        add_token(reader, token);
+    } while (kind_back(reader, 1) != TOKEN_END && kind_back(reader, 1) != TOKEN_LTLF_error);
     ltlf_lex_destroy(scanner);
-    return ok;
+    settle_given(reader);
+    return true;
 }

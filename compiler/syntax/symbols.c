@@ -21,32 +21,37 @@ static void add_bare(Symbols *symbols, const char *name, Symbol symbol) {
 
 void symbols_init(Symbols *symbols, const Vocabulary *vocabulary) {
     *symbols = (Symbols){.vocabulary = vocabulary,
-                         .values = allocate(vocabulary->classifier_count, sizeof(Names))};
+                         .values = allocate(vocabulary->variables.count, sizeof(Names))};
+    for (size_t i = 0; i < vocabulary->signals.count; i++)
+        names_intern(&symbols->signals, vocabulary->signals.items[i].name);
     for (uint32_t index = 0; index < vocabulary->variables.count; index++) {
         const Variable *variable = &vocabulary->variables.items[index];
+        if (variable_is_derived(variable))
+            break;
         names_intern(&symbols->variables, variable->name);
         if (variable_is_boolean(variable)) {
             add_bare(symbols, variable->name, (Symbol){index, 1});
             continue;
         }
         for (uint32_t value = 0; value < variable->size; value++) {
-            names_intern(&symbols->values[variable->classifier], variable->values[value]);
+            names_intern(&symbols->values[index], variable->values[value]);
             add_bare(symbols, variable->values[value], (Symbol){index, value});
         }
     }
 }
 
 void symbols_free(Symbols *symbols) {
-    for (uint32_t i = 0; i < symbols->vocabulary->classifier_count; i++)
+    for (uint32_t i = 0; i < symbols->variables.list.count; i++)
         names_free(&symbols->values[i]);
     free(symbols->values);
     free(symbols->meaning.items);
     names_free(&symbols->variables);
+    names_free(&symbols->signals);
     names_free(&symbols->bare);
 }
 
-static bool fail_unknown(const Source *source, Word word, const char *kind, const Names *known,
-                         Error *error) {
+bool fail_unknown(const Source *source, Word word, const char *kind, const Names *known,
+                  Error *error) {
     Text advice = {0};
     size_t count = known->list.count;
     const char *close = suggest_name(word.text, known->list.items, count);
@@ -101,7 +106,7 @@ bool symbols_resolve(const Symbols *symbols, const Source *source, Mention menti
                fail_at(source, mention.value.span, error, "'%s' is a Boolean: true or false",
                        variable->name);
     }
-    const Names *values = &symbols->values[variable->classifier];
+    const Names *values = &symbols->values[symbol->variable];
     symbol->value = names_find(values, value);
     return symbol->value != NAME_ABSENT ||
            fail_unknown(source, mention.value, "value", values, error);

@@ -5,6 +5,7 @@
 Diagram automaton_add_state(Automaton *automaton, bool accepting) {
     Budget *budget = automaton->forest.budget;
     uint32_t state = automaton_state_count(automaton);
+    budget->most_states = state < budget->most_states ? budget->most_states : state + 1;
     if (state >= budget->limits.max_states)
         budget_stop(budget, STOP_STATES);
     else

@@ -28,7 +28,8 @@ typedef struct {
 typedef struct {
     Limits limits;
     size_t bytes;
-    uint32_t depth; /* of recursion */
+    uint32_t most_states; /* of any automaton so far */
+    uint32_t depth;       /* of recursion */
     Stop stop;
     Blame blame;
 } Budget;

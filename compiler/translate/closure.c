@@ -14,17 +14,19 @@ static void collect_parts(Closure *closure, Terms *terms, Term root) {
     for (uint32_t i = 0; i < nodes.count && !budget->stop; i++) {
         Part part = {.node = term_node(terms, nodes.items[i]),
                      .timeless = !term_traits(terms, nodes.items[i]).temporal};
-        part.has_past = part.node.op == OP_YESTERDAY || part.node.op == OP_SINCE;
-        if (part.has_past)
+        part.has_past = term_traits(terms, nodes.items[i]).past;
+        if (operator_looks_back(part.node.op))
             (void)BUDGET_PUSH(budget, closure->pasts, i);
         Term *operands[] = {&part.node.left, &part.node.right};
-        for (int k = 0; k < operator_arity(part.node.op); k++) {
+        for (int k = 0; k < operator_arity(part.node.op); k++)
             *operands[k] = local_term(&indices, *operands[k]);
-            part.has_past |= closure_part(closure, *operands[k])->has_past;
-        }
         (void)BUDGET_PUSH(budget, closure->parts, part);
         pair_map_put(budget, &indices, term_index(nodes.items[i]), 0, i);
     }
+    for (uint32_t i = 0; i < nodes.count && !budget->stop; i++)
+        if (closure->parts.items[i].node.op == OP_RECURSIVE)
+            closure->parts.items[i].definition =
+                local_term(&indices, term_traits(terms, nodes.items[i]).definition);
     closure->root = local_term(&indices, root);
     BUDGET_FREE(budget, nodes);
     pair_map_free(budget, &indices);
@@ -34,6 +36,11 @@ static void collect_parts(Closure *closure, Terms *terms, Term root) {
 static void mark_uses(Closure *closure) {
     Part *parts = closure->parts.items;
     bool *used = allocate(closure->parts.count, sizeof *used);
+    used[term_index(closure->root)] = true;
+    for (size_t i = 0; i < closure->parts.count; i++)
+        if (parts[i].node.op == OP_RECURSIVE)
+            used[term_index(parts[i].definition)] = parts[term_index(parts[i].definition)].current =
+                true;
     for (size_t i = closure->parts.count; i-- > 0;) {
         FormulaNode node = parts[i].node;
         bool connective = operator_is_connective(node.op);

@@ -15,6 +15,7 @@ typedef struct {
     bool current;     /* its value at this step is needed */
     bool has_past, timeless;
     bool inner;          /* it serves only as a link in a chain of & or of xor */
+    Term definition;     /* of an OP_RECURSIVE */
     uint32_t letter;     /* an atom's level at this step */
     uint32_t obligation; /* its level at the next */
 } Part;

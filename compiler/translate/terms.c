@@ -4,11 +4,13 @@
 enum { NODE_BYTES = 2 * sizeof(FormulaNode) + 4 * sizeof(uint32_t) };
 
 static Traits traits_of(const Terms *terms, FormulaNode node) {
-    Traits traits = {.temporal = operator_is_temporal(node.op),
+    Traits traits = {.temporal = operator_is_temporal(node.op) && node.op != OP_COMPARE,
+                     .past = operator_looks_back(node.op),
                      .unbounded = node.op == OP_UNTIL || node.op == OP_SINCE};
     for (int k = 0; k < operator_arity(node.op); k++) {
         Traits operand = term_traits(terms, k ? node.right : node.left);
         traits.temporal |= operand.temporal;
+        traits.past |= operand.past;
         traits.unbounded |= operand.unbounded;
     }
     return traits;
@@ -42,10 +44,10 @@ void terms_free(Terms *terms) {
     BUDGET_FREE(terms->budget, terms->variables);
     BUDGET_FREE(terms->budget, terms->traits);
     pair_map_free(terms->budget, &terms->variable_numbers);
-    pair_map_free(terms->budget, &terms->lowered);
+    pair_map_free(terms->budget, &terms->counters);
 }
 
-static Term term_atom(Terms *terms, uint32_t variable, uint32_t value) {
+Term term_atom(Terms *terms, uint32_t variable, uint32_t value) {
     uint32_t number;
     if (!pair_map_get(&terms->variable_numbers, variable, 0, &number)) {
         number = (uint32_t)terms->variables.count;
@@ -65,11 +67,11 @@ Term term_and(Terms *terms, Term left, Term right) {
     return right == TERM_TRUE ? left : operation(terms, OP_AND, left, right);
 }
 
-static Term term_or(Terms *terms, Term left, Term right) {
+Term term_or(Terms *terms, Term left, Term right) {
     return term_not(term_and(terms, term_not(left), term_not(right)));
 }
 
-static Term term_xor(Terms *terms, Term left, Term right) {
+Term term_xor(Terms *terms, Term left, Term right) {
     Term negation = (left ^ right) & 1;
     left = term_positive(left);
     right = term_positive(right);
@@ -78,13 +80,11 @@ static Term term_xor(Terms *terms, Term left, Term right) {
     return operation(terms, OP_XOR, left, right) ^ negation;
 }
 
-/* OP_NEXT or OP_YESTERDAY. */
-static Term term_shift(Terms *terms, Operator op, Term operand) {
+Term term_shift(Terms *terms, Operator op, Term operand) {
     return operand == TERM_FALSE ? TERM_FALSE : operation(terms, op, operand, 0);
 }
 
-/* OP_UNTIL or OP_SINCE. */
-static Term term_span(Terms *terms, Operator op, Term left, Term right) {
+Term term_span(Terms *terms, Operator op, Term left, Term right) {
     if (right == TERM_FALSE || right == TERM_TRUE || left == TERM_FALSE || left == right)
         return right;
     FormulaNode inner = term_node(terms, right);
@@ -94,155 +94,45 @@ static Term term_span(Terms *terms, Operator op, Term left, Term right) {
     return operation(terms, op, left == term_not(right) ? TERM_TRUE : left, right);
 }
 
-static Term term_next(Terms *terms, Term operand) {
-    return term_shift(terms, OP_NEXT, operand);
-}
-
-static Term term_until(Terms *terms, Term left, Term right) {
-    return term_span(terms, OP_UNTIL, left, right);
-}
-
 Term term_always(Terms *terms, Term operand) {
-    return term_not(term_until(terms, TERM_TRUE, term_not(operand)));
+    return term_not(term_span(terms, OP_UNTIL, TERM_TRUE, term_not(operand)));
 }
 
-/* A flat disjunction of X[n], so that windows that overlap imply each other propositionally. */
-static Term term_within(Terms *terms, uint32_t from, uint32_t to, Term operand) {
-    Term window = TERM_FALSE;
-    if (terms->budget->stop)
-        return window;
-    for (uint64_t step = 0; step <= to && !terms->budget->stop; step++) {
-        operand = step ? term_next(terms, operand) : operand;
-        if (step >= from)
-            window = term_or(terms, window, operand);
-        if (step > from)
-            terms->traits.items[term_index(window)].window = true;
+void term_define(Terms *terms, Term term, Term definition) {
+    if (!terms->budget->stop)
+        terms->traits.items[term_index(term)].definition = definition;
+}
+
+Term term_comparison(Terms *terms, FormulaNode node, Term atoms) {
+    Term term = intern(terms, node);
+    term_define(terms, term, atoms);
+    return term;
+}
+
+Term term_recursive_group(Terms *terms, uint32_t count, Traits like) {
+    uint32_t first = (uint32_t)terms->traits.count;
+    for (uint32_t i = 0; i < count && !terms->budget->stop; i++) {
+        Term term = intern(terms, (FormulaNode){.op = OP_RECURSIVE, .variable = first, .value = i});
+        if (!terms->budget->stop)
+            terms->traits.items[term_index(term)] = (Traits){.temporal = true,
+                                                             .unbounded = like.unbounded,
+                                                             .past = like.past,
+                                                             .group_size = count};
     }
-    return window;
+    return terms->budget->stop ? TERM_FALSE : 2 * first;
 }
 
-/* Whether `term` is X a, or WX a if it is negated, and if so a. */
-static bool is_next(const Terms *terms, Term term, Term *operand) {
+/* Lists a node that has a definition, with its group, and leaves the definitions to be listed. */
+static void list_defined(Terms *terms, Term term, Numbers *stack, Numbers *nodes) {
     FormulaNode node = term_node(terms, term);
-    *operand = node.left ^ term_is_negated(term);
-    return node.op == OP_NEXT;
-}
-
-/* Whether `run` is base & X base & X X base ..., flat, with WX for X if `weak`. */
-static bool is_run(const Terms *terms, Term run, Term base, bool weak) {
-    while (run != base) {
-        FormulaNode node = term_node(terms, run);
-        Term earlier;
-        if (term_is_negated(run) || node.op != OP_AND || term_is_negated(node.right) != weak ||
-            !is_next(terms, node.right, &earlier))
-            return false;
-        run = node.left;
-        if (earlier != (run == base ? base : term_node(terms, run).right))
-            return false;
+    uint32_t first = node.op == OP_RECURSIVE ? node.variable : term_index(term);
+    uint32_t count = node.op == OP_RECURSIVE ? term_traits(terms, term).group_size : 1;
+    for (uint32_t i = 0; i < count; i++) {
+        terms->traits.items[first + i].visit = terms->walk;
+        (void)BUDGET_PUSH(terms->budget, *nodes, 2 * (first + i));
+        (void)BUDGET_PUSH(terms->budget, *stack,
+                          terms->traits.items[first + count - 1 - i].definition);
     }
-    return true;
-}
-
-/* A conjunction as the user wrote it. A window written out by nesting, a & X(a & X(a ...)), is
- * made flat like any other: nested, its steps would hide that they imply each other. */
-static Term lower_and(Terms *terms, Term a, Term b) {
-    for (int k = 0; k < 2; k++) {
-        Term base = k ? b : a, later = k ? a : b, run;
-        bool weak = term_is_negated(later);
-        if (!is_next(terms, later, &run) || !is_run(terms, run, base, weak))
-            continue;
-        if (run == base)
-            return term_and(terms, base, later);
-        Term step = term_next(terms, term_node(terms, run).right ^ weak) ^ weak;
-        Term window = term_and(terms, run, step);
-        terms->traits.items[term_index(window)].window = true;
-        return window;
-    }
-    return term_and(terms, a, b);
-}
-
-static Term lower(Terms *terms, FormulaNode node, Term a, Term b) {
-    Term not_a = term_not(a), not_b = term_not(b);
-    switch (node.op) {
-    case OP_FALSE:
-        return TERM_FALSE;
-    case OP_TRUE:
-        return TERM_TRUE;
-    case OP_FIRST:
-        return term_not(term_shift(terms, OP_YESTERDAY, TERM_TRUE));
-    case OP_LAST:
-        return term_not(term_next(terms, TERM_TRUE));
-    case OP_ATOM:
-        return term_atom(terms, node.variable, node.value);
-    case OP_NOT:
-        return not_a;
-    case OP_NEXT:
-        return term_next(terms, a);
-    case OP_WEAK_NEXT:
-        return term_not(term_next(terms, not_a));
-    case OP_EVENTUALLY:
-        return term_until(terms, TERM_TRUE, a);
-    case OP_ALWAYS:
-        return term_always(terms, a);
-    case OP_YESTERDAY:
-        return term_shift(terms, OP_YESTERDAY, a);
-    case OP_WEAK_YESTERDAY:
-        return term_not(term_shift(terms, OP_YESTERDAY, not_a));
-    case OP_ONCE:
-        return term_span(terms, OP_SINCE, TERM_TRUE, a);
-    case OP_HISTORICALLY:
-        return term_not(term_span(terms, OP_SINCE, TERM_TRUE, not_a));
-    case OP_EVENTUALLY_WITHIN:
-        return term_within(terms, node.from, node.to, a);
-    case OP_ALWAYS_WITHIN:
-        return term_not(term_within(terms, node.from, node.to, not_a));
-    case OP_AND:
-        return lower_and(terms, a, b);
-    case OP_OR:
-        return term_not(lower_and(terms, not_a, not_b));
-    case OP_XOR:
-        return term_xor(terms, a, b);
-    case OP_IMPLIES:
-        return term_or(terms, not_a, b);
-    case OP_IFF:
-        return term_xor(terms, not_a, b);
-    case OP_UNTIL:
-        return term_until(terms, a, b);
-    case OP_RELEASE:
-        return term_not(term_until(terms, not_a, not_b));
-    case OP_WEAK_UNTIL:
-        return term_not(term_until(terms, not_b, term_and(terms, not_a, not_b)));
-    case OP_STRONG_RELEASE:
-        return term_until(terms, b, term_and(terms, a, b));
-    case OP_SINCE:
-        return term_span(terms, OP_SINCE, a, b);
-    default:
-        break;
-    }
-    abort();
-}
-
-Term term_of_formula(Terms *terms, Formula formula) {
-    Budget *budget = terms->budget;
-    Numbers stack = {0};
-    Term result = TERM_FALSE;
-    (void)BUDGET_PUSH(budget, stack, formula);
-    while (stack.count && !budget->stop) {
-        Formula top = stack.items[stack.count - 1];
-        FormulaNode node = formula_node(&terms->spec->formulas, top);
-        int arity = operator_arity(node.op);
-        Term left = 0, right = 0;
-        if (pair_map_get(&terms->lowered, top, 0, &result))
-            stack.count--;
-        else if (arity > 0 && !pair_map_get(&terms->lowered, node.left, 0, &left))
-            (void)BUDGET_PUSH(budget, stack, node.left);
-        else if (arity > 1 && !pair_map_get(&terms->lowered, node.right, 0, &right))
-            (void)BUDGET_PUSH(budget, stack, node.right);
-        else
-            pair_map_put(budget, &terms->lowered, top, 0, lower(terms, node, left, right));
-    }
-    BUDGET_FREE(budget, stack);
-    return budget->stop ? TERM_FALSE : result;
 }
 
 void term_list_nodes(Terms *terms, Term root, Numbers *nodes) {
@@ -254,7 +144,11 @@ void term_list_nodes(Terms *terms, Term root, Numbers *nodes) {
         Term top = stack.items[stack.count - 1];
         FormulaNode node = term_node(terms, top);
         int arity = operator_arity(node.op);
-        if (arity > 0 && term_traits(terms, node.left).visit != walk) {
+        if (term_traits(terms, top).visit == walk) {
+            stack.count--;
+        } else if (operator_has_definition(node.op)) {
+            list_defined(terms, top, &stack, nodes);
+        } else if (arity > 0 && term_traits(terms, node.left).visit != walk) {
             (void)BUDGET_PUSH(budget, stack, node.left);
         } else if (arity > 1 && term_traits(terms, node.right).visit != walk) {
             (void)BUDGET_PUSH(budget, stack, node.right);

@@ -7,7 +7,8 @@
 #include "logic/spec.h"
 
 /* The conjunction of `rules`, whose formulas are in the spec's pool; of none, `true`. They need
- * not be the spec's own. A limit's message names the rule that grew and the flag to raise. */
+ * not be the spec's own. A limit's message names the rule that grew, and the flag to raise or the
+ * window to shorten. A window in time is refused, with STATUS_INPUT. */
 bool translate_rules(const Spec *spec, const Rule *rules, size_t count, Limits limits, Dfa *dfa,
                      Error *error);
 

@@ -1,6 +1,10 @@
 #include "translate/unfold.h"
 
+#include "translate/arithmetic.h"
+
 static Signed now_of(const Unfolding *unfolding, Term term) {
+    while (closure_part(&unfolding->closure, term)->node.op == OP_RECURSIVE)
+        term = closure_part(&unfolding->closure, term)->definition ^ term_is_negated(term);
     return signed_flip(unfolding->meanings.items[term_index(term)].now, term_is_negated(term));
 }
 
@@ -116,7 +120,7 @@ static Diagram substitute(Unfolding *unfolding, Diagram function) {
             forest_push(forest, substitute(unfolding, forest_child(forest, function, value)));
         result = function_finish(&unfolding->functions, part->letter);
     } else {
-        Signed now = unfolding->meanings.items[index].now;
+        Signed now = now_of(unfolding, 2 * index);
         Diagram then = substitute(unfolding, forest_child(forest, function, !now.negated));
         Diagram otherwise = substitute(unfolding, forest_child(forest, function, now.negated));
         result = function_choose(&unfolding->functions, now.diagram, then, otherwise);
@@ -141,6 +145,12 @@ static Signed compute_now(Unfolding *unfolding, const Part *part, const Meaning 
         return connective(unfolding, part, now_of);
     if (node.op == OP_ATOM)
         return signed_literal(functions, part->letter, node.value);
+    if (node.op == OP_COMPARE)
+        return (Signed){
+            function_of_comparison(functions, unfolding->vocabulary, &unfolding->letters, node),
+            false};
+    if (node.op == OP_RECURSIVE)
+        return SIGNED_FALSE; /* now_of goes to its definition */
     if (node.op == OP_NEXT)
         return going_on(unfolding, next_of(unfolding, node.left));
     Signed adjacent = node.op == OP_UNTIL
@@ -197,9 +207,13 @@ static void load_memory(Unfolding *unfolding, Diagram state) {
 
 Diagram unfold_start(Unfolding *unfolding, Terms *terms, const Order *order, Term root) {
     Budget *budget = terms->budget;
-    *unfolding = (Unfolding){budget, closure_of(terms, order, root), .generation = 1};
+    *unfolding = (Unfolding){budget, closure_of(terms, order, root), &terms->spec->vocabulary,
+                             .generation = 1};
     const Closure *closure = &unfolding->closure;
     unfolding->functions.forest = (Forest){.budget = budget, .arities = closure->arities.items};
+    for (uint32_t level = 0; level < closure->first_selector && !budget->stop; level++)
+        pair_map_put(budget, &unfolding->letters,
+                     order->variables.items[closure->meanings.items[level]], 0, level);
     (void)BUDGET_ZEROS(budget, unfolding->meanings, closure->parts.count);
     for (size_t i = 0; i < closure->parts.count && !budget->stop; i++) {
         const Part *part = &closure->parts.items[i];
@@ -232,6 +246,7 @@ bool unfolded_state_accepts(const Unfolding *unfolding, Diagram state) {
 void unfolding_free(Unfolding *unfolding) {
     BUDGET_FREE(unfolding->budget, unfolding->meanings);
     BUDGET_FREE(unfolding->budget, unfolding->substitutions);
+    pair_map_free(unfolding->budget, &unfolding->letters);
     functions_free(&unfolding->functions);
     closure_free(unfolding->budget, &unfolding->closure);
 }

@@ -30,6 +30,8 @@ typedef struct {
 typedef struct {
     Budget *budget;
     Closure closure;
+    const Vocabulary *vocabulary;
+    PairMap letters; /* the level of each of its variables */
     Functions functions;
     VEC(Meaning) meanings;           /* by part */
     VEC(Substitution) substitutions; /* by node index */

@@ -8,23 +8,45 @@ SpecShape random_shape(Random *random) {
     return shape;
 }
 
-static bool looks_back(Operator op) {
-    return op == OP_FIRST || op == OP_SINCE || (op >= OP_YESTERDAY && op <= OP_HISTORICALLY);
-}
+static const Operator CONSTANTS[] = {OP_FALSE, OP_TRUE, OP_FIRST, OP_LAST};
 
-static Operator random_operator(Random *random, Operator first, Operator last, bool future_only) {
+/* random_timed.h has the others. */
+static const Operator OPERATORS[] = {OP_NOT,
+                                     OP_NEXT,
+                                     OP_WEAK_NEXT,
+                                     OP_EVENTUALLY,
+                                     OP_ALWAYS,
+                                     OP_YESTERDAY,
+                                     OP_WEAK_YESTERDAY,
+                                     OP_ONCE,
+                                     OP_HISTORICALLY,
+                                     OP_EVENTUALLY_WITHIN,
+                                     OP_ALWAYS_WITHIN,
+                                     OP_AND,
+                                     OP_OR,
+                                     OP_XOR,
+                                     OP_IMPLIES,
+                                     OP_IFF,
+                                     OP_UNTIL,
+                                     OP_RELEASE,
+                                     OP_WEAK_UNTIL,
+                                     OP_STRONG_RELEASE,
+                                     OP_SINCE};
+
+static Operator random_operator(Random *random, const Operator *choices, uint32_t count,
+                                bool future_only) {
     Operator op;
     do
-        op = (Operator)(first + random_below(random, last - first + 1));
-    while (future_only && looks_back(op));
+        op = choices[random_below(random, count)];
+    while (future_only && (op == OP_FIRST || operator_looks_back(op)));
     return op;
 }
 
 static Formula random_leaf(Random *random, Spec *spec, bool future_only) {
     uint32_t count = (uint32_t)spec->vocabulary.variables.count;
     if (count == 0 || random_below(random, 12) == 0)
-        return formula_constant(&spec->formulas,
-                                random_operator(random, OP_FALSE, OP_LAST, future_only));
+        return formula_constant(
+            &spec->formulas, random_operator(random, CONSTANTS, COUNT_OF(CONSTANTS), future_only));
     uint32_t index = random_below(random, count);
     const Variable *variable = &spec->vocabulary.variables.items[index];
     return formula_atom(&spec->formulas, index,
@@ -34,7 +56,7 @@ static Formula random_leaf(Random *random, Spec *spec, bool future_only) {
 Formula random_formula(Random *random, Spec *spec, uint32_t size, bool future_only) {
     if (size == 0)
         return random_leaf(random, spec, future_only);
-    Operator op = random_operator(random, OP_NOT, OP_SINCE, future_only);
+    Operator op = random_operator(random, OPERATORS, COUNT_OF(OPERATORS), future_only);
     uint32_t right_size = operator_arity(op) == 2 ? random_below(random, size) : 0;
     Formula left = random_formula(random, spec, size - 1 - right_size, future_only);
     if (operator_arity(op) == 2)

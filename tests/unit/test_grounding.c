@@ -183,8 +183,12 @@ static void agrees_with_trying_every_map(void **state) {
     for (size_t round = 0; round < 500; round++) {
         SpecShape shape = SHAPES[round % COUNT_OF(SHAPES)];
         Case test = {.spec = random_spec(&random, shape)};
-        if (shape.oneofs && random_below(&random, 2))
-            vocabulary_add_sibling(&test.spec.vocabulary, "y", shape.booleans + shape.oneofs - 1);
+        if (shape.oneofs && random_below(&random, 2)) {
+            Variable sibling =
+                test.spec.vocabulary.variables.items[shape.booleans + shape.oneofs - 1];
+            sibling.name = "y";
+            vocabulary_add(&test.spec.vocabulary, sibling);
+        }
         VEC_PUSH(test.spec.rules,
                  (Rule){.name = "r", .formula = random_formula(&random, &test.spec, 7, false)});
         if (random_below(&random, 3))

@@ -64,10 +64,9 @@ static void mistakes_get_a_place_and_a_cause(void **state) {
         {"F[3] a", "F takes a range"},
         {"X[1..2] a", "X takes one number"},
         {"WX[!] a", "WX is weak"},
-        {"O[1..2] a", "only X, WX, F and G take bounds"},
-        {"F[1..] a", "expected a number, found ']'"},
-        {"F[1,3] a", "1:3: a range is written 1..3"},
-        {"a U[1..3] b", "1:4: only X, WX, F and G take bounds"},
+        {"O[1..2!] a", "takes no '!'"},
+        {"F[..2] a", "expected a number or '!', found '..'"},
+        {"a W[1..3] b", "1:3: W takes no bounds"},
         {"bool request\nF reqest", "2:3: unknown name 'reqest'; did you mean request?"},
         {"oneof x { red, green } x = gren", "did you mean green?"},
         {"oneof x { red, green } x = blue", "the values are red, green"},
@@ -196,7 +195,9 @@ static void shared_subformulas_do_not_blow_up(void **state) {
 static void sizes_are_limited(void **state) {
     (void)state;
     assert_too_large(repeated("p%zu | ", "", MAX_VARIABLES), "10000 variables");
-    assert_too_large(repeated("rule a ", " ", MAX_RULES + 2), "100000 rules");
+    char *rules = repeated("rule a ", "", MAX_RULES + 1);
+    rules[strlen(rules) - 1] = '\0';
+    assert_too_large(rules, "100000 rules");
     assert_refused("oneof x { 0..99999999999 } x = 0", STATUS_LIMIT, "100000 Booleans and values");
     assert_refused("oneof x, y { 1..60000 } x = 1", STATUS_LIMIT, "100000 Booleans and values");
     assert_refused("X[100001] a", STATUS_LIMIT, "100000 steps");

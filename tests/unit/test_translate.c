@@ -8,6 +8,7 @@
 #include "parsing.h"
 #include "random_spec.h"
 #include "translate/quotient.h"
+#include "translate/translate.h"
 
 #include <string.h>
 

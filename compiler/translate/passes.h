@@ -1,0 +1,17 @@
+/* Translation's passes, in order. */
+#ifndef TRANSLATE_PASSES_H
+#define TRANSLATE_PASSES_H
+
+#include "translate/lower.h"
+
+typedef struct {
+    const Spec *spec;
+    const Rule *rules;
+    size_t count;
+    const Scale *scale; /* NULL for the rules as they are */
+} Job;
+
+/* The job's minimal automaton, unless the budget stops. */
+Dfa run_passes(Job job, Budget *budget);
+
+#endif
