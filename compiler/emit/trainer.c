@@ -2,10 +2,12 @@
 #include "automata/reach.h"
 #include "base/c_text.h"
 #include "emit/c_array.h"
+#include "emit/givens.h"
 #include "emit/layer/engines.h"
 #include "emit/layer/plan.h"
 #include "emit/net.h"
 #include "emit/template.h"
+#include "ltlfc_runtime.h"
 
 #include <string.h>
 
@@ -40,7 +42,7 @@ static void describe_classifiers(Description *description) {
         for (; exclusive && count < first->size; count++)
             add_string_item(&symbols, first->values[count]);
         for (size_t i = 0; !exclusive && i < vocabulary->variables.count; i++) {
-            if (variable_is_boolean(&vocabulary->variables.items[i])) {
+            if (vocabulary->variables.items[i].classifier == index) {
                 add_string_item(&symbols, vocabulary->variables.items[i].name);
                 count++;
             }
@@ -55,12 +57,13 @@ static void describe_classifiers(Description *description) {
            c_array(&description->arrays, "ltlfc_classifier", "classifiers", classifiers));
 }
 
-/* A stream's name heads its column in a data file, so no `oneof` may have this one. */
+/* A stream's name heads its column in a data file, so no other column may have this one. */
 static const char *booleans_name(Description *description) {
     const Vocabulary *vocabulary = description->vocabulary;
     Names taken = {0};
     for (size_t i = 0; i < vocabulary->variables.count; i++)
-        if (!variable_is_boolean(&vocabulary->variables.items[i]))
+        if (vocabulary->variables.items[i].given ||
+            !variable_is_boolean(&vocabulary->variables.items[i]))
             names_intern(&taken, vocabulary->variables.items[i].name);
     const char *name = "image";
     for (size_t n = 2; names_find(&taken, name) != NAME_ABSENT; n++)
@@ -81,8 +84,16 @@ static void describe_stream(Description *description, uint32_t index, uint32_t s
         if (member->classifier != variable->classifier)
             continue;
         VEC_PUSH(variables, i);
-        for (uint32_t k = 0; k < (boolean ? 1 : member->size); k++)
-            VEC_PUSH(columns, member->column + k);
+        if (boolean)
+            VEC_PUSH(columns, member->column);
+    }
+    if (!boolean) { /* under `like`, it may have only some of its classifier's symbols */
+        uint32_t first = first_variable(vocabulary, variable->classifier);
+        for (uint32_t k = 0; k < vocabulary->variables.items[first].size; k++)
+            VEC_PUSH(columns, LTLFC_NO_COLUMN);
+        for (uint32_t value = 0; value < variable->size; value++)
+            columns.items[variable->classes ? variable->classes[value] : value] =
+                variable->column + value;
     }
     Text *arrays = &description->arrays;
     Arena *arena = &description->arena;
@@ -104,6 +115,8 @@ static void describe_streams(Description *description) {
     uint32_t count = 0;
     bool booleans_done = false;
     for (uint32_t i = 0; i < vocabulary->variables.count; i++) {
+        if (vocabulary->variables.items[i].given)
+            continue;
         bool boolean = variable_is_boolean(&vocabulary->variables.items[i]);
         if (!boolean || !booleans_done)
             describe_stream(description, i, count++, &streams);
@@ -170,6 +183,7 @@ static void write_main(Text *out, const Spec *spec, const Dfa *dfa, const EmitOp
     print_source(&source, spec->text, &description.arena);
     describe_classifiers(&description);
     describe_streams(&description);
+    describe_givens(&spec->vocabulary, &description.arrays, &description.fields);
     describe_grounding(&description, spec, dfa, options->notes);
     template_fill(out, "layer/trainer_main.c",
                   (Hole[]){{"name", options->name},
@@ -184,9 +198,25 @@ static void write_main(Text *out, const Spec *spec, const Dfa *dfa, const EmitOp
     arena_free(&description.arena);
 }
 
+static bool check_symbols(const Spec *spec, Error *error) {
+    const Vocabulary *vocabulary = &spec->vocabulary;
+    size_t booleans = 0;
+    for (size_t i = 0; i < vocabulary->variables.count; i++)
+        booleans += variable_is_boolean(&vocabulary->variables.items[i]) &&
+                    !vocabulary->variables.items[i].given;
+    if (booleans > LTLFC_MAX_BOOLEANS)
+        return fail(error, STATUS_LIMIT,
+                    "%s: the spec has %zu Booleans to learn; a trainer's limit is %d. A layer has "
+                    "none: ltlfc emit --target layer",
+                    spec->path, booleans, LTLFC_MAX_BOOLEANS);
+    return vocabulary->classifier_count > 0 ||
+           fail(error, STATUS_INPUT, "%s: the spec has no symbols to learn", spec->path);
+}
+
 bool emit_trainer(const Spec *spec, const EmitOptions *options, Bundle *bundle, Error *error) {
     Dfa dfa;
-    if (!emit_net(options, bundle, error) || !translate_spec(spec, options->limits, &dfa, error))
+    if (!check_symbols(spec, error) || !emit_net(options, bundle, error) ||
+        !translate_spec(spec, options->limits, &dfa, error))
         return false;
     bool ok = dfa_is_satisfiable(&dfa) ||
               fail(error, STATUS_INPUT,

@@ -153,11 +153,12 @@ static void pass_over(const Table *table, const CsvRow *row, const char *why) {
                 row->line, why);
 }
 
+/* A first row of numbers may be data, and so may its like. */
 static bool repeats_header(const Table *table, const CsvRow *row) {
     for (size_t i = 0; i < row->count; i++)
         if (strcmp(row->cells[i], table->header.items[i]) != 0)
             return false;
-    return row->count > 1;
+    return row->count > 1 && !strchr("+-.0123456789", row->cells[row->count - 1][0]);
 }
 
 static bool fail_as_no_text(const Table *table, const char *path, size_t line) {

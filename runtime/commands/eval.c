@@ -1,79 +1,94 @@
 #include "commands/commands.h"
+#include "commands/inference.h"
 #include "data/draw.h"
-#include "data/table.h"
-#include "train/model_file.h"
+#include "data/own_data.h"
 #include "train/results.h"
 
+#include <math.h>
+
 typedef struct {
-    const char *model_path, *data;
-    bool json;
+    Inference inference;
+    bool json, assume_accepted;
     uint64_t seed;
     DrawOptions draw;
-    Compute compute;
-    Model model;
-    TestSet test;
-    Predictions predictions;
 } Job;
 
 static bool load_test_set(Job *job, const ltlfc_spec *spec, Error *error) {
-    if (job->data && job->draw.given)
+    Inference *inference = &job->inference;
+    if (inference->data && job->draw.given)
         return fail(error, STATUS_INPUT,
                     "--data has its own sequences: drop the options that draw them");
-    if (job->data)
-        return table_read(spec, job->data, (TableOptions){.shape = job->model.shape}, &job->test,
-                          NULL, error);
+    if (inference->data)
+        return inference_read_table(
+            inference, spec, job->assume_accepted ? LABELS_ASSUMED : LABELS_AS_WRITTEN, error);
+    if (inference->source_options.given || job->assume_accepted)
+        return fail(error, STATUS_INPUT,
+                    "the options for tables, such as --window, go with --data");
     if (!job->draw.images)
         fputs("the images are synthetic: built-in drawn shapes (--data takes your own)\n", stderr);
     Dataset unused = {0};
     job->draw.sequences = 1; /* the test set does not depend on the training set */
-    bool ok = draw_sets(spec, &job->draw, job->seed, &unused, NULL, &job->test, error);
+    bool ok = draw_sets(spec, &job->draw, job->seed, &unused, NULL, &inference->table.set, error);
     dataset_free(&unused);
-    return ok && model_fits(&job->model, job->test.data.shape, job->model_path, error);
+    return ok;
 }
 
-static bool run(Job *job, const ltlfc_spec *spec, Error *error) {
-    const TestSet *test = &job->test;
-    if (!model_load(&job->model, spec, job->model_path, error) ||
-        !load_test_set(job, spec, error) || !compute_begin(&job->compute, spec, error) ||
-        !predict(&job->model, &job->compute, &test->data, &test->truth, &job->predictions, error))
-        return false;
-    Accuracy accuracy = score_accuracy(&job->predictions, test);
+static void print_scores(const Job *job) {
+    const TestSet *test = &job->inference.table.set;
+    Accuracy accuracy = score_accuracy(&job->inference.predictions, test);
+    double decoded = score_decoded(&job->inference.predictions, test);
     size_t sequences = test->data.sequences.count, images = test->truth.count;
     if (!job->json) {
-        accuracy_print(accuracy);
+        accuracy_print(accuracy, decoded);
         printf("on %zu sequence%s and %zu labelled image%s\n", sequences, plural(sequences), images,
                plural(images));
-        return true;
+        return;
     }
-    json_t *result = accuracy_json(accuracy);
+    json_t *result = accuracy_json(accuracy, decoded);
     json_object_update_new(result, json_pack("{s:I, s:I}", "test_sequences", (json_int_t)sequences,
                                              "test_images", (json_int_t)images));
     json_print(result);
+}
+
+static bool run(Job *job, const ltlfc_spec *spec, Error *error) {
+    Inference *inference = &job->inference;
+    if (!inference_open(inference, error) || !load_test_set(job, spec, error) ||
+        !inference_make_model(inference, spec, error))
+        return false;
+    Request request = {.labelled = &inference->table.set.truth,
+                       .steps = inference->table.set.truth.count > 0 &&
+                                can_decode(&inference->model, &inference->compute),
+                       .condition = GIVEN_LABEL};
+    if (!inference_run(inference, request, error))
+        return false;
+    print_scores(job);
     return true;
 }
 
 Status eval_command(const void *context, int argc, char **argv, Error *error) {
-    Job job = {.seed = 1};
+    Job job = {.seed = 1, .inference.stay = NAN};
+    Inference *inference = &job.inference;
     const Option options[] = {
         {"model", "FILE", "a model.safetensors, from any spec over these symbols",
-         .text = &job.model_path},
-        {"data", "FILE.csv", "labelled sequences; without it, a drawn test set", .text = &job.data},
+         .text = &inference->model_path},
+        {"data", "FILE.csv", "labelled sequences; without it, a drawn test set",
+         .text = &inference->data},
+        assume_accepted_option(&job.assume_accepted),
+        stay_option(&inference->stay),
         {"json", NULL, "print the result as one JSON object", .flag = &job.json},
         {"seed", "N", "decides the drawing (default 1)", .count = &job.seed, .most = INT64_MAX},
         {0},
     };
     CommandLine line = {
         .usage = "TRAINER eval --model FILE [--data FILE.csv] [options]",
-        .summary = "Scores a saved model: on sequences, and on the images that have labels.",
+        .summary = "Scores a saved model: on sequences, and on the steps that have labels.",
         .examples =
             "./trainer eval --model run/model.safetensors --data test.csv\n"
             "./trainer eval --model run/model.safetensors --images mnist --lengths 50..100\n",
-        .tables = {options, draw_option_table(&job.draw), compute_option_table(&job.compute)},
+        .tables = {options, source_option_table(&inference->source_options),
+                   draw_option_table(&job.draw), compute_option_table(&inference->compute)},
     };
     bool ok = options_parse(&line, argc, argv, error) && run(&job, context, error);
-    predictions_free(&job.predictions);
-    compute_end(&job.compute);
-    test_set_free(&job.test);
-    model_free(&job.model);
+    inference_free(inference);
     return ok ? STATUS_OK : error->status;
 }

@@ -15,7 +15,7 @@ static bool export_one(const Model *model, uint32_t c, const char *name, Bundle 
             model->spec->classifier_count > 1 ? arena_format(&arena, "%s_%u", name, c + 1) : name,
         .net = model->nets[c],
         .parameters = model->parameters + model->offsets[c],
-        .format.pixels = model->pixels,
+        .format = model->input.format,
         .templates = model->spec->net->export_templates,
         .classifier = &model->spec->classifiers[c],
     };
@@ -43,11 +43,14 @@ Status export_c_command(const void *context, int argc, char **argv, Error *error
         .examples = "./trainer export-c --model run/model.safetensors --name eye --out src\n",
         .tables = {options},
     };
+    ModelFile file = {0};
     Model model = {0};
     Bundle bundle = {0};
     bool ok = options_parse(&line, argc, argv, error) &&
               (folder || fail(error, STATUS_INPUT, "say where to write: --out DIR")) &&
-              model_load(&model, spec, model_path, error);
+              model_file_open(&file, model_path, error);
+    Samples inputs = model_file_samples(&file);
+    ok = ok && model_restore(&model, spec, &file, &file.input.source, &inputs, error);
     for (uint32_t c = 0; ok && c < spec->classifier_count; c++)
         ok = export_one(&model, c, name, &bundle, error);
     ok = ok && bundle_write(&bundle, folder, error);
@@ -56,5 +59,6 @@ Status export_c_command(const void *context, int argc, char **argv, Error *error
                 bundle.files.items[i + 1]->path);
     bundle_free(&bundle);
     model_free(&model);
+    model_file_close(&file);
     return ok ? STATUS_OK : error->status;
 }

@@ -4,6 +4,7 @@
 #include "data/columns.h"
 #include "data/draw.h"
 #include "data/image_file.h"
+#include "data/words.h"
 
 #include <stdio.h>
 
@@ -62,7 +63,20 @@ static void add_header(Export *job) {
                          (symbols ? symbol_heading : image_heading)(job->spec, s, &job->arena));
         }
     }
+    for (uint32_t g = 0; g < job->spec->given_count; g++) {
+        text_add_char(&job->table, ',');
+        csv_add_cell(&job->table, job->spec->givens[g].name);
+    }
     text_add_char(&job->table, '\n');
+}
+
+static void add_givens(Export *job, size_t step) {
+    for (uint32_t g = 0; g < job->spec->given_count; g++) {
+        const char *const *values = job->spec->givens[g].values;
+        uint32_t value = job->data->givens.items[step * job->spec->given_count + g];
+        text_add_char(&job->table, ',');
+        csv_add_cell(&job->table, values ? values[value] : value ? "1" : "0");
+    }
 }
 
 static void add_step(Export *job, const uint32_t *frames) {
@@ -73,7 +87,7 @@ static void add_step(Export *job, const uint32_t *frames) {
                  FORMATS[job->format]);
         if (!job->written[frames[s]])
             image_encode(bundle_add(job->bundle, "%s", relative), (ImageFormat)job->format,
-                         job->data->shape, job->data->images.items[frames[s]]);
+                         job->data->images.shape, job->data->images.items[frames[s]]);
         job->written[frames[s]] = true;
         text_format(&job->table, ",%s", relative);
     }
@@ -87,6 +101,7 @@ static void add_step(Export *job, const uint32_t *frames) {
         csv_add_cell(&job->table, text_string(&cell));
     }
     text_free(&cell);
+    add_givens(job, (size_t)(frames - job->data->frames.items) / spec->stream_count);
     text_add_char(&job->table, '\n');
 }
 
@@ -112,6 +127,10 @@ static void add_table(Export job, const char *name, const Dataset *data, const I
 static bool export_sets(Export job, const DrawOptions *draw, uint64_t seed, Error *error) {
     if (!job.folder)
         return fail(error, STATUS_INPUT, "say where to write: --out DIR");
+    if (job.spec->signal_count > 0)
+        return fail(error, STATUS_INPUT,
+                    "export-data draws symbols, but cannot invent the signal %s",
+                    job.spec->signals[0].name);
     if (!draw->images)
         fputs("the images are synthetic: built-in drawn shapes (--images DIR takes real ones)\n",
               stderr);

@@ -4,7 +4,8 @@
 #include "ltlfc_runtime.h"
 
 static const Command COMMANDS[] = {
-    {"train", "learn the symbols from labelled sequences of images", train_command},
+    {"train", "learn the symbols from recordings, or from labelled sequences of images",
+     train_command},
     {"predict", "give each sequence of a table its probability, verdict and symbols",
      predict_command},
     {"eval", "score a saved model on labelled sequences", eval_command},
@@ -20,7 +21,8 @@ int ltlfc_trainer_main(const ltlfc_spec *spec, int argc, char **argv) {
         text_add_char(&epilogue, '\n');
     Program program = {
         .name = argc > 0 ? path_base(argv[0]) : spec->name,
-        .summary = "Learns what images mean from the labels that a temporal spec gives sequences.",
+        .summary =
+            "Learns what images and signals mean from the labels that a temporal spec gives sequences.",
         .commands = COMMANDS,
         .epilogue = epilogue.bytes,
         .context = spec,

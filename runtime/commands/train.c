@@ -24,7 +24,7 @@ typedef struct {
     OwnDataOptions own;
     const char *out, *start_path;
     bool json, allow_trivial, resume;
-    Model start; /* from --model */
+    ModelFile start, resumed; /* from --model, and under --out */
     RunFolder folder;
     uint32_t fingerprint; /* of the training set */
     Progress progress;
@@ -37,7 +37,7 @@ static bool read_options(Run *run, int argc, char **argv, Error *error) {
          .text = &run->out},
         {"resume", NULL, "go on from the model in --out, with the same options",
          .flag = &run->resume},
-        {"model", "FILE", "start from this classifier, trained under any spec over these symbols",
+        {"model", "FILE", "start from this classifier of these symbols, or PyTorch state_dict",
          .text = &run->start_path},
         {"json", NULL, "print the result as one JSON object", .flag = &run->json},
         {"head", NULL, "judge sequences by the spec, or by the purely neural baseline",
@@ -46,18 +46,22 @@ static bool read_options(Run *run, int argc, char **argv, Error *error) {
          .count = &training->test_every, .least = 1},
         {"allow-trivial", NULL, "train even if the spec gives every trace the same label",
          .flag = &run->allow_trivial},
+        device_option(&training->compute),
         {0},
     };
+    const Option *own_options = own_data_option_table(&run->own);
     CommandLine line = {
         .usage = "TRAINER train [options]",
-        .summary = "Trains the spec's classifiers on sequences labelled only as accepted or\n"
-                   "rejected, and tests them on images that they have not seen.",
-        .examples = "./trainer train\n"
-                    "./trainer train --images mnist --out run\n"
-                    "./trainer train --images mnist --classes 3,8 --lengths 2..20 --json\n"
-                    "./trainer train --data frames/train.csv --out run --resume\n",
-        .tables = {options, own_data_option_table(&run->own), draw_option_table(&run->draw),
-                   recipe_option_table(&training->recipe),
+        .summary = "Trains the spec's classifiers on sequences labelled as accepted or rejected,\n"
+                   "or on recordings that all follow the spec, and tests them on others.",
+        .examples =
+            "./trainer train\n"
+            "./trainer train --images mnist --out run\n"
+            "./trainer train --images mnist --classes 3,8 --lengths 2..20 --json\n"
+            "./trainer train --data frames/train.csv --out run --resume\n"
+            "./trainer train --data recordings.csv --assume-accepted --window 128 --hop 64\n",
+        .tables = {options, own_options, source_option_table(&run->own.source),
+                   draw_option_table(&run->draw), recipe_option_table(&training->recipe),
                    compute_option_table(&training->compute)},
     };
     if (!options_parse(&line, argc, argv, error))
@@ -69,9 +73,9 @@ static bool read_options(Run *run, int argc, char **argv, Error *error) {
         return fail(
             error, STATUS_INPUT,
             "--data has its own sequences: drop the options that draw them, such as --images");
-    if (!run->own.data && run->own.given)
+    if (!run->own.data && (run->own.given || run->own.source.given))
         return fail(error, STATUS_INPUT,
-                    "--test, --hold-out, --size and --channels go with --data");
+                    "the options for tables, such as --test, --size and --window, go with --data");
     if (run->resume && !run->out)
         return fail(error, STATUS_INPUT, "--resume needs the --out folder of the run");
     return true;
@@ -91,11 +95,14 @@ static bool check_spec(const Run *run, Error *error) {
 
 static bool load_data(Run *run, Error *error) {
     Training *training = &run->training;
-    if (run->start_path && !model_load(&run->start, training->spec, run->start_path, error))
+    if ((run->start_path && !model_file_open(&run->start, run->start_path, error)) ||
+        !source_choose(&run->own.source, &run->start.input.source, &training->source, error))
         return false;
-    if (run->own.data)
-        return own_data_load(training->spec, &run->own, run->start_path ? &run->start.shape : NULL,
-                             training->recipe.seed, &training->train, &training->test, error);
+    if (run->own.data) {
+        training->train.images = model_file_samples(&run->start);
+        OwnData own = {&training->source, &training->train, &training->test, &training->test_names};
+        return own_data_load(training->spec, &run->own, training->recipe.seed, own, error);
+    }
     if (!run->draw.images)
         fputs("the images are synthetic: built-in drawn shapes (--images DIR takes real ones)\n",
               stderr);
@@ -103,29 +110,29 @@ static bool load_data(Run *run, Error *error) {
                      &training->test, error);
 }
 
-static bool adopt_start(Run *run, Error *error) {
-    Model *model = &run->training.model;
-    if (!model_fits(&run->start, model->shape, run->start_path, error))
-        return false;
-    if (run->start.head != model->head)
-        return fail(error, STATUS_INPUT, "%s was trained with another --head", run->start_path);
-    memcpy(model->parameters, run->start.parameters, model->parameter_count * sizeof(float));
-    model->pixels = run->start.pixels;
-    learner_adopt_model(run->training.learner);
-    return true;
+static bool begin(Run *run, Error *error) {
+    Training *training = &run->training;
+    Model start = {0};
+    bool ok = !run->start_path || model_restore(&start, training->spec, &run->start,
+                                                &training->source, &training->train.images, error);
+    if (ok && run->start_path && start.head != (HeadKind)training->head)
+        ok = fail(error, STATUS_INPUT, "%s was trained with another --head", run->start_path);
+    ok = ok && training_begin(training, run->start_path ? &start : NULL, error);
+    model_free(&start);
+    return ok;
 }
 
+/* A fresh run makes its folder only once nothing else can refuse it. */
 static bool prepare(Run *run, Error *error) {
-    if (!training_begin(&run->training, error) || (run->start_path && !adopt_start(run, error)))
-        return false;
-    if (!run->out)
-        return true;
-    if (!run_folder_open(&run->folder, run->out, RESULTS, error))
-        return false;
-    run->fingerprint = dataset_fingerprint(&run->training.train);
+    if (run->out)
+        run->fingerprint = dataset_fingerprint(&run->training.train);
     if (!run->resume)
-        return true;
-    if (!checkpoint_resume(&run->training, run->fingerprint, run->folder.model, error))
+        return begin(run, error) &&
+               (!run->out || run_folder_open(&run->folder, run->out, RESULTS, error));
+    if (!run_folder_open(&run->folder, run->out, RESULTS, error) ||
+        !checkpoint_open(&run->resumed, run->folder.model, &run->training.recipe, error) ||
+        !begin(run, error) ||
+        !checkpoint_resume(&run->training, run->fingerprint, &run->resumed, error))
         return false;
     if (run->training.epochs_done == 0)
         fprintf(stderr, "no epoch was finished, so the run starts again from %s\n",
@@ -178,9 +185,9 @@ static bool run_epochs(Run *run, Error *error) {
     return ok && (training->epochs_done == training->recipe.epochs || stop(run, error));
 }
 
-static bool write_report(Run *run, Accuracy accuracy, Error *error) {
+static bool write_report(Run *run, Result result, Error *error) {
     const char *data = run->own.data ? run->own.data : run->draw.images;
-    return report_write(&run->training, accuracy, data ? data : "synthetic shapes",
+    return report_write(&run->training, result, data ? data : "synthetic shapes",
                         run_folder_file(&run->folder, "report.html"), error);
 }
 
@@ -188,16 +195,23 @@ static bool finish(Run *run, double started, Error *error) {
     Training *training = &run->training;
     Accuracy accuracy = training->history[training->epochs_done - 1].test;
     /* A resumed run may have had no epoch left, and so no test on this command's test set. */
-    if (run->resume && !training_test(training, &accuracy, error))
+    if (run->resume && !training_test(training, true, &accuracy, error))
         return false;
-    if (run->out &&
-        !(write_metrics(training, run->out, error) && write_report(run, accuracy, error)))
-        return false;
+    Diagnosis diagnosis = {0};
     Result result = {.accuracy = accuracy,
-                     .seconds = clock_seconds() - started,
+                     .decoded = score_decoded(&training->predictions, &training->test),
+                     .diagnosis = &diagnosis,
                      .synthetic = !run->draw.images && !run->own.data};
-    result_print(training, result, run->json);
-    return true;
+    bool ok = diagnose(training, accuracy, &diagnosis, error) &&
+              (!run->out ||
+               (write_metrics(training, run->out, error) && write_report(run, result, error)));
+    for (size_t i = 0; ok && i < diagnosis.findings.count; i++)
+        fprintf(stderr, "warning: %s\n", diagnosis.findings.items[i]);
+    result.seconds = clock_seconds() - started;
+    if (ok)
+        result_print(training, result, run->json);
+    diagnosis_free(&diagnosis);
+    return ok;
 }
 
 Status train_command(const void *context, int argc, char **argv, Error *error) {
@@ -207,7 +221,8 @@ Status train_command(const void *context, int argc, char **argv, Error *error) {
               load_data(&run, error) && prepare(&run, error) && run_epochs(&run, error) &&
               finish(&run, started, error);
     training_free(&run.training);
-    model_free(&run.start);
+    model_file_close(&run.start);
+    model_file_close(&run.resumed);
     run_folder_close(&run.folder);
     return ok ? STATUS_OK : error->status;
 }

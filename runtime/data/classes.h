@@ -2,7 +2,7 @@
 #ifndef DATA_CLASSES_H
 #define DATA_CLASSES_H
 
-#include "data/dataset.h"
+#include "data/samples.h"
 
 enum { CLASS_COUNT = 256, SHAPE_COUNT = 32 };
 
@@ -14,11 +14,11 @@ typedef struct {
     VEC(uint32_t) images;
 } ImageClass;
 
-/* Reads one part of a folder laid out like MNIST's, gzipped or not. Sets data->shape. */
-bool idx_read(const char *folder, Part part, ImageClass classes[CLASS_COUNT], Dataset *data,
+/* Reads one part of a folder laid out like MNIST's, gzipped or not. Sets samples->shape. */
+bool idx_read(const char *folder, Part part, ImageClass classes[CLASS_COUNT], Samples *samples,
               Error *error);
 
-/* Draws one part of the built-in data set, the same on every call. Sets data->shape. */
-bool shapes_draw(Part part, ImageClass classes[CLASS_COUNT], Dataset *data, Error *error);
+/* Draws one part of the built-in data set, the same on every call. Sets samples->shape. */
+bool shapes_draw(Part part, ImageClass classes[CLASS_COUNT], Samples *samples, Error *error);
 
 #endif

@@ -1,7 +1,5 @@
 #include "data/columns.h"
 
-#include "base/names.h"
-
 #include <string.h>
 #include <strings.h>
 
@@ -13,145 +11,154 @@ const char *image_heading(const ltlfc_spec *spec, uint32_t stream, Arena *arena)
     return taken ? arena_format(arena, "%s_image", name) : name;
 }
 
-const char *symbol_heading(const ltlfc_spec *spec, uint32_t stream, Arena *arena) {
-    return spec->stream_count == 1 ? "symbol"
-                                   : arena_format(arena, "%s_symbol", spec->streams[stream].name);
+bool columns_are_named(const ltlfc_spec *spec, const CsvRow *row) {
+    bool streams = true;
+    for (uint32_t s = 0; s < spec->stream_count; s++)
+        streams &= csv_column(row, spec->streams[s].name) != CSV_NO_COLUMN;
+    return csv_column(row, "recording") != CSV_NO_COLUMN ||
+           (row->count > 1 && (streams || csv_column(row, "sequence") != CSV_NO_COLUMN));
 }
 
-typedef struct {
-    const CsvRow *header;
-    bool *used;
-    Text missing;
-    const char *repeated;
-} Search;
-
-static size_t take_column(Search *search, const char *heading, bool needed) {
-    const CsvRow *header = search->header;
+static size_t take_column(const CsvRow *header, const char *heading, bool *used) {
     size_t column = csv_column(header, heading);
-    if (column == CSV_NO_COLUMN || search->used[column]) {
-        if (needed)
-            text_format(&search->missing, "%s%s", search->missing.length ? ", " : "", heading);
+    if (column == CSV_NO_COLUMN || used[column])
         return CSV_NO_COLUMN;
-    }
-    for (size_t other = column + 1; other < header->count; other++)
-        if (strcmp(header->cells[other], header->cells[column]) == 0)
-            search->repeated = heading;
-    search->used[column] = true;
+    used[column] = true;
     return column;
 }
 
-/* A lone stream's images may also stand under its variable's name. */
-static size_t take_image_column(Search *search, const ltlfc_spec *spec, uint32_t stream,
-                                Arena *arena) {
-    const char *heading = image_heading(spec, stream, arena), *name = spec->streams[stream].name;
-    size_t column = take_column(search, heading, false);
-    if (column == CSV_NO_COLUMN && spec->stream_count == 1 && !csv_same_name(name, "symbol"))
-        column = take_column(search, name, false);
-    return column == CSV_NO_COLUMN ? take_column(search, heading, true) : column;
+size_t take_track_column(const CsvRow *header, const Track *track, bool *used) {
+    size_t column = take_column(header, track->heading, used);
+    if (column != CSV_NO_COLUMN || !track_is_label(track))
+        return column;
+    Text heading = {0};
+    text_format(&heading, "%ss", track->heading);
+    column = take_column(header, heading.bytes, used);
+    text_free(&heading);
+    return column;
 }
 
-static bool report(const Search *search, Error *error) {
-    const CsvRow *header = search->header;
-    if (search->repeated)
-        return fail(error, STATUS_INPUT, "%s:%zu: two columns are headed %s", header->path,
-                    header->line, search->repeated);
-    if (search->missing.length > 0) {
-        Text found = {0};
-        csv_describe(&found, header);
-        error_set(error, STATUS_INPUT, "%s:%zu: the header lacks %s; its columns are: %s",
-                  header->path, header->line, search->missing.bytes, text_string(&found));
-        text_free(&found);
-        return false;
+typedef struct {
+    const ltlfc_spec *spec;
+    const CsvRow *header;
+    Columns *columns;
+    bool *used;
+    Text missing;
+    Arena arena;
+} Search;
+
+static void note_missing(Search *search, const char *heading) {
+    text_format(&search->missing, "%s%s", search->missing.length ? ", " : "", heading);
+}
+
+/* Under its variable's name alone, a stream's files may be of either kind. */
+static size_t take_files(Search *search, uint32_t stream) {
+    const char *name = search->spec->streams[stream].name;
+    bool alone = search->spec->stream_count == 1;
+    const struct {
+        const char *heading;
+        RowKind rows;
+    } choices[] = {
+        {alone ? "image" : arena_format(&search->arena, "%s_image", name), ROWS_NAME_IMAGES},
+        {alone ? "recording" : arena_format(&search->arena, "%s_recording", name),
+         ROWS_NAME_RECORDINGS},
+        {name, ROWS_NAME_FILES},
+    };
+    for (size_t i = 0; i < COUNT_OF(choices) - (alone && csv_same_name(name, "symbol")); i++) {
+        size_t column = take_column(search->header, choices[i].heading, search->used);
+        if (column != CSV_NO_COLUMN && choices[i].rows != ROWS_NAME_FILES)
+            search->columns->rows = choices[i].rows;
+        if (column != CSV_NO_COLUMN)
+            return column;
     }
+    return CSV_NO_COLUMN;
+}
+
+/* The numbers of one stream among several are headed with its name: x_1, x_2... */
+static const char *number_prefix(Search *search, uint32_t stream) {
+    const ltlfc_spec *spec = search->spec;
+    return spec->stream_count == 1
+               ? ""
+               : arena_format(&search->arena, "%s_", spec->streams[stream].name);
+}
+
+static bool has_numbers(Search *search, uint32_t stream) {
+    const char *prefix = number_prefix(search, stream);
+    for (size_t i = 0; i < search->header->count; i++)
+        if (!search->used[i] && strncasecmp(search->header->cells[i], prefix, strlen(prefix)) == 0)
+            return true;
+    return false;
+}
+
+static void take_named_columns(Search *search, const Tracks *tracks) {
+    const ltlfc_spec *spec = search->spec;
+    Columns *columns = search->columns;
+    columns->sequence = take_column(search->header, "sequence", search->used);
+    columns->label = take_column(search->header, "label", search->used);
+    bool files = false, numbers = true;
+    for (uint32_t s = 0; s < spec->stream_count; s++)
+        files |= (columns->files[s] = take_files(search, s)) != CSV_NO_COLUMN;
+    for (size_t i = 0; i < tracks->count; i++)
+        columns->tracks[i] = take_track_column(search->header, &tracks->items[i], search->used);
+    for (uint32_t s = 0; s < spec->stream_count; s++)
+        numbers &= has_numbers(search, s);
+    if (columns->sequence == CSV_NO_COLUMN && (!files || columns->rows == ROWS_NAME_IMAGES))
+        note_missing(search, "sequence");
+    else if (!files && numbers)
+        columns->rows = ROWS_HOLD_NUMBERS;
+    else if (columns->sequence == CSV_NO_COLUMN)
+        columns->rows = ROWS_NAME_RECORDINGS;
+    for (uint32_t s = 0; s < spec->stream_count && columns->rows != ROWS_HOLD_NUMBERS; s++)
+        if (columns->files[s] == CSV_NO_COLUMN)
+            note_missing(search, image_heading(spec, s, &search->arena));
+}
+
+static bool check_header(const Search *search, Error *error) {
+    const CsvRow *header = search->header;
     for (size_t i = 0; i < header->count; i++)
-        if (!search->used[i])
+        for (size_t other = i + 1; search->used[i] && other < header->count; other++)
+            if (strcmp(header->cells[other], header->cells[i]) == 0)
+                return fail(error, STATUS_INPUT, "%s:%zu: two columns are headed %s", header->path,
+                            header->line, header->cells[i]);
+    if (search->missing.length == 0)
+        return true;
+    Text found = {0};
+    csv_describe(&found, header);
+    error_set(error, STATUS_INPUT, "%s:%zu: the header lacks %s; its columns are: %s%s",
+              header->path, header->line, search->missing.bytes, text_string(&found),
+              search->spec->stream_count == 1
+                  ? ". A table with a row for each sequence has a column named recording"
+                  : "");
+    text_free(&found);
+    return false;
+}
+
+bool columns_find(const ltlfc_spec *spec, const Tracks *tracks, const CsvRow *header,
+                  Channels *channels, Columns *columns, Error *error) {
+    *columns = (Columns){.files = allocate(spec->stream_count, sizeof *columns->files),
+                         .numbers = allocate(spec->stream_count, sizeof *columns->numbers),
+                         .tracks = allocate(tracks->count, sizeof *columns->tracks),
+                         .stream_count = spec->stream_count};
+    Search search = {.spec = spec, .header = header, .columns = columns};
+    search.used = arena_allocate(&search.arena, header->count, sizeof(bool));
+    take_named_columns(&search, tracks);
+    bool ok = check_header(&search, error);
+    for (uint32_t s = 0; ok && s < spec->stream_count && columns->rows == ROWS_HOLD_NUMBERS; s++)
+        ok = channels_find(channels, header, number_prefix(&search, s), search.used,
+                           &columns->numbers[s], error);
+    for (size_t i = 0; ok && i < header->count; i++)
+        if (!search.used[i])
             fprintf(stderr, "%s:%zu: warning: the column '%s' is not used\n", header->path,
                     header->line, header->cells[i]);
-    return true;
-}
-
-bool columns_find(const ltlfc_spec *spec, const CsvRow *header, bool needs_label, Arena *arena,
-                  Columns *columns, Error *error) {
-    Search search = {.header = header, .used = arena_allocate(arena, header->count, sizeof(bool))};
-    columns->sequence = take_column(&search, "sequence", true);
-    columns->label = take_column(&search, "label", needs_label);
-    columns->images = arena_allocate(arena, spec->stream_count, sizeof *columns->images);
-    columns->symbols = arena_allocate(arena, spec->stream_count, sizeof *columns->symbols);
-    for (uint32_t stream = 0; stream < spec->stream_count; stream++)
-        columns->images[stream] = take_image_column(&search, spec, stream, arena);
-    for (uint32_t stream = 0; stream < spec->stream_count; stream++)
-        columns->symbols[stream] = take_column(&search, symbol_heading(spec, stream, arena), false);
-    bool ok = report(&search, error);
     text_free(&search.missing);
+    arena_free(&search.arena);
     return ok;
 }
 
-bool parse_label(const char *cell, bool *accepted, Error *error) {
-    static const char *const SPELLINGS[][2] = {
-        {"0", "1"},           {"0.0", "1.0"},           {"0.00", "1.00"}, {"0,0", "1,0"},
-        {"0,00", "1,00"},     {"false", "true"},        {"f", "t"},       {"no", "yes"},
-        {"reject", "accept"}, {"rejected", "accepted"}, {"n", "y"},
-    };
-    for (size_t i = 0; i < COUNT_OF(SPELLINGS); i++) {
-        *accepted = strcasecmp(cell, SPELLINGS[i][1]) == 0;
-        if (*accepted || strcasecmp(cell, SPELLINGS[i][0]) == 0)
-            return true;
-    }
-    return fail(error, STATUS_INPUT,
-                "'%s' is not a label; write 1 or 0, true or false, yes or no, accepted or rejected",
-                cell);
-}
-
-/* Letter case matters only where it tells two symbols apart. */
-static bool find_symbol(const ltlfc_classifier *classifier, const char *name, uint32_t *symbol,
-                        Error *error) {
-    size_t alike = 0;
-    for (uint32_t k = 0; k < classifier->symbol_count; k++) {
-        if (strcasecmp(classifier->symbols[k], name) != 0)
-            continue;
-        *symbol = k;
-        alike++;
-        if (strcmp(classifier->symbols[k], name) == 0)
-            return true;
-    }
-    if (alike == 1)
-        return true;
-    const char *close = suggest_name(name, classifier->symbols, classifier->symbol_count);
-    return fail(error, STATUS_INPUT, "the spec has no symbol '%s'; %s %s%s", name,
-                close ? "did you mean" : "one that it has is",
-                close ? close : classifier->symbols[0], close ? "?" : "");
-}
-
-bool parse_reading(const ltlfc_classifier *classifier, const char *cell, Reading *reading,
-                   Error *error) {
-    cell += cell[0] == '\''; /* spreadsheets, and csv_add_cell, mark text so */
-    uint32_t symbol;
-    if (find_symbol(classifier, cell, &symbol, error)) {
-        *reading = classifier->exclusive ? symbol : (Reading)1 << symbol;
-        return true;
-    }
-    *reading = 0;
-    if (classifier->exclusive || strcmp(cell, "-") == 0)
-        return !classifier->exclusive;
-    char *names = copy_string(cell), *rest = NULL;
-    bool ok = true;
-    for (char *name = names; ok && (name = strtok_r(name, ",;", &rest)); name = NULL) {
-        name += strspn(name, " ");
-        for (size_t end = strlen(name); end > 0 && name[end - 1] == ' ';)
-            name[--end] = '\0';
-        ok = find_symbol(classifier, name, &symbol, error);
-        *reading |= ok ? (Reading)1 << symbol : 0;
-    }
-    free(names);
-    return ok;
-}
-
-void add_reading_text(Text *out, const ltlfc_classifier *classifier, Reading reading) {
-    if (classifier->exclusive || reading == 0) {
-        text_add(out, classifier->exclusive ? classifier->symbols[reading] : "-");
-        return;
-    }
-    for (; reading != 0; reading &= reading - 1)
-        text_format(out, "%s%s", classifier->symbols[__builtin_ctzll(reading)],
-                    reading & (reading - 1) ? "," : "");
+void columns_free(Columns *columns) {
+    for (size_t s = 0; s < columns->stream_count; s++)
+        free(columns->numbers[s].items);
+    free(columns->numbers);
+    free(columns->files);
+    free(columns->tracks);
 }

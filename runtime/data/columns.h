@@ -1,30 +1,39 @@
-/* The columns of a sequence table, and the words in its cells. */
+/* The columns of a sequence table, which also say what one of its rows is. */
 #ifndef DATA_COLUMNS_H
 #define DATA_COLUMNS_H
 
-#include "base/csv.h"
-#include "data/dataset.h"
+#include "data/channels.h"
+#include "data/tracks.h"
+
+typedef enum {
+    ROWS_NAME_FILES,      /* one of the next two; the first row tells which */
+    ROWS_NAME_IMAGES,     /* a row is a step */
+    ROWS_NAME_RECORDINGS, /* a row is a sequence */
+    ROWS_HOLD_NUMBERS,    /* a row is a step, or a sample of a signal */
+} RowKind;
 
 /* Positions in a row; CSV_NO_COLUMN where an optional one is absent. */
 typedef struct {
+    RowKind rows;
     size_t sequence, label;
-    size_t *images, *symbols; /* by stream */
+    size_t *files;      /* by stream */
+    Positions *numbers; /* by stream, in place of files */
+    size_t *tracks;     /* by track */
+    size_t stream_count;
 } Columns;
 
-/* The headings that we write for a stream; they live in the arena. */
+/* The heading that we write for a stream; it lives in the arena. */
 const char *image_heading(const ltlfc_spec *spec, uint32_t stream, Arena *arena);
-const char *symbol_heading(const ltlfc_spec *spec, uint32_t stream, Arena *arena);
 
-/* Warns of columns that nothing reads. The positions live in the arena. */
-bool columns_find(const ltlfc_spec *spec, const CsvRow *header, bool needs_label, Arena *arena,
-                  Columns *columns, Error *error);
+/* Whether a row near the top of a table is its header. */
+bool columns_are_named(const ltlfc_spec *spec, const CsvRow *row);
 
-/* 1/0, true/false, yes/no, accepted/rejected and their like, in any letter case. */
-bool parse_label(const char *cell, bool *accepted, Error *error);
+/* Warns of columns that nothing reads. Release the result even after a failure. */
+bool columns_find(const ltlfc_spec *spec, const Tracks *tracks, const CsvRow *header,
+                  Channels *channels, Columns *columns, Error *error);
+void columns_free(Columns *columns);
 
-/* A symbol's name; for Booleans, those that hold joined by commas, or "-" for none. */
-bool parse_reading(const ltlfc_classifier *classifier, const char *cell, Reading *reading,
-                   Error *error);
-void add_reading_text(Text *out, const ltlfc_classifier *classifier, Reading reading);
+/* The track's column among those not yet `used`, which it joins. */
+size_t take_track_column(const CsvRow *header, const Track *track, bool *used);
 
 #endif

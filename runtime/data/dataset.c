@@ -1,21 +1,6 @@
 #include "data/dataset.h"
 
-enum { BLOCK_BYTES = 1 << 20 };
-
-uint8_t *dataset_add_image(Dataset *data, Error *error) {
-    size_t bytes = shape_size(data->shape), per_block = BLOCK_BYTES / bytes + 1;
-    if (data->room == 0) {
-        uint8_t *block = allocate_large(per_block, bytes, "the images", error);
-        if (!block)
-            return NULL;
-        VEC_PUSH(data->blocks, block);
-        data->room = per_block;
-    }
-    uint8_t *pixels = data->blocks.items[data->blocks.count - 1] + (per_block - data->room) * bytes;
-    data->room--;
-    VEC_PUSH(data->images, pixels);
-    return pixels;
-}
+#include <string.h>
 
 uint32_t dataset_longest(const Dataset *data) {
     uint32_t longest = 0;
@@ -25,14 +10,41 @@ uint32_t dataset_longest(const Dataset *data) {
     return longest;
 }
 
+void dataset_copy_sequence(Dataset *to, const Dataset *from, size_t sequence,
+                           const ltlfc_spec *spec) {
+    Sequence original = from->sequences.items[sequence], copy = original;
+    size_t first_step = original.first / spec->stream_count, steps = original.length;
+    copy.first = (uint32_t)to->frames.count;
+    VEC_PUSH(to->sequences, copy);
+    for (size_t i = 0; i < steps * spec->stream_count; i++)
+        VEC_PUSH(to->frames, from->frames.items[original.first + i]);
+    for (size_t i = 0; i < steps * spec->given_count; i++)
+        VEC_PUSH(to->givens, from->givens.items[first_step * spec->given_count + i]);
+    for (size_t i = 0; i < steps && from->marks.count > 0; i++)
+        VEC_PUSH(to->marks, from->marks.items[first_step + i]);
+}
+
+uint32_t *labels_by_frame(const Dataset *data, const ImageLabels *labels, const ltlfc_spec *spec) {
+    size_t images = data->images.count, slots = spec->classifier_count * images;
+    uint32_t *by_image = memset(allocate(slots, sizeof *by_image), 0xff, slots * sizeof *by_image);
+    for (uint32_t i = 0; i < labels->count; i++)
+        by_image[labels->items[i].classifier * images + labels->items[i].image] = i;
+    uint32_t *by_frame = allocate(data->frames.count, sizeof *by_frame);
+    for (size_t frame = 0; frame < data->frames.count; frame++) {
+        uint32_t classifier = spec->streams[frame % spec->stream_count].classifier;
+        by_frame[frame] = by_image[classifier * images + data->frames.items[frame]];
+    }
+    free(by_image);
+    return by_frame;
+}
+
 void dataset_free(Dataset *data) {
-    for (size_t i = 0; i < data->blocks.count; i++)
-        free(data->blocks.items[i]);
-    free(data->blocks.items);
-    free(data->images.items);
+    samples_free(&data->images);
     free(data->frames.items);
     free(data->sequences.items);
-    free(data->given.items);
+    free(data->givens.items);
+    free(data->marks.items);
+    free(data->labels.items);
     *data = (Dataset){0};
 }
 

@@ -1,17 +1,14 @@
-/* Labelled sequences of images: all that a learner sees. */
+/* Labelled sequences of inputs: all that a learner sees. An input is called an image whatever it
+ * is. */
 #ifndef DATA_DATASET_H
 #define DATA_DATASET_H
 
-#include "base/memory.h"
+#include "data/samples.h"
 #include "ltlfc_runtime.h"
-#include "nn/shape.h"
 
-enum {
-    MAX_IMAGE_SIDE = 512,
-    MAX_SEQUENCE_LENGTH = 100000,
-    MAX_FRAMES = 100000000,
-    MAX_BOOLEANS = 64, /* in a trainer's spec, so that a Reading holds them all */
-};
+enum { MAX_SEQUENCE_LENGTH = 100000, MAX_FRAMES = 100000000 };
+
+#define NO_LABEL UINT32_MAX
 
 /* What an image shows: a symbol's number, or for Booleans a bit for each symbol that holds. */
 typedef uint64_t Reading;
@@ -28,17 +25,23 @@ typedef struct {
     uint32_t first; /* its frames are [length][streams], from this one */
     uint32_t length;
     bool accepted;
+    bool unlabelled; /* then `accepted` means nothing */
 } Sequence;
 
-/* Zero is empty. Set the shape before adding an image. */
+/* What is known of the automaton after a step; NO_LABEL where nothing is. */
 typedef struct {
-    Shape shape;
-    VEC(const uint8_t *) images; /* the table: each image once, however many frames show it */
-    VEC(uint32_t) frames;        /* numbers in the table */
+    uint32_t verdict; /* 1 if the trace so far is accepted, else 0 */
+    uint32_t state;
+} Mark;
+
+/* Zero is empty. A sequence's first step is number first / streams. */
+typedef struct {
+    Samples images;       /* the table: each image once, however many frames show it */
+    VEC(uint32_t) frames; /* numbers in the table */
     VEC(Sequence) sequences;
-    ImageLabels given;     /* the few image labels that the learner may use; usually none */
-    VEC(uint8_t *) blocks; /* own the pixels */
-    size_t room;           /* images that the last block has yet to hold */
+    VEC(uint32_t) givens; /* [step][the spec's givens]: their values */
+    VEC(Mark) marks;      /* by step, or none at all */
+    ImageLabels labels;   /* those that the learner may use; usually none */
 } Dataset;
 
 /* A test set with what its images really show. That is for scoring, so it is no part of the
@@ -48,11 +51,15 @@ typedef struct {
     ImageLabels truth;
 } TestSet;
 
-/* Adds a black image at the end of the table and returns its pixels, which never move. */
-uint8_t *dataset_add_image(Dataset *data, Error *error);
-
 /* The most steps in a sequence. */
 uint32_t dataset_longest(const Dataset *data);
+
+/* Appends one of `from`'s sequences to a set that has the same table of images. */
+void dataset_copy_sequence(Dataset *to, const Dataset *from, size_t sequence,
+                           const ltlfc_spec *spec);
+
+/* For each frame, the number of its label among these, or NO_LABEL. Release with free. */
+uint32_t *labels_by_frame(const Dataset *data, const ImageLabels *labels, const ltlfc_spec *spec);
 
 void dataset_free(Dataset *data);
 void test_set_free(TestSet *test);

@@ -157,8 +157,7 @@ static bool make_plan(Plan *plan, Error *error) {
         return fail(error, STATUS_INPUT, "--split needs --sampling all");
     if (options->sampling == SAMPLING_ALL && options->frequencies)
         return fail(error, STATUS_INPUT, "--frequencies needs --sampling balanced or uniform");
-    return check_symbols(plan->source.spec, error) && read_lengths(plan, error) &&
-           read_classes(plan, error) && read_frequencies(plan, error);
+    return read_lengths(plan, error) && read_classes(plan, error) && read_frequencies(plan, error);
 }
 
 /* Lists every trace, and keeps this part's share of them in a random order. */
@@ -232,8 +231,9 @@ static bool load_images(const Plan *plan, Part part, Renderer *renderer, Error *
     if (plan->options->swap_images)
         part = part == PART_TRAIN ? PART_TEST : PART_TRAIN;
     if (plan->options->images)
-        return idx_read(plan->options->images, part, renderer->classes, renderer->data, error);
-    return shapes_draw(part, renderer->classes, renderer->data, error);
+        return idx_read(plan->options->images, part, renderer->classes, &renderer->data->images,
+                        error);
+    return shapes_draw(part, renderer->classes, &renderer->data->images, error);
 }
 
 static bool draw_part(const Plan *plan, Part part, Dataset *data, ImageLabels *truth,
@@ -261,7 +261,7 @@ bool draw_sets(const ltlfc_spec *spec, const DrawOptions *options, uint64_t seed
     bool ok = make_plan(&plan, error) && draw_part(&plan, PART_TRAIN, train, train_truth, error) &&
               draw_part(&plan, PART_TEST, &test->data, &test->truth, error);
     arena_free(&plan.arena);
-    if (ok && memcmp(&train->shape, &test->data.shape, sizeof train->shape) != 0)
+    if (ok && !shapes_equal(train->images.shape, test->data.images.shape))
         return fail(error, STATUS_INPUT, "the training and test images in %s differ in size",
                     options->images);
     return ok;

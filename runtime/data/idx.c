@@ -142,17 +142,17 @@ static bool check_headers(const IdxFile *images, const IdxFile *labels, Shape *s
     return true;
 }
 
-static bool read_images(IdxFile *images, IdxFile *labels, ImageClass *classes, Dataset *data,
+static bool read_images(IdxFile *images, IdxFile *labels, ImageClass *classes, Samples *samples,
                         Error *error) {
-    size_t bytes = shape_size(data->shape);
+    size_t bytes = shape_size(samples->shape);
     uint8_t *unwanted = allocate(bytes, 1);
     bool ok = true;
     for (uint32_t i = 0; ok && i < images->dimensions[0]; i++) {
         uint8_t label, *pixels = unwanted;
         ok = read_bytes(labels, &label, 1, error);
         if (ok && classes[label].wanted) {
-            VEC_PUSH(classes[label].images, (uint32_t)data->images.count);
-            pixels = dataset_add_image(data, error);
+            VEC_PUSH(classes[label].images, (uint32_t)samples->count);
+            pixels = samples_add(samples, error);
         }
         ok = ok && pixels && read_bytes(images, pixels, bytes, error);
     }
@@ -169,13 +169,13 @@ static bool check_classes(const IdxFile *labels, const ImageClass *classes, Erro
     return true;
 }
 
-bool idx_read(const char *folder, Part part, ImageClass classes[CLASS_COUNT], Dataset *data,
+bool idx_read(const char *folder, Part part, ImageClass classes[CLASS_COUNT], Samples *samples,
               Error *error) {
     IdxFile images = {0}, labels = {0};
     bool ok = open_file(&images, folder, part, "images", error) &&
               open_file(&labels, folder, part, "labels", error) &&
-              check_headers(&images, &labels, &data->shape, error) &&
-              read_images(&images, &labels, classes, data, error) &&
+              check_headers(&images, &labels, &samples->shape, error) &&
+              read_images(&images, &labels, classes, samples, error) &&
               check_classes(&labels, classes, error);
     close_file(&images);
     close_file(&labels);

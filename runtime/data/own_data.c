@@ -1,87 +1,75 @@
 #include "data/own_data.h"
 
 #include "base/random.h"
-#include "data/table.h"
 
-#include <string.h>
+enum { DEFAULT_HOLD_OUT = 20, HOLD_OUT_PURPOSE = 0x686f6c64 };
 
-enum { DEFAULT_SIDE = 28, DEFAULT_HOLD_OUT = 20, HOLD_OUT_PURPOSE = 0x686f6c64 };
+/* Each kind of sequence is held out in the same share, so that a small test set has them all. */
+typedef enum { REJECTED, ACCEPTED, UNLABELLED, ANNOTATED, KIND_COUNT } Kind;
+
+Option assume_accepted_option(bool *flag) {
+    return (Option){"assume-accepted", NULL, "label as accepted each sequence that has no label",
+                    .flag = flag};
+}
 
 const Option *own_data_option_table(OwnDataOptions *options) {
     *options = (OwnDataOptions){
         .hold_out = DEFAULT_HOLD_OUT,
         .table =
             {
-                {"data", "FILE.csv", "your own sequences: columns sequence, label and image",
+                {"data", "FILE.csv", "your own table: a row for each recording, or for each step",
                  .text = &options->data},
                 {"test", "FILE.csv", "sequences to test on (default: some of --data, held out)",
                  .text = &options->test, .given = &options->given},
                 {"hold-out", "PERCENT", "of the sequences, without --test (default: 20)",
-                 .count = &options->hold_out, .least = 1, .most = 90, .given = &options->given},
-                {"size", "WxH", "what your images are resized to (default: 28x28)",
-                 .text = &options->size, .given = &options->given},
-                {"channels", "1|3", "grey or colour (default: colour if any image has it)",
-                 .count = &options->channels, .least = 1, .most = 3, .given = &options->given},
+                 .count = &options->hold_out, .most = 90, .given = &options->given},
+                assume_accepted_option(&options->assume_accepted),
             },
     };
+    options->table[3].given = &options->given;
     return options->table;
 }
 
-static bool parse_size(const char *text, Shape *shape, Error *error) {
-    char *width_text = copy_string(text), *cross = strpbrk(width_text, "xX");
-    if (cross)
-        *cross = '\0';
-    uint64_t width, height;
-    bool ok = parse_count(width_text, &width) &&
-              parse_count(cross ? cross + 1 : width_text, &height) && width > 0 && height > 0;
-    free(width_text);
-    if (!ok)
-        return fail(error, STATUS_INPUT, "--size takes a width and a height, as in 32x24, not '%s'",
-                    text);
-    if (width > MAX_IMAGE_SIDE || height > MAX_IMAGE_SIDE)
-        return fail(error, STATUS_LIMIT, "--size %s passes the limit of %d on each side", text,
-                    MAX_IMAGE_SIDE);
-    shape->width = (uint32_t)width;
-    shape->height = (uint32_t)height;
-    return true;
+/* Where only some recordings have labelled steps, those are a kind of their own. */
+static Kind *sort_into_kinds(const ltlfc_spec *spec, const Table *table) {
+    const Dataset *data = &table->set.data;
+    uint32_t *known = labels_by_frame(data, &table->set.truth, spec);
+    Kind *kinds = allocate(data->sequences.count, sizeof *kinds);
+    size_t annotated = 0;
+    for (size_t i = 0; i < data->sequences.count && table->recordings; i++) {
+        Sequence sequence = data->sequences.items[i];
+        for (size_t f = 0; f < (size_t)sequence.length * spec->stream_count; f++)
+            kinds[i] = known[sequence.first + f] == NO_LABEL ? kinds[i] : ANNOTATED;
+        annotated += kinds[i] == ANNOTATED;
+    }
+    for (size_t i = 0; i < data->sequences.count; i++) {
+        Sequence sequence = data->sequences.items[i];
+        if (kinds[i] != ANNOTATED || annotated == data->sequences.count)
+            kinds[i] = sequence.unlabelled ? UNLABELLED : sequence.accepted ? ACCEPTED : REJECTED;
+    }
+    free(known);
+    return kinds;
 }
 
-static bool choose_shape(const OwnDataOptions *options, const Shape *fixed, Shape *shape,
-                         Error *error) {
-    *shape = fixed ? *fixed : (Shape){0, DEFAULT_SIDE, DEFAULT_SIDE};
-    if (options->channels == 2)
-        return fail(error, STATUS_INPUT, "--channels takes 1 or 3");
-    if (options->channels)
-        shape->channels = (uint32_t)options->channels;
-    return !options->size || parse_size(options->size, shape, error);
-}
-
-/* The same share of each label, so that a small test set has both. */
-static bool *choose_held_out(const Dataset *data, uint64_t percent, uint64_t seed) {
-    uint32_t count = (uint32_t)data->sequences.count, *order = allocate(count, sizeof *order);
-    uint64_t totals[2] = {0}, taken[2] = {0};
+/* Shares are rounded up, except that of the annotated recordings, which are precious. */
+static bool *choose_held_out(const Kind *kinds, uint32_t count, uint64_t percent, uint64_t seed) {
+    uint32_t *order = allocate(count, sizeof *order);
+    uint64_t totals[KIND_COUNT] = {0}, taken[KIND_COUNT] = {0};
     for (uint32_t i = 0; i < count; i++) {
         order[i] = i;
-        totals[data->sequences.items[i].accepted]++;
+        totals[kinds[i]]++;
     }
     Random random = random_seeded(seed, HOLD_OUT_PURPOSE);
     random_shuffle(&random, order, count);
     bool *held = allocate(count, sizeof *held);
     for (uint32_t i = 0; i < count; i++) {
-        bool label = data->sequences.items[order[i]].accepted;
-        held[order[i]] =
-            100 * taken[label] < percent * totals[label] && taken[label] + 1 < totals[label];
-        taken[label] += held[order[i]];
+        Kind kind = kinds[order[i]];
+        uint64_t share = (percent * totals[kind] + (kind == ANNOTATED ? 0 : 99)) / 100;
+        held[order[i]] = taken[kind] < share && taken[kind] + 1 < totals[kind];
+        taken[kind] += held[order[i]];
     }
     free(order);
     return held;
-}
-
-static void copy_sequence(Dataset *to, Sequence sequence, const uint32_t *frames, size_t streams) {
-    VEC_PUSH(to->sequences,
-             (Sequence){(uint32_t)to->frames.count, sequence.length, sequence.accepted});
-    for (size_t i = 0; i < sequence.length * streams; i++)
-        VEC_PUSH(to->frames, frames[sequence.first + i]);
 }
 
 /* An image's label goes to the learner if a training sequence shows the image, else to scoring. */
@@ -90,46 +78,55 @@ static void share_labels(const ImageLabels *labels, Dataset *train, TestSet *tes
     for (size_t i = 0; i < train->frames.count; i++)
         trained_on[train->frames.items[i]] = true;
     for (size_t i = 0; i < labels->count; i++) {
-        ImageLabels *side = trained_on[labels->items[i].image] ? &train->given : &test->truth;
+        ImageLabels *side = trained_on[labels->items[i].image] ? &train->labels : &test->truth;
         VEC_PUSH(*side, labels->items[i]);
     }
     free(trained_on);
 }
 
-static void hold_out(const ltlfc_spec *spec, uint64_t percent, uint64_t seed, Dataset *train,
-                     Dataset *test) {
-    bool *held = choose_held_out(train, percent, seed);
-    Dataset whole = {.frames = train->frames, .sequences = train->sequences};
-    memset(&train->frames, 0, sizeof train->frames);
-    memset(&train->sequences, 0, sizeof train->sequences);
-    for (size_t i = 0; i < whole.sequences.count; i++)
-        copy_sequence(held[i] ? test : train, whole.sequences.items[i], whole.frames.items,
-                      spec->stream_count);
-    test->shape = train->shape;
-    for (size_t i = 0; i < train->images.count; i++)
-        VEC_PUSH(test->images, train->images.items[i]);
-    dataset_free(&whole);
+/* Takes the images from the table. */
+static void divide(const ltlfc_spec *spec, Table *table, uint64_t percent, uint64_t seed,
+                   OwnData own) {
+    Dataset *whole = &table->set.data;
+    Kind *kinds = sort_into_kinds(spec, table);
+    bool *held = choose_held_out(kinds, (uint32_t)whole->sequences.count, percent, seed);
+    for (size_t i = 0; i < whole->sequences.count; i++) {
+        dataset_copy_sequence(held[i] ? &own.test->data : own.train, whole, i, spec);
+        if (held[i])
+            names_intern(own.test_names, table->names.list.items[i]);
+    }
+    own.train->images = whole->images;
+    whole->images = (Samples){0};
+    if (percent > 0)
+        own.test->data.images = samples_borrow(&own.train->images);
+    share_labels(&table->set.truth, own.train, own.test);
     free(held);
+    free(kinds);
 }
 
-bool own_data_load(const ltlfc_spec *spec, const OwnDataOptions *options, const Shape *fixed,
-                   uint64_t seed, Dataset *train, TestSet *test, Error *error) {
-    TableOptions how = {0};
-    TestSet all = {0};
-    bool ok = choose_shape(options, fixed, &how.shape, error) &&
-              table_read(spec, options->data, how, &all, NULL, error);
-    *train = all.data;
-    how.shape = train->shape;
-    if (ok && options->test)
-        ok = table_read(spec, options->test, how, test, NULL, error);
-    else if (ok)
-        hold_out(spec, options->hold_out, seed, train, &test->data);
-    if (ok && test->data.sequences.count == 0)
-        ok = fail(error, STATUS_INPUT,
-                  "%s has too few sequences to hold some out; add more, or give --test",
-                  options->data);
-    if (ok)
-        share_labels(&all.truth, train, test);
-    free(all.truth.items);
+static bool read_test_table(const ltlfc_spec *spec, const char *path, LabelPolicy labels,
+                            OwnData own, Error *error) {
+    Table table = {.set.data.images = {own.train->images.shape, own.train->images.floats}};
+    bool ok = table_read(spec, path, own.source, labels, &table, error);
+    *own.test = table.set;
+    *own.test_names = table.names;
     return ok;
+}
+
+bool own_data_load(const ltlfc_spec *spec, const OwnDataOptions *options, uint64_t seed,
+                   OwnData own, Error *error) {
+    LabelPolicy labels = options->assume_accepted ? LABELS_ASSUMED : LABELS_AS_WRITTEN;
+    Table table = {.set.data.images = own.train->images};
+    bool ok = table_read(spec, options->data, own.source, labels, &table, error) &&
+              source_settle(&options->source, &table.set.data.images, own.source, error);
+    if (ok)
+        divide(spec, &table, options->test ? 0 : options->hold_out, seed, own);
+    table_free(&table);
+    if (ok && options->test)
+        return read_test_table(spec, options->test, labels, own, error);
+    return ok && (own.test->data.sequences.count > 0 || options->hold_out == 0 ||
+                  fail(error, STATUS_INPUT,
+                       "%s has too few sequences to hold some out; add more, or give --test or "
+                       "--hold-out 0",
+                       options->data));
 }

@@ -2,23 +2,33 @@
 #ifndef DATA_OWN_DATA_H
 #define DATA_OWN_DATA_H
 
-#include "base/options.h"
-#include "data/dataset.h"
+#include "data/source_options.h"
+#include "data/table.h"
 
 typedef struct {
-    const char *data, *test, *size;
-    uint64_t channels, hold_out;
-    bool given; /* whether any option besides --data appeared */
-    Option table[6];
+    const char *data, *test;
+    uint64_t hold_out;
+    bool assume_accepted;
+    bool given; /* whether any of these options besides --data appeared */
+    Option table[5];
+    SourceOptions source;
 } OwnDataOptions;
 
-/* Sets the defaults, and gives the table that fills in `options`, for a CommandLine. */
+/* Sets the defaults, and gives the table that fills in `options` but for its source. */
 const Option *own_data_option_table(OwnDataOptions *options);
 
-/* `fixed`, optional, is the input of a model that is already trained. Without a test table the
- * test set is whole sequences held out, and borrows its pixels from `train`. Release both sets
- * even after a failure. */
-bool own_data_load(const ltlfc_spec *spec, const OwnDataOptions *options, const Shape *fixed,
-                   uint64_t seed, Dataset *train, TestSet *test, Error *error);
+Option assume_accepted_option(bool *flag);
+
+typedef struct {
+    InputSource *source;
+    Dataset *train; /* its images may have a shape already, which the inputs must then have */
+    TestSet *test;
+    Names *test_names;
+} OwnData;
+
+/* Without a test table the test set is whole sequences held out, and borrows its images from the
+ * training set. Release all the parts even after a failure. */
+bool own_data_load(const ltlfc_spec *spec, const OwnDataOptions *options, uint64_t seed,
+                   OwnData own, Error *error);
 
 #endif

@@ -23,20 +23,40 @@ static bool render_booleans(Renderer *renderer, const uint32_t *class_of, Readin
         return true;
     }
     *image = (uint32_t)data->images.count;
-    uint8_t *pixels = dataset_add_image(data, error);
+    uint8_t *pixels = samples_add(&data->images, error);
     if (!pixels)
         return false;
     if (reading == 0) {
         renderer->has_black = true;
         renderer->black = *image;
     }
-    size_t bytes = shape_size(data->shape);
+    size_t bytes = shape_size(data->images.shape);
     for (; reading != 0; reading &= reading - 1) {
         const uint8_t *part =
             data->images.items[deal(renderer, class_of[__builtin_ctzll(reading)])];
         for (size_t i = 0; i < bytes; i++)
             pixels[i] = part[i] > pixels[i] ? part[i] : pixels[i];
     }
+    return true;
+}
+
+static bool render_step(Renderer *renderer, const Reading *step, Error *error) {
+    const ltlfc_spec *spec = renderer->spec;
+    for (uint32_t s = 0; s < spec->stream_count; s++) {
+        uint32_t classifier = spec->streams[s].classifier, image;
+        const uint32_t *class_of = renderer->class_of + symbols_before(spec, classifier);
+        if (spec->classifiers[classifier].exclusive) {
+            image = deal(renderer, class_of[stream_symbol(spec, s, (uint32_t)step[s])]);
+        } else {
+            if (!render_booleans(renderer, class_of, step[s], &image, error))
+                return false;
+            if (renderer->truth)
+                VEC_PUSH(*renderer->truth, (ImageLabel){image, classifier, step[s]});
+        }
+        VEC_PUSH(renderer->data->frames, image);
+    }
+    for (uint32_t g = 0; g < spec->given_count; g++)
+        VEC_PUSH(renderer->data->givens, (uint32_t)step[spec->stream_count + g]);
     return true;
 }
 
@@ -50,19 +70,9 @@ bool render_trace(Renderer *renderer, const Traces *traces, size_t trace, Error 
         return fail(error, STATUS_LIMIT, "the sequences pass the limit of %d frames", MAX_FRAMES);
     sequence.first = (uint32_t)data->frames.count;
     VEC_PUSH(data->sequences, sequence);
-    for (size_t frame = 0; frame < frames; frame++) {
-        uint32_t classifier = spec->streams[frame % spec->stream_count].classifier, image;
-        const uint32_t *class_of = renderer->class_of + symbols_before(spec, classifier);
-        if (spec->classifiers[classifier].exclusive) {
-            image = deal(renderer, class_of[readings[frame]]);
-        } else {
-            if (!render_booleans(renderer, class_of, readings[frame], &image, error))
-                return false;
-            if (renderer->truth)
-                VEC_PUSH(*renderer->truth, (ImageLabel){image, classifier, readings[frame]});
-        }
-        VEC_PUSH(data->frames, image);
-    }
+    for (uint32_t t = 0; t < sequence.length; t++)
+        if (!render_step(renderer, readings + t * trace_width(spec), error))
+            return false;
     return true;
 }
 
@@ -85,7 +95,7 @@ bool render_given_labels(Renderer *renderer, uint64_t count, Error *error) {
                             images->images.count, *class);
             Reading reading = spec->classifiers[c].exclusive ? k : (Reading)1 << k;
             for (size_t i = 0; i < count; i++) /* the deck is shuffled */
-                VEC_PUSH(renderer->data->given, (ImageLabel){images->images.items[i], c, reading});
+                VEC_PUSH(renderer->data->labels, (ImageLabel){images->images.items[i], c, reading});
         }
     }
     return true;

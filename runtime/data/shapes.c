@@ -64,8 +64,8 @@ static void draw_shape(Random *random, const char *strokes, uint8_t *pixels) {
             draw_line(pixels, keys[key[0] - '1'], keys[key[1] - '1'], pen, ink);
 }
 
-bool shapes_draw(Part part, ImageClass classes[CLASS_COUNT], Dataset *data, Error *error) {
-    data->shape = (Shape){1, SIDE, SIDE};
+bool shapes_draw(Part part, ImageClass classes[CLASS_COUNT], Samples *samples, Error *error) {
+    samples->shape = (Shape){1, SIDE, SIDE};
     for (uint32_t c = 0; c < CLASS_COUNT; c++) {
         if (!classes[c].wanted)
             continue;
@@ -76,8 +76,8 @@ bool shapes_draw(Part part, ImageClass classes[CLASS_COUNT], Dataset *data, Erro
                         c, SHAPE_COUNT - 1);
         Random random = random_seeded(c, part);
         for (int i = 0; i < (part == PART_TRAIN ? TRAIN_IMAGES : TEST_IMAGES); i++) {
-            VEC_PUSH(classes[c].images, (uint32_t)data->images.count);
-            uint8_t *pixels = dataset_add_image(data, error);
+            VEC_PUSH(classes[c].images, (uint32_t)samples->count);
+            uint8_t *pixels = samples_add(samples, error);
             if (!pixels)
                 return false;
             draw_shape(&random, STROKES[c], pixels);

@@ -1,18 +1,27 @@
-/* The user's own sequences: a CSV file with one row per step, which names the images. */
+/* The user's own sequences: a CSV file with a row for each step, or for each recording. */
 #ifndef DATA_TABLE_H
 #define DATA_TABLE_H
 
-#include "base/names.h"
 #include "data/dataset.h"
+#include "data/sources.h"
 
+typedef enum {
+    LABELS_AS_WRITTEN,
+    LABELS_ASSUMED, /* a sequence that has none is accepted */
+    LABELS_IGNORED, /* for predicting: they need not be there, and are not read */
+} LabelPolicy;
+
+/* Zero is empty. The set's truth is the table's image labels. */
 typedef struct {
-    Shape shape;     /* with 0 channels: three if any image has colour, else one */
-    bool unlabelled; /* for predicting: labels need not be there, and are not read */
-} TableOptions;
+    TestSet set;
+    Names names;     /* of the sequences */
+    bool recordings; /* the steps are not image files named one by one */
+} Table;
 
-/* Fills in an empty set; its truth is the table's image labels. `names`, optional, gets the
- * sequences' names. Release both even after a failure. */
-bool table_read(const ltlfc_spec *spec, const char *path, TableOptions options, TestSet *set,
-                Names *names, Error *error);
+/* Fills in an empty table. If its images have a shape already, the inputs must have it too. Release
+ * it even after a failure. */
+bool table_read(const ltlfc_spec *spec, const char *path, InputSource *source, LabelPolicy labels,
+                Table *table, Error *error);
+void table_free(Table *table);
 
 #endif

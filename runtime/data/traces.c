@@ -17,17 +17,17 @@ static size_t frame_count(const ltlfc_spec *spec, const Traces *traces) {
     if (traces->sequences.count == 0)
         return 0;
     const Sequence *last = &traces->sequences.items[traces->sequences.count - 1];
-    return last->first + (size_t)last->length * spec->stream_count;
+    return last->first + last->length * trace_width(spec);
 }
 
 static bool add_trace(const ltlfc_spec *spec, Traces *traces, uint32_t length, bool accepted,
                       Error *error) {
     size_t first = frame_count(spec, traces);
-    if (first + (size_t)length * spec->stream_count > MAX_FRAMES)
+    if (first + length * trace_width(spec) > MAX_FRAMES)
         return fail(error, STATUS_LIMIT,
                     "the sequences pass the limit of %d frames; lower --sequences or --lengths",
                     MAX_FRAMES);
-    VEC_PUSH(traces->sequences, (Sequence){(uint32_t)first, length, accepted});
+    VEC_PUSH(traces->sequences, (Sequence){(uint32_t)first, length, accepted, false});
     return true;
 }
 
@@ -45,15 +45,21 @@ static void label_traces(const ltlfc_spec *spec, Traces *traces) {
     }
 }
 
-static double reading_count(const ltlfc_classifier *classifier) {
-    return classifier->exclusive ? classifier->symbol_count : exp2(classifier->symbol_count);
+/* What one cell of a step can hold. */
+static double reading_count(const ltlfc_spec *spec, uint32_t cell) {
+    const ltlfc_variable *variables = spec->automaton.variables;
+    if (cell >= spec->stream_count)
+        return variables[spec->givens[cell - spec->stream_count].variable].size;
+    const ltlfc_classifier *classifier = stream_classifier(spec, cell);
+    return classifier->exclusive ? variables[spec->streams[cell].variables[0]].size
+                                 : exp2(classifier->symbol_count);
 }
 
 bool traces_list(const TraceSource *source, Traces *traces, Error *error) {
     const ltlfc_spec *spec = source->spec;
     double letters = 1;
-    for (uint32_t s = 0; s < spec->stream_count; s++)
-        letters *= reading_count(stream_classifier(spec, s));
+    for (uint32_t s = 0; s < trace_width(spec); s++)
+        letters *= reading_count(spec, s);
     for (uint32_t length = source->shortest; length <= source->longest; length++) {
         double count = round(pow(letters, length));
         if ((double)traces->sequences.count + count > MAX_LISTED_TRACES)
@@ -72,8 +78,8 @@ bool traces_list(const TraceSource *source, Traces *traces, Error *error) {
         Reading *reading = traces->readings + traces->sequences.items[i].first;
         size_t digits = i;
         for (uint32_t t = 0; t < traces->sequences.items[i].length; t++) {
-            for (uint32_t s = 0; s < spec->stream_count; s++) {
-                size_t base = (size_t)reading_count(stream_classifier(spec, s));
+            for (uint32_t s = 0; s < trace_width(spec); s++) {
+                size_t base = (size_t)reading_count(spec, s);
                 *reading++ = digits % base;
                 digits /= base;
             }
@@ -85,7 +91,7 @@ bool traces_list(const TraceSource *source, Traces *traces, Error *error) {
 
 /* Where a variable's value goes in a step's readings, and how likely each value is. */
 typedef struct {
-    uint32_t stream, shift, size;
+    uint32_t cell, shift, size;
     Reading mask;
     double *chances, *log_chances;
 } Slot;
@@ -111,6 +117,18 @@ static Slot make_slot(Arena *arena, const double *weights, uint32_t size) {
     return slot;
 }
 
+/* With no weights, those of a given variable, its values are equally likely. */
+static Slot make_oneof_slot(Sampler *sampler, uint32_t variable, uint32_t cell,
+                            const double *weights) {
+    uint32_t size = sampler->spec->automaton.variables[variable].size;
+    double *by_value = arena_allocate(&sampler->arena, size, sizeof *by_value);
+    for (uint32_t value = 0; value < size; value++)
+        by_value[value] = weights ? weights[stream_symbol(sampler->spec, cell, value)] : 1;
+    Slot slot = make_slot(&sampler->arena, by_value, size);
+    slot.cell = cell;
+    return slot;
+}
+
 static Sampler sampler_create(const TraceSource *source, Random *random) {
     const ltlfc_spec *spec = source->spec;
     Sampler sampler = {.spec = spec, .random = random};
@@ -122,20 +140,23 @@ static Sampler sampler_create(const TraceSource *source, Random *random) {
         for (uint32_t k = 0; k < (classifier->exclusive ? 1 : classifier->symbol_count); k++) {
             Slot *slot = &sampler.slots[stream->variables[k]];
             if (classifier->exclusive) {
-                *slot = make_slot(&sampler.arena, weights, classifier->symbol_count);
+                *slot = make_oneof_slot(&sampler, stream->variables[0], s, weights);
             } else {
                 *slot = make_slot(&sampler.arena, (double[]){1, weights[k]}, 2);
                 slot->shift = k;
                 slot->mask = (Reading)1 << k;
             }
-            slot->stream = s;
+            slot->cell = s;
         }
     }
+    for (uint32_t g = 0; g < spec->given_count; g++)
+        sampler.slots[spec->givens[g].variable] =
+            make_oneof_slot(&sampler, spec->givens[g].variable, spec->stream_count + g, NULL);
     return sampler;
 }
 
 static void set_value(const Slot *slot, uint32_t value, Reading *step) {
-    step[slot->stream] = (step[slot->stream] & ~slot->mask) | (Reading)value << slot->shift;
+    step[slot->cell] = (step[slot->cell] & ~slot->mask) | (Reading)value << slot->shift;
 }
 
 static void draw_free_step(const Sampler *sampler, Reading *step) {
@@ -154,7 +175,7 @@ static bool draw_free_steps(const Sampler *sampler, Traces *traces, Error *error
     if (!allocate_readings(spec, traces, error))
         return false;
     size_t frames = frame_count(spec, traces);
-    for (size_t frame = 0; frame < frames; frame += spec->stream_count)
+    for (size_t frame = 0; frame < frames; frame += trace_width(spec))
         draw_free_step(sampler, traces->readings + frame);
     return true;
 }
@@ -253,7 +274,7 @@ static void steer_traces(const Sampler *sampler, Paths *paths, uint32_t longest,
             const Sequence *sequence = &traces->sequences.items[i];
             if (sequence->accepted != accepted || sequence->length < steps_left)
                 continue;
-            size_t done = (size_t)(sequence->length - steps_left) * sampler->spec->stream_count;
+            size_t done = (sequence->length - steps_left) * trace_width(sampler->spec);
             states[i] =
                 steer_step(sampler, paths, states[i], traces->readings + sequence->first + done);
         }

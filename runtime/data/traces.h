@@ -10,7 +10,7 @@ enum { MAX_LISTED_TRACES = 1000000 };
 /* Zero is empty. */
 typedef struct {
     VEC(Sequence) sequences;
-    Reading *readings; /* one for each frame */
+    Reading *readings; /* [step][trace_width] */
 } Traces;
 
 typedef struct {

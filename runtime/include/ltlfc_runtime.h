@@ -10,12 +10,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum { LTLFC_MAX_BOOLEANS = 64 }; /* that are learned: a reading has a bit for each */
+
 /* One network: a `oneof` line (softmax), or all the Booleans together (sigmoids). */
 typedef struct {
     bool exclusive;
     uint32_t symbol_count;
     const char *const *symbols;
 } ltlfc_classifier;
+
+/* In a stream's columns: a symbol that its variable, declared `like` another, does not have. */
+#define LTLFC_NO_COLUMN UINT32_MAX
 
 /* One image per step: a `oneof` variable, or all the Booleans together. */
 typedef struct {
@@ -35,6 +40,29 @@ typedef struct {
     ltlfc_polarity polarity;
 } ltlfc_renaming;
 
+/* A variable that is known, not learned. */
+typedef struct {
+    const char *name; /* NULL if it is derived from signals */
+    uint32_t variable;
+    const char *const *values; /* NULL for a Boolean */
+} ltlfc_given;
+
+typedef enum { LTLFC_DOUBLE, LTLFC_FLOAT, LTLFC_INT, LTLFC_TIME } ltlfc_signal_kind;
+
+typedef struct {
+    const char *name;
+    ltlfc_signal_kind kind;
+} ltlfc_signal;
+
+/* The first two kinds of signal are real. */
+typedef union {
+    int64_t integer;
+    double real;
+} ltlfc_number;
+
+/* Takes training steps on some hardware; see train/stepper.h. */
+typedef struct ltlfc_stepper ltlfc_stepper;
+
 /* The network's layers and the kernels specialised to them; see ltlfc_net.h. */
 typedef struct ltlfc_net ltlfc_net;
 
@@ -45,9 +73,15 @@ typedef struct {
     uint32_t classifier_count, stream_count;
     const ltlfc_classifier *classifiers;
     const ltlfc_stream *streams;
+    uint32_t given_count, signal_count, memory_count;
+    const ltlfc_given *givens;
+    const ltlfc_signal *signals;
+    /* Sets the derived ones among a step's givens. `memory` carries `prev` to the next step. */
+    void (*derive)(const ltlfc_number *signals, ltlfc_number *memory, bool first, uint32_t *givens);
     ltlfc_automaton automaton;
     ltlfc_engine generated;
     const ltlfc_net *net;
+    const ltlfc_stepper *cuda; /* NULL unless built with --cuda */
     /* Maps other than the identity that keep every label: [map][symbols of each classifier in
      * turn]. None when the spec is groundable, or when that is unknown. */
     uint32_t map_count;

@@ -1,6 +1,6 @@
 #include "train/checkpoint.h"
 
-#include "train/model_file.h"
+#include "data/standard.h"
 
 #include <string.h>
 #include <zlib.h>
@@ -15,15 +15,20 @@ static uLong add_words(uLong crc, const uint32_t *words, size_t count) {
 uint32_t dataset_fingerprint(const Dataset *data) {
     uLong crc = add_words(0, data->frames.items, data->frames.count);
     for (size_t i = 0; i < data->images.count; i++)
-        crc = crc32_z(crc, data->images.items[i], shape_size(data->shape));
+        crc = crc32_z(crc, data->images.items[i], sample_bytes(&data->images));
     for (size_t i = 0; i < data->sequences.count; i++) {
         Sequence sequence = data->sequences.items[i];
-        crc = add_words(crc, (uint32_t[]){sequence.length, sequence.accepted}, 2);
+        crc = add_words(
+            crc, (uint32_t[]){sequence.length, sequence.unlabelled ? 2 : sequence.accepted}, 2);
     }
-    for (size_t i = 0; i < data->given.count; i++) {
-        ImageLabel label = data->given.items[i];
+    for (size_t i = 0; i < data->labels.count; i++) {
+        ImageLabel label = data->labels.items[i];
         crc = add_words(crc, (uint32_t[]){label.image, label.reading, label.reading >> 32}, 3);
     }
+    crc = add_words(crc, data->givens.items, data->givens.count);
+    for (size_t i = 0; i < data->marks.count; i++)
+        crc = add_words(crc, (uint32_t[]){data->marks.items[i].verdict, data->marks.items[i].state},
+                        2);
     return (uint32_t)crc;
 }
 
@@ -85,6 +90,9 @@ static bool check_recipe(const Training *training, json_t *saved, const char *pa
     json_t *recipe = recipe_json(&training->recipe), *value;
     const char *option;
     bool ok = true;
+    json_object_foreach (recipe, option, value)
+        if (!json_object_get(saved, option) && json_is_real(value)) /* version 1 had it off */
+            json_object_set_new(saved, option, json_real(0));
     json_object_foreach (saved, option, value) {
         if (!ok || json_equal(value, json_object_get(recipe, option)))
             continue;
@@ -126,16 +134,19 @@ static bool check_run(const Training *training, uint32_t fingerprint, const Tens
     return true;
 }
 
-static bool restore_state(Training *training, uint64_t epochs_done, const TensorFile *file,
+static bool restore_state(Training *training, uint64_t epochs_done, const ModelFile *file,
                           Error *error) {
     Model saved = {0};
     Model *model = &training->model;
-    bool ok = model_restore(&saved, training->spec, file, error);
+    bool ok = model_restore(&saved, training->spec, file, &training->source,
+                            &training->train.images, error);
     if (ok && saved.parameter_count != model->parameter_count)
-        ok = fail(error, STATUS_INPUT, "%s was trained with another --head", file->path);
+        ok = fail(error, STATUS_INPUT, "%s was trained with another --head or net",
+                  file->tensors.path);
     if (ok) {
         memcpy(model->parameters, saved.parameters, saved.parameter_count * sizeof(float));
-        model->pixels = saved.pixels;
+        standard_free(&model->input.format);
+        model->input.format = standard_copy(saved.input.format, saved.input.shape);
         training->epochs_done = epochs_done;
     }
     model_free(&saved);
@@ -143,32 +154,38 @@ static bool restore_state(Training *training, uint64_t epochs_done, const Tensor
     State state = training_state(training);
     for (size_t i = 0; ok && i < state.count; i++) {
         StoredTensor wanted = describe_state(&state.items[i], epochs_done, &arena);
-        ok = tensor_file_load(file, &wanted, state.items[i].values, error);
+        ok = tensor_file_load(&file->tensors, &wanted, state.items[i].values, error);
     }
     free(state.items);
     arena_free(&arena);
     return ok;
 }
 
-static bool resume(Training *training, uint32_t fingerprint, const TensorFile *file, Error *error) {
-    json_t *entry = get_json_entry(file, "training");
+bool checkpoint_open(ModelFile *file, const char *path, Recipe *recipe, Error *error) {
+    if (!model_file_open(file, path, error)) {
+        error_prefix(error, "cannot resume: ");
+        return false;
+    }
+    json_t *entry = get_json_entry(&file->tensors, "training");
+    recipe_adopt(recipe, json_object_get(entry, "recipe"));
+    json_decref(entry);
+    return true;
+}
+
+bool checkpoint_resume(Training *training, uint32_t fingerprint, const ModelFile *file,
+                       Error *error) {
+    json_t *entry = get_json_entry(&file->tensors, "training");
     SavedRun saved;
-    bool ok = json_unpack(entry, "{s:o, s:I, s:I, s:I}", "recipe", &saved.recipe, "epochs_done",
-                          &saved.epochs_done, "threads", &saved.threads, "data_crc32",
-                          &saved.fingerprint) == 0 ||
-              fail(error, STATUS_INPUT,
-                   "%s holds no run to resume; --model starts a new one from it", file->path);
-    ok = ok && check_run(training, fingerprint, file, &saved, error) &&
+    bool ok =
+        json_unpack(entry, "{s:o, s:I, s:I, s:I}", "recipe", &saved.recipe, "epochs_done",
+                    &saved.epochs_done, "threads", &saved.threads, "data_crc32",
+                    &saved.fingerprint) == 0 ||
+        fail(error, STATUS_INPUT, "%s holds no run to resume; --model starts a new one from it",
+             file->tensors.path);
+    ok = ok && check_run(training, fingerprint, &file->tensors, &saved, error) &&
          (saved.epochs_done == 0 ||
           restore_state(training, (uint64_t)saved.epochs_done, file, error));
     json_decref(entry);
-    return ok;
-}
-
-bool checkpoint_resume(Training *training, uint32_t fingerprint, const char *path, Error *error) {
-    TensorFile file = {0};
-    bool ok = model_file_read(&file, path, error) && resume(training, fingerprint, &file, error);
-    tensor_file_free(&file);
     if (!ok)
         error_prefix(error, "cannot resume: ");
     return ok;

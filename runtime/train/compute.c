@@ -1,11 +1,13 @@
 #include "train/compute.h"
 
 #include "soft/interpreter.h"
+#include "train/stepper.h"
 
 /* A batch of the usual size has too little work for more. */
 enum { MOST_DEFAULT_THREADS = 8 };
 
 static const char *const ENGINES[] = {"generated", "interpreted", NULL};
+static const char *const DEVICES[] = {"cpu", "cuda", NULL};
 
 const Option *compute_option_table(Compute *compute) {
     compute->table[0] = (Option){"threads",
@@ -20,7 +22,15 @@ const Option *compute_option_table(Compute *compute) {
     return compute->table;
 }
 
+Option device_option(Compute *compute) {
+    return (Option){"device", NULL, "where training steps run; cuda needs ltlfc build --cuda",
+                    .choice = &compute->device, .choices = DEVICES};
+}
+
 bool compute_begin(Compute *compute, const ltlfc_spec *spec, Error *error) {
+    compute->stepper = compute->device == DEVICE_CUDA ? spec->cuda : &CPU_STEPPER;
+    if (!compute->stepper)
+        return fail(error, STATUS_INPUT, "--device cuda needs a trainer from ltlfc build --cuda");
     if (compute->threads == 0) {
         size_t processors = processor_count();
         compute->threads = processors < MOST_DEFAULT_THREADS ? processors : MOST_DEFAULT_THREADS;

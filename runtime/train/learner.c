@@ -1,45 +1,37 @@
 #include "train/learner.h"
 
 #include "base/clock.h"
-#include "nn/optimiser.h"
+#include "train/race.h"
 #include "train/schedule.h"
+#include "train/stepper.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { LEAST_LABELS_IN_BATCH = 32 };
-
 /* Purposes of a seed's generators, each with a number added; the drawing's are smaller. */
 static const uint64_t FOR_START = 1ull << 32, FOR_EPOCH = 2ull << 32;
 
-/* One start of the descent. */
-typedef struct {
-    float *parameters;
-    Adam adam;
-} Restart;
-
 struct Learner {
     Lesson lesson;
-    Stepper *stepper;
-    Batch largest;
-    size_t steps; /* in an epoch */
-    float *gradient;
+    StepperSetup setup;
+    void *stepper;
+    uint32_t *known;
     uint32_t *order, *label_order;
-    ImageLabel *labels; /* of the batch in hand */
+    uint32_t *labels; /* of the batch in hand */
     Restart *restarts;
+    Move *moves;
+    Race race;
     double *losses; /* of each restart's latest epoch; infinite once it is out of the race */
 };
 
-static void size_batches(Learner *learner) {
-    const Dataset *data = learner->lesson.data;
-    size_t batch = learner->lesson.recipe->batch, given = data->given.count;
-    learner->largest.sequence_count = batch < data->sequences.count ? batch : data->sequences.count;
-    learner->steps = (data->sequences.count + batch - 1) / batch;
-    size_t labels = (given + learner->steps - 1) / learner->steps;
-    labels = labels > LEAST_LABELS_IN_BATCH ? labels : LEAST_LABELS_IN_BATCH;
-    learner->largest.label_count = labels < given ? labels : given;
+static Course course_of(const Lesson *lesson) {
+    return (Course){lesson->recipe, lesson->situation, lesson->model->head};
+}
+
+static size_t count_steps(const Learner *learner, size_t sequences) {
+    return (sequences + learner->lesson.recipe->batch - 1) / learner->lesson.recipe->batch;
 }
 
 static bool init_restarts(Learner *learner, Error *error) {
@@ -60,19 +52,31 @@ static bool init_restarts(Learner *learner, Error *error) {
 }
 
 Learner *learner_new(Lesson lesson, Error *error) {
+    const Dataset *data = lesson.data;
+    size_t sequences = data->sequences.count, restarts = lesson.recipe->restarts;
     Learner *learner = allocate(1, sizeof *learner);
     learner->lesson = lesson;
-    size_batches(learner);
-    learner->order = allocate(lesson.data->sequences.count, sizeof *learner->order);
-    learner->label_order = allocate(lesson.data->given.count, sizeof *learner->label_order);
-    learner->labels = allocate(learner->largest.label_count, sizeof *learner->labels);
-    learner->restarts = allocate(lesson.recipe->restarts, sizeof *learner->restarts);
-    learner->losses = allocate(lesson.recipe->restarts, sizeof *learner->losses);
-    learner->gradient =
-        allocate_large(lesson.model->parameter_count, sizeof(float), "the gradient", error);
-    if (learner->gradient && init_restarts(learner, error))
-        learner->stepper = stepper_new(lesson.model, lesson.data, lesson.compute, learner->largest,
-                                       lesson.recipe->augmentation > 0, error);
+    if (data->labels.count > 0)
+        learner->known = labels_by_frame(data, &data->labels, lesson.model->spec);
+    learner->restarts = allocate(restarts, sizeof *learner->restarts);
+    learner->setup = (StepperSetup){
+        .model = lesson.model,
+        .data = data,
+        .compute = lesson.compute,
+        .known = learner->known,
+        .restarts = learner->restarts,
+        .restart_count = restarts,
+        .most_sequences = lesson.recipe->batch < sequences ? lesson.recipe->batch : sequences,
+        .most_labels = schedule_labels(lesson.situation, count_steps(learner, sequences)),
+        .widest = schedule_widest(course_of(&lesson))};
+    learner->order = allocate(sequences, sizeof *learner->order);
+    learner->label_order = allocate(data->labels.count, sizeof *learner->label_order);
+    learner->labels = allocate(learner->setup.most_labels, sizeof *learner->labels);
+    learner->moves = allocate(restarts, sizeof *learner->moves);
+    learner->losses = allocate(restarts, sizeof *learner->losses);
+    learner->race = race_new(&lesson);
+    if (init_restarts(learner, error))
+        learner->stepper = lesson.compute->stepper->create(&learner->setup, error);
     if (learner->stepper)
         return learner;
     learner_free(learner);
@@ -82,17 +86,20 @@ Learner *learner_new(Lesson lesson, Error *error) {
 void learner_free(Learner *learner) {
     if (!learner)
         return;
+    if (learner->stepper)
+        learner->lesson.compute->stepper->destroy(learner->stepper);
     for (uint64_t r = 0; r < learner->lesson.recipe->restarts; r++) {
         free(learner->restarts[r].parameters);
         adam_free(&learner->restarts[r].adam);
     }
-    stepper_free(learner->stepper);
+    race_free(&learner->race);
     free(learner->restarts);
+    free(learner->moves);
     free(learner->losses);
     free(learner->labels);
     free(learner->label_order);
     free(learner->order);
-    free(learner->gradient);
+    free(learner->known);
     free(learner);
 }
 
@@ -109,111 +116,131 @@ static void shuffle(Random *random, uint32_t *order, size_t count) {
     random_shuffle(random, order, (uint32_t)count);
 }
 
-static Batch make_batch(Learner *learner, size_t step, uint64_t seed) {
-    const Dataset *data = learner->lesson.data;
-    Batch batch = learner->largest;
-    size_t first = step * batch.sequence_count, left = data->sequences.count - first;
-    batch.sequences = learner->order + first;
-    batch.sequence_count = left < batch.sequence_count ? left : batch.sequence_count;
-    for (size_t i = 0; i < batch.label_count; i++) {
-        size_t turn = (step * batch.label_count + i) % data->given.count;
-        learner->labels[i] = data->given.items[learner->label_order[turn]];
-    }
-    batch.labels = learner->labels;
-    batch.seed = seed;
-    return batch;
-}
-
+/* One epoch, in which all the restarts that are racing meet the same batches. */
 typedef struct {
     uint64_t epoch;
-    Random random; /* copied, so that all restarts meet the same batches */
-    StepCallback *callback;
-    void *context;
-    size_t steps_done, steps_due;
+    Random random;
+    size_t racing;              /* the first of the learner's moves name them */
+    size_t sequences, labelled; /* the first of the learner's order */
+    size_t steps;
 } Round;
 
-/* Also notes the restart's loss, for the race. False if that is not finite. */
-static bool run_restart(Learner *learner, uint64_t r, Round *round, Pass *pass) {
-    const Recipe *recipe = learner->lesson.recipe;
-    const Model *model = learner->lesson.model;
-    Restart *restart = &learner->restarts[r];
-    Random random = round->random;
-    double label_loss = 0, count = (double)learner->lesson.data->sequences.count;
-    for (size_t step = 0; step < learner->steps && !pass->abandoned; step++) {
-        double started = clock_seconds();
-        double progress = ((double)round->epoch + ((double)step + 0.5) / (double)learner->steps) /
-                          (double)recipe->epochs;
-        Outcome outcome = stepper_run(
-            learner->stepper, restart->parameters, make_batch(learner, step, random_bits(&random)),
-            schedule_objective(recipe, model->head, r, progress), learner->gradient);
-        if (!isfinite(outcome.loss + outcome.label_loss))
-            return false;
-        adam_step(&restart->adam, restart->parameters, learner->gradient,
-                  schedule_rate(recipe, progress));
-        label_loss += outcome.label_loss / (double)learner->steps;
-        pass->loss += outcome.loss / count;
-        pass->accuracy += (double)outcome.right / count;
-        pass->images += (double)outcome.images;
-        pass->seconds += clock_seconds() - started;
-        double done = (double)++round->steps_done / (double)round->steps_due;
-        pass->abandoned = round->callback && !round->callback(round->context, done);
+static Round begin_round(Learner *learner, uint64_t epoch) {
+    const Lesson *lesson = &learner->lesson;
+    Round round = {.epoch = epoch,
+                   .random = random_seeded(lesson->recipe->seed, FOR_EPOCH + epoch)};
+    for (uint64_t r = 0; r < lesson->recipe->restarts; r++) {
+        learner->restarts[r].outcome = (Outcome){0};
+        if (!isinf(learner->losses[r]))
+            learner->moves[round.racing++].restart = r;
     }
-    learner->losses[r] = schedule_handicap(recipe, r) * pass->loss + label_loss;
-    for (size_t i = 0; i < model->parameter_count; i++)
-        if (!isfinite(restart->parameters[i]))
+    shuffle(&round.random, learner->order, lesson->data->sequences.count);
+    shuffle(&round.random, learner->label_order, lesson->data->labels.count);
+    const bool *held_back = round.racing > 1 ? learner->race.held_back : NULL;
+    for (size_t i = 0; i < lesson->data->sequences.count; i++) {
+        uint32_t sequence = learner->order[i];
+        if (held_back && held_back[sequence])
+            continue;
+        learner->order[round.sequences++] = sequence;
+        round.labelled += !lesson->data->sequences.items[sequence].unlabelled;
+    }
+    round.steps = count_steps(learner, round.sequences);
+    return round;
+}
+
+static Batch make_batch(Learner *learner, Round *round, size_t step) {
+    size_t most = learner->setup.most_sequences, left = round->sequences - step * most;
+    size_t labels = learner->setup.most_labels;
+    for (size_t i = 0; i < labels; i++)
+        learner->labels[i] =
+            learner->label_order[(step * labels + i) % learner->lesson.data->labels.count];
+    return (Batch){learner->order + step * most, left < most ? left : most, learner->labels, labels,
+                   random_bits(&round->random)};
+}
+
+static bool take_step(Learner *learner, Round *round, size_t step, Error *error) {
+    const Lesson *lesson = &learner->lesson;
+    double progress = ((double)round->epoch + ((double)step + 0.5) / (double)round->steps) /
+                      (double)lesson->recipe->epochs;
+    for (Move *move = learner->moves; move < learner->moves + round->racing; move++) {
+        move->objective = schedule_objective(course_of(lesson), move->restart, progress);
+        move->rate = schedule_rate(lesson->recipe, progress);
+    }
+    return lesson->compute->stepper->step(learner->stepper, make_batch(learner, round, step),
+                                          learner->moves, round->racing, error);
+}
+
+static bool is_finite(const Restart *restart) {
+    bool finite = isfinite(restart->outcome.loss + restart->outcome.label_loss);
+    for (size_t i = 0; i < restart->adam.count; i++)
+        finite &= isfinite(restart->parameters[i]) != 0;
+    return finite;
+}
+
+static void show_restart(Learner *learner, size_t r) {
+    Model *model = learner->lesson.model;
+    memcpy(model->parameters, learner->restarts[r].parameters,
+           model->parameter_count * sizeof(float));
+}
+
+/* Sets the restart's loss: that of its training, or at the finish what the race measures. */
+static bool judge_restart(Learner *learner, const Round *round, size_t r, bool finish,
+                          Error *error) {
+    const Lesson *lesson = &learner->lesson;
+    Outcome outcome = learner->restarts[r].outcome;
+    if (!is_finite(&learner->restarts[r]))
+        return fail(error, STATUS_INPUT,
+                    "the loss is no longer finite in epoch %" PRIu64 "; try a --rate below %g",
+                    round->epoch + 1, lesson->recipe->rate);
+    double loss = outcome.loss / fmax(1, (double)round->labelled);
+    if (finish && round->racing > 1 && learner->race.trial.sequences.count > 0) {
+        show_restart(learner, r);
+        if (!race_loss(&learner->race, lesson, &loss, error))
             return false;
+    }
+    learner->losses[r] =
+        schedule_handicap(lesson->recipe, r) * loss + outcome.label_loss / (double)round->steps;
     return true;
 }
 
-static uint64_t count_racing(const Learner *learner) {
-    uint64_t count = 0;
-    for (uint64_t r = 0; r < learner->lesson.recipe->restarts; r++)
-        count += !isinf(learner->losses[r]);
-    return count;
-}
-
-static void end_race(Learner *learner, uint64_t winner) {
-    for (uint64_t r = 0; r < learner->lesson.recipe->restarts; r++)
-        if (r != winner)
+static bool end_round(Learner *learner, const Round *round, Pass *pass, Error *error) {
+    bool finish =
+        !pass->abandoned && round->epoch + 1 >= schedule_race_epochs(learner->lesson.recipe);
+    size_t best = learner->moves[0].restart;
+    for (size_t i = 0; i < round->racing; i++) {
+        size_t r = learner->moves[i].restart;
+        if (!judge_restart(learner, round, r, finish, error))
+            return false;
+        best = learner->losses[r] < learner->losses[best] ? r : best;
+        pass->images += learner->restarts[r].outcome.inputs;
+    }
+    for (uint64_t r = 0; finish && r < learner->lesson.recipe->restarts; r++)
+        if (r != best)
             learner->losses[r] = INFINITY;
+    show_restart(learner, best);
+    Outcome outcome = learner->restarts[best].outcome;
+    double labelled = (double)round->labelled;
+    pass->loss = labelled > 0 ? outcome.loss / labelled : outcome.label_loss / (double)round->steps;
+    pass->accuracy = labelled > 0 ? outcome.right / labelled : NAN;
+    return true;
 }
 
 bool learner_run_epoch(Learner *learner, uint64_t epoch, StepCallback *callback, void *context,
                        Pass *pass, Error *error) {
-    const Lesson *lesson = &learner->lesson;
-    Round round = {.epoch = epoch,
-                   .random = random_seeded(lesson->recipe->seed, FOR_EPOCH + epoch),
-                   .callback = callback,
-                   .context = context,
-                   .steps_due = count_racing(learner) * learner->steps};
-    shuffle(&round.random, learner->order, lesson->data->sequences.count);
-    shuffle(&round.random, learner->label_order, lesson->data->given.count);
+    const ltlfc_stepper *stepper = learner->lesson.compute->stepper;
+    Round round = begin_round(learner, epoch);
     *pass = (Pass){0};
-    if (round.steps_due == 0) /* only a restored state can be so */
+    if (round.racing == 0) /* only a restored state can be so */
         return fail(error, STATUS_INPUT, "the training state has no restart left to go on with");
-    uint64_t best = UINT64_MAX;
-    for (uint64_t r = 0; r < lesson->recipe->restarts && !pass->abandoned; r++) {
-        if (isinf(learner->losses[r]))
-            continue;
-        Pass own = {0};
-        if (!run_restart(learner, r, &round, &own))
-            return fail(error, STATUS_INPUT,
-                        "the loss is no longer finite in epoch %" PRIu64 "; try a --rate below %g",
-                        epoch + 1, lesson->recipe->rate);
-        if (best == UINT64_MAX || (!own.abandoned && learner->losses[r] < learner->losses[best])) {
-            best = r;
-            pass->loss = own.loss;
-            pass->accuracy = own.accuracy;
-        }
-        pass->images += own.images;
-        pass->seconds += own.seconds;
-        pass->abandoned = own.abandoned;
+    double started = clock_seconds();
+    bool ok = stepper->load(learner->stepper, error);
+    for (size_t step = 0; ok && step < round.steps && !pass->abandoned; step++) {
+        ok = take_step(learner, &round, step, error);
+        pass->abandoned = callback && !callback(context, (double)(step + 1) / (double)round.steps);
     }
-    if (epoch + 1 >= schedule_race_epochs(lesson->recipe))
-        end_race(learner, best);
-    memcpy(lesson->model->parameters, learner->restarts[best].parameters,
-           lesson->model->parameter_count * sizeof(float));
-    return true;
+    ok = ok && stepper->collect(learner->stepper, error);
+    pass->seconds = clock_seconds() - started;
+    return ok && end_round(learner, &round, pass, error);
 }
 
 static void add_array(State *state, uint64_t restart, const char *name, StateType type,

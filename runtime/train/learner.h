@@ -1,4 +1,4 @@
-/* Gradient descent on a model, from the labels of whole sequences. */
+/* Gradient descent on a model, from the labels of sequences and of steps. */
 #ifndef TRAIN_LEARNER_H
 #define TRAIN_LEARNER_H
 
@@ -12,13 +12,15 @@ typedef struct Learner Learner;
 typedef struct {
     Model *model;
     const Dataset *data;
+    const Situation *situation;
     const Recipe *recipe;
     const Compute *compute;
 } Lesson;
 
 /* One epoch on the training set. */
 typedef struct {
-    double loss, accuracy;  /* means over the sequences, as each was met, of the best restart */
+    double loss,
+        accuracy; /* means over the labelled sequences, as each was met, of the best restart */
     double images, seconds; /* of the training steps of all restarts */
     bool abandoned;
 } Pass;

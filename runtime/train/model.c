@@ -1,22 +1,29 @@
 #include "train/model.h"
 
-#include "data/automaton.h"
+#include "data/standard.h"
 #include "nn/activation.h"
+#include "train/terms.h"
 
-#include <math.h>
+enum { LSTM_UNITS = 6 };
 
-enum { LSTM_UNITS = 6, MEASURED_PIXELS = 1 << 21 };
+void preprocessing_free(Preprocessing *input) {
+    input_source_free(&input->source);
+    standard_free(&input->format);
+}
 
-bool model_init(Model *model, const ltlfc_spec *spec, Shape shape, PixelScale pixels, HeadKind head,
-                Error *error) {
-    *model = (Model){.spec = spec, .shape = shape, .pixels = pixels, .head = head};
-    if (!check_symbols(spec, error))
-        return false;
+bool model_init(Model *model, const ltlfc_spec *spec, const Preprocessing *input, const char *net,
+                HeadKind head, Error *error) {
+    Shape shape = input->shape;
+    *model = (Model){.spec = spec, .head = head};
+    model->input = (Preprocessing){input_source_copy(&input->source), shape,
+                                   standard_copy(input->format, shape)};
+    ltlfc_net design = *spec->net;
+    design.description = design.description ? design.description : net;
     model->lstm = (Lstm){spec->automaton.width, LSTM_UNITS, 2};
     model->nets = allocate(spec->classifier_count, sizeof *model->nets);
     model->offsets = allocate(spec->classifier_count + 1, sizeof *model->offsets);
     for (uint32_t c = 0; c < spec->classifier_count; c++) {
-        model->nets[c] = net_new(spec->net, shape, spec->classifiers[c].symbol_count, error);
+        model->nets[c] = net_new(&design, shape, spec->classifiers[c].symbol_count, error);
         if (!model->nets[c])
             return false;
         model->parameter_count += net_parameter_count(model->nets[c]);
@@ -31,6 +38,7 @@ bool model_init(Model *model, const ltlfc_spec *spec, Shape shape, PixelScale pi
 void model_free(Model *model) {
     for (uint32_t c = 0; model->nets && c < model->spec->classifier_count; c++)
         net_free(model->nets[c]);
+    preprocessing_free(&model->input);
     free(model->nets);
     free(model->offsets);
     free(model->parameters);
@@ -45,31 +53,11 @@ void model_randomise(const Model *model, float *parameters, Random *random) {
         lstm_initialise(model->lstm, parameters + model->offsets[count], random);
 }
 
-PixelScale measure_pixels(const Dataset *data) {
-    size_t bytes = shape_size(data->shape), samples = MEASURED_PIXELS / bytes + 16;
-    if (samples > data->frames.count)
-        samples = data->frames.count;
-    uint64_t sum = 0, squares = 0;
-    for (size_t i = 0; i < samples; i++) {
-        uint32_t image = data->frames.items[i * data->frames.count / samples];
-        const uint8_t *pixels = data->images.items[image];
-        for (size_t k = 0; k < bytes; k++) {
-            sum += pixels[k];
-            squares += (uint64_t)pixels[k] * pixels[k];
-        }
-    }
-    double count = fmax(1, (double)(samples * bytes)), mean = (double)sum / count;
-    double variance = (double)squares / count - mean * mean;
-    return (PixelScale){(float)mean, (float)(1 / sqrt(fmax(variance, 1)))};
-}
-
 void classifier_activate(const ltlfc_classifier *classifier, float *values, size_t rows) {
     size_t symbols = classifier->symbol_count;
     (classifier->exclusive ? softmax_forward : sigmoid_forward)(values, rows, symbols, values);
-    float least = classifier->exclusive ? 1e-9f : 0x1p-23f;
-    float most = classifier->exclusive ? 1 : 1 - least;
-    for (size_t i = 0; i < rows * symbols; i++) /* lets NAN through, to be found in the loss */
-        values[i] = values[i] < least ? least : values[i] > most ? most : values[i];
+    for (size_t i = 0; i < rows * symbols; i++)
+        values[i] = term_clamp(classifier->exclusive, values[i]);
 }
 
 Reading classifier_decode(const ltlfc_classifier *classifier, const float *probs) {

@@ -1,6 +1,8 @@
 #include "train/model_file.h"
 
 #include "base/version.h"
+#include "data/standard.h"
+#include "nn/import.h"
 
 #include <math.h>
 #include <string.h>
@@ -53,6 +55,24 @@ static json_t *symbols_json(const ltlfc_spec *spec) {
     return list;
 }
 
+static json_t *preprocessing_json(const Preprocessing *input) {
+    const InputSource *source = &input->source;
+    json_t *entry = json_pack("{s:i, s:i, s:i}", "channels", (int)input->shape.channels, "height",
+                              (int)input->shape.height, "width", (int)input->shape.width);
+    standard_to_json(input->format, input->shape, entry);
+    if (source->windowing.window)
+        json_object_update_new(entry, json_pack("{s:I, s:I}", "window",
+                                                (json_int_t)source->windowing.window, "hop",
+                                                (json_int_t)source->windowing.hop));
+    json_t *columns = json_array();
+    for (size_t i = 0; i < source->channels.names.list.count; i++)
+        json_array_append_new(columns, json_string(source->channels.names.list.items[i]));
+    if (json_array_size(columns) > 0)
+        json_object_set(entry, "columns", columns);
+    json_decref(columns);
+    return entry;
+}
+
 void model_store(const Model *model, TensorFile *file, Arena *arena) {
     const ltlfc_spec *spec = model->spec;
     tensor_file_set(file, "format", "%s", FORMAT);
@@ -63,10 +83,7 @@ void model_store(const Model *model, TensorFile *file, Arena *arena) {
     tensor_file_set(file, "net", "%s", net_description(model->nets[0]));
     tensor_file_set(file, "head", model->head == HEAD_LSTM ? "lstm" : "automaton");
     set_json_entry(file, "symbols", symbols_json(spec));
-    set_json_entry(file, "preprocessing",
-                   json_pack("{s:i, s:i, s:i, s:f, s:f}", "channels", (int)model->shape.channels,
-                             "height", (int)model->shape.height, "width", (int)model->shape.width,
-                             "mean", model->pixels.mean, "scale", model->pixels.scale));
+    set_json_entry(file, "preprocessing", preprocessing_json(&model->input));
     for (uint32_t c = 0; c < spec->classifier_count; c++) {
         size_t count;
         const Tensor *tensors = net_tensors(model->nets[c], &count);
@@ -80,27 +97,63 @@ void model_store(const Model *model, TensorFile *file, Arena *arena) {
         VEC_PUSH(file->tensors, describe_lstm(model));
 }
 
-bool model_file_read(TensorFile *file, const char *path, Error *error) {
-    return tensor_file_read(file, path, error) &&
-           tensor_file_check_format(file, FORMAT, MODEL_FORMAT_VERSION, error);
+static bool read_columns(const json_t *columns, Channels *channels) {
+    size_t i;
+    const json_t *name;
+    json_array_foreach (columns, i, name)
+        if (!json_is_string(name) || names_intern(&channels->names, json_string_value(name)) != i)
+            return false;
+    channels->chosen = json_array_size(columns) > 0;
+    return true;
 }
 
-static bool read_preprocessing(const TensorFile *file, Shape *shape, PixelScale *pixels,
-                               Error *error) {
+/* Version 1 is the same, for images of bytes. */
+static bool read_preprocessing(const TensorFile *file, Preprocessing *input, Error *error) {
     json_t *entry = get_json_entry(file, "preprocessing");
-    int channels, height, width;
-    double mean, scale;
-    bool ok = json_unpack(entry, "{s:i, s:i, s:i, s:F, s:F}", "channels", &channels, "height",
-                          &height, "width", &width, "mean", &mean, "scale", &scale) == 0 &&
-              (channels == 1 || channels == 3) && height > 0 && height <= MAX_IMAGE_SIDE &&
-              width > 0 && width <= MAX_IMAGE_SIDE;
+    int channels = 0, height = 0, width = 0, window = 0, hop = 0;
+    bool ok = json_unpack(entry, "{s:i, s:i, s:i, s?i, s?i}", "channels", &channels, "height",
+                          &height, "width", &width, "window", &window, "hop", &hop) == 0 &&
+              channels > 0 && height > 0 && width > 0 &&
+              (double)channels * height * width <= MAX_SAMPLE_VALUES &&
+              (window == 0 || (window == width && hop > 0));
+    input->shape = (Shape){(uint32_t)channels, (uint32_t)height, (uint32_t)width};
+    input->source.windowing = (Windowing){(uint32_t)window, (uint32_t)hop};
+    ok = ok && standard_from_json(entry, input->shape, &input->format) &&
+         read_columns(json_object_get(entry, "columns"), &input->source.channels);
     json_decref(entry);
-    if (!ok)
-        return fail(error, STATUS_INPUT, "%s is damaged: its preprocessing entry is not valid",
-                    file->path);
-    *shape = (Shape){(uint32_t)channels, (uint32_t)height, (uint32_t)width};
-    *pixels = (PixelScale){(float)mean, (float)scale};
-    return true;
+    if (is_image(input->shape, input->format.floats) && (channels == 1 || channels == 3))
+        input->source.image = input->shape;
+    return ok || fail(error, STATUS_INPUT, "%s is damaged: its preprocessing entry is not valid",
+                      file->path);
+}
+
+bool model_file_open(ModelFile *file, const char *path, Error *error) {
+    *file = (ModelFile){0};
+    if (!path)
+        return fail(error, STATUS_INPUT, "give --model FILE; train --out DIR writes one");
+    if (!tensor_file_read(&file->tensors, path, error))
+        return false;
+    const char *format = tensor_file_get(&file->tensors, "format");
+    file->plain = !format || strncmp(format, "ltlfc", strlen("ltlfc")) != 0;
+    return file->plain ||
+           (tensor_file_check_format(&file->tensors, FORMAT, MODEL_FORMAT_VERSION, error) &&
+            read_preprocessing(&file->tensors, &file->input, error));
+}
+
+void model_file_close(ModelFile *file) {
+    tensor_file_free(&file->tensors);
+    preprocessing_free(&file->input);
+}
+
+Samples model_file_samples(const ModelFile *file) {
+    return (Samples){.shape = file->input.shape, .floats = file->input.format.floats};
+}
+
+double model_file_stay(const ModelFile *file) {
+    json_t *entry = get_json_entry(&file->tensors, "training");
+    double stay = json_number_value(json_object_get(json_object_get(entry, "recipe"), "stay"));
+    json_decref(entry);
+    return stay;
 }
 
 /* Whether a stored classifier has exactly these symbols; rows[k] is then where symbol k is. */
@@ -197,14 +250,18 @@ static bool entry_is(const TensorFile *file, const char *key, const char *value)
     return stored && strcmp(stored, value) == 0;
 }
 
-bool model_restore(Model *model, const ltlfc_spec *spec, const TensorFile *file, Error *error) {
-    Shape shape;
-    PixelScale pixels;
+static bool restore_own(Model *model, const ltlfc_spec *spec, const TensorFile *file,
+                        const Preprocessing *input, Error *error) {
     HeadKind head = entry_is(file, "head", "lstm") ? HEAD_LSTM : HEAD_AUTOMATON;
-    if (!read_preprocessing(file, &shape, &pixels, error) ||
-        !model_init(model, spec, shape, pixels, head, error))
+    const char *stored_net = tensor_file_get(file, "net");
+    /* A trainer with no --net takes the file's. Version 1 knew only trainers that have their own.
+     */
+    const char *wanted_net = entry_is(file, "format_version", "1") ? NULL : stored_net;
+    if (!model_init(model, spec, input, wanted_net, head, error)) {
+        error_prefix(error, "%s: ", file->path);
         return false;
-    const char *net = net_description(model->nets[0]), *stored_net = tensor_file_get(file, "net");
+    }
+    const char *net = net_description(model->nets[0]);
     if (!entry_is(file, "net", net))
         return fail(error, STATUS_INPUT,
                     "%s holds the net '%s', but this trainer has '%s'; build one with that --net",
@@ -215,30 +272,53 @@ bool model_restore(Model *model, const ltlfc_spec *spec, const TensorFile *file,
         if (!restore_classifier(model, c, file, error))
             return false;
     StoredTensor lstm = describe_lstm(model);
-    if (head == HEAD_LSTM && !tensor_file_load(file, &lstm, (void *)lstm.data, error))
-        return false;
-    for (size_t i = 0; i < model->parameter_count; i++)
-        if (!isfinite(model->parameters[i]))
-            return fail(error, STATUS_INPUT, "%s is damaged: a weight is not finite", file->path);
-    return true;
+    return head != HEAD_LSTM || tensor_file_load(file, &lstm, (void *)lstm.data, error);
 }
 
-bool model_load(Model *model, const ltlfc_spec *spec, const char *path, Error *error) {
-    if (!path)
-        return fail(error, STATUS_INPUT, "give --model FILE; train --out DIR writes one");
-    TensorFile file = {0};
-    bool ok = model_file_read(&file, path, error) && model_restore(model, spec, &file, error);
-    tensor_file_free(&file);
+/* A state_dict does not say how its inputs were scaled, so they are as torchvision's ToTensor and
+ * torch.from_numpy give them. */
+static bool restore_plain(Model *model, const ltlfc_spec *spec, const TensorFile *file,
+                          const InputSource *source, const Samples *images, Error *error) {
+    if (shape_size(images->shape) == 0)
+        return fail(
+            error, STATUS_INPUT,
+            "%s is a plain state_dict, which does not say what its inputs are; train --model "
+            "makes a model of it",
+            file->path);
+    Preprocessing input = {*source, images->shape,
+                           standard_identity(images->shape, images->floats)};
+    bool ok = model_init(model, spec, &input, NULL, HEAD_AUTOMATON, error) &&
+              nets_import(model->nets, spec->classifier_count, file, model->parameters, error);
+    standard_free(&input.format);
+    if (ok)
+        fprintf(
+            stderr,
+            "note: %s is a plain state_dict: it sees %s, and its outputs are the symbols in order\n",
+            file->path, images->floats ? "the numbers as they are" : "pixels from 0 to 1");
     return ok;
 }
 
-bool model_fits(const Model *model, Shape images, const char *path, Error *error) {
-    Shape input = model->shape;
-    if (input.channels == images.channels && input.height == images.height &&
-        input.width == images.width)
+static bool check_fit(const ModelFile *file, const Samples *images, Error *error) {
+    const Preprocessing *input = &file->input;
+    if (shapes_equal(input->shape, images->shape) && input->format.floats == images->floats)
         return true;
-    return fail(error, STATUS_INPUT,
-                "%s takes images of %ux%u with %u channel%s, but these are %ux%u with %u", path,
-                input.width, input.height, input.channels, plural(input.channels), images.width,
-                images.height, images.channels);
+    Text wanted = {0}, found = {0};
+    describe_samples(&wanted, input->shape, input->format.floats);
+    describe_samples(&found, images->shape, images->floats);
+    error_set(error, STATUS_INPUT, "%s takes %s, but these are %s", file->tensors.path,
+              wanted.bytes, found.bytes);
+    text_free(&wanted);
+    text_free(&found);
+    return false;
+}
+
+bool model_restore(Model *model, const ltlfc_spec *spec, const ModelFile *file,
+                   const InputSource *source, const Samples *images, Error *error) {
+    bool ok = file->plain ? restore_plain(model, spec, &file->tensors, source, images, error)
+                          : check_fit(file, images, error) &&
+                                restore_own(model, spec, &file->tensors, &file->input, error);
+    for (size_t i = 0; ok && i < model->parameter_count; i++)
+        ok = isfinite(model->parameters[i]) ||
+             fail(error, STATUS_INPUT, "%s is damaged: a weight is not finite", file->tensors.path);
+    return ok;
 }

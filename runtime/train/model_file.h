@@ -5,23 +5,34 @@
 #include "base/safetensors.h"
 #include "train/model.h"
 
-enum { MODEL_FORMAT_VERSION = 1 };
+enum { MODEL_FORMAT_VERSION = 2 };
 
 /* Adds the model's tensors and metadata. The tensors' names live in the arena. */
 void model_store(const Model *model, TensorFile *file, Arena *arena);
 
-/* Reads a file and checks its format. Release it even after a failure. */
-bool model_file_read(TensorFile *file, const char *path, Error *error);
+/* One of our models, or a plain PyTorch state_dict. Zero is none. */
+typedef struct {
+    TensorFile tensors;
+    bool plain;
+    Preprocessing input; /* zero if the file is plain */
+} ModelFile;
 
-/* Makes a model for `spec` from a file, which may come from another spec over the same symbols,
- * in any order. Release the model even after a failure. */
-bool model_restore(Model *model, const ltlfc_spec *spec, const TensorFile *file, Error *error);
+/* Reads a file and checks its format. A path of NULL is refused as a missing --model. Release it
+ * even after a failure. */
+bool model_file_open(ModelFile *file, const char *path, Error *error);
+void model_file_close(ModelFile *file);
 
-/* Both of the above. A path of NULL is refused as a missing --model. */
-bool model_load(Model *model, const ltlfc_spec *spec, const char *path, Error *error);
+/* An empty table of images that takes only what the model does. */
+Samples model_file_samples(const ModelFile *file);
 
-/* Refuses images of another shape than the model's input. */
-bool model_fits(const Model *model, Shape images, const char *path, Error *error);
+/* Makes a model for `spec` from a file, which may come from another spec over the same symbols, in
+ * any order. It must fit the images, which came through `source`. Release the model even after a
+ * failure. */
+bool model_restore(Model *model, const ltlfc_spec *spec, const ModelFile *file,
+                   const InputSource *source, const Samples *images, Error *error);
+
+/* The stay that the model was trained under, or 0. */
+double model_file_stay(const ModelFile *file);
 
 /* Metadata that is itself JSON. Setting releases the value; getting gives NULL if it is absent. */
 void set_json_entry(TensorFile *file, const char *key, json_t *value);

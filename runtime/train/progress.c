@@ -13,27 +13,46 @@
 enum { BAR_CELLS = 16 };
 
 static const double SECONDS_BETWEEN_BARS = 0.05;
-static const double RARE_LABEL = 0.02;
 
 static void describe_data(const Training *training) {
-    const Dataset *train = &training->train;
-    size_t count = train->sequences.count, accepted = 0;
-    for (size_t i = 0; i < count; i++)
-        accepted += train->sequences.items[i].accepted;
-    fprintf(stderr, "training on %zu sequence%s (%zu accepted) of %zu image%s, testing on %zu\n",
-            count, plural(count), accepted, train->frames.count, plural(train->frames.count),
-            training->test.data.sequences.count);
-    size_t most = accepted > count - accepted ? accepted : count - accepted;
-    if ((double)(count - most) < RARE_LABEL * (double)count)
+    const Situation *situation = &training->situation;
+    const Samples *images = &training->train.images;
+    size_t count = situation->sequences,
+           unlabelled = count - situation->accepted - situation->rejected;
+    Text line = {0};
+    text_format(&line, "training on %zu sequence%s (%zu accepted", count, plural(count),
+                situation->accepted);
+    if (unlabelled > 0)
+        text_format(&line, ", %zu with no label", unlabelled);
+    text_format(&line, ") of %zu ", situation->frames);
+    describe_samples(&line, images->shape, images->floats);
+    if (situation->labels > 0)
+        text_format(&line, ", %zu labelled", situation->labels);
+    fprintf(stderr, "%s, testing on %zu\n", line.bytes, training->test.data.sequences.count);
+    text_free(&line);
+}
+
+static void describe_labels(const Training *training) {
+    const Situation *situation = &training->situation;
+    bool accepted = mostly_labelled(situation, true), aligned = training->recipe.alignment > 0;
+    if (is_supervised(situation) || !(accepted || mostly_labelled(situation, false)))
+        return;
+    bool enough = aligned || situation->givens || situation->marks > 0;
+    fprintf(stderr, "%s: the labels are one-sided: %s training sequences are %s",
+            enough ? "note" : "warning",
+            (accepted ? situation->rejected : situation->accepted) ? "nearly all" : "all",
+            accepted ? "accepted" : "rejected");
+    if (enough)
+        fputs(aligned ? ", so each is aligned with the spec\n" : "\n", stderr);
+    else
         fprintf(stderr,
-                "warning: the labels are one-sided: %s training sequences are %s. Such labels "
-                "cannot fix the symbols; add %s sequences, or label some images\n",
-                most == count ? "all" : "nearly all", most == accepted ? "accepted" : "rejected",
-                most == accepted ? "rejected" : "accepted");
+                ". Such labels cannot fix the symbols; add %s sequences, or label some images\n",
+                accepted ? "rejected" : "accepted");
 }
 
 Progress progress_begin(const Training *training) {
     describe_data(training);
+    describe_labels(training);
     const Recipe *recipe = &training->recipe;
     fprintf(stderr, "recipe %s, %" PRIu64 " epoch%s, %zu parameters, %" PRIu64 " thread%s\n",
             recipe_name(recipe), recipe->epochs, plural(recipe->epochs),

@@ -5,28 +5,52 @@
 
 enum { MAX_EPOCHS = 1000000, MAX_RESTARTS = 64, MAX_AUGMENTATION = 4 };
 
-/* By default the robust recipe runs a small data set for more epochs, so as to take enough steps.
- */
-enum { USUAL_EPOCHS = 20, ENOUGH_STEPS = 650, MOST_DEFAULT_EPOCHS = 100 };
+enum { USUAL_BATCH = 64, USUAL_EPOCHS = 20 };
+
+/* The robust recipe runs a small data set for more epochs, so as to take enough steps. */
+static const double ENOUGH_STEPS = 650;
+static const double MOST_EPOCHS = 100;
+static const double ENOUGH_FRAMES = 200000;
+
+/* Where every frame teaches something, a step needs only so many. */
+static const double IMAGES_IN_BATCH = 128;
+static const double WINDOWS_IN_BATCH = 512;
 
 /* Past this many parameters its rate falls: a wide layer sums many weights that all move at once.
  */
-enum { FEW_PARAMETERS = 8000 };
+static const double FEW_PARAMETERS = 8000;
 
 static const char *const NAMES[] = {"robust", "plain", "paper", NULL};
 
-static const struct {
+typedef struct {
     uint64_t restarts;
-    double rate, augmentation, balance, self_training;
-} DEFAULTS[] = {
-    [RECIPE_ROBUST] = {3, 0.012, 0.8, 5, 3},
-    [RECIPE_PLAIN] = {1, 0.003, 0, 0, 0},
-    [RECIPE_PAPER] = {1, 0.001, 0, 0, 0},
-};
+    double rate, augmentation, lighting, balance, self_training, alignment;
+} Defaults;
+
+static const Defaults PLAIN = {.restarts = 1, .rate = 0.003},
+                      PAPER = {.restarts = 1, .rate = 0.001};
+
+/* The robust recipe, by what there is to learn from. */
+static const Defaults FROM_VERDICTS = {4, 0.012, 0.8, 0, 5, 3, 0};
+static const Defaults FROM_ALIGNED_IMAGES = {3, 0.012, 0.8, 0, 0, 0, 1};
+static const Defaults FROM_ALIGNED_SIGNALS = {3, 0.006, 0.8, 0, 0, 0, 1};
+static const Defaults FROM_LABELS = {1, 0.012, 0.8, 0, 0, 0, 0};
+
+Option stay_option(double *stay) {
+    return (Option){"stay", "S", "the prior that a symbol stays for another step, such as 0.95",
+                    .real = stay};
+}
+
+bool stay_settle(double *stay, Error *error) {
+    if (isnan(*stay))
+        *stay = 0;
+    return (float)*stay < 1 ||
+           fail(error, STATUS_INPUT, "--stay takes a probability below 1, such as 0.95, not %g",
+                *stay);
+}
 
 const Option *recipe_option_table(Recipe *recipe) {
-    *recipe = (Recipe){.seed = 1, .batch = 64};
-    recipe->rate = recipe->augmentation = recipe->balance = recipe->self_training = NAN;
+    *recipe = (Recipe){.seed = 1};
     const Option table[RECIPE_OPTION_COUNT] = {
         {"recipe", NULL, "what grounds best (default), bare Adam, or the paper's settings",
          .choice = &recipe->name, .choices = NAMES},
@@ -34,18 +58,27 @@ const Option *recipe_option_table(Recipe *recipe) {
          .most = INT64_MAX},
         {"epochs", "N", "passes over the training set (default 20; robust: more if it is small)",
          .count = &recipe->epochs, .least = 1, .most = MAX_EPOCHS},
-        {"batch", "N", "sequences in a step (default 64)", .count = &recipe->batch, .least = 1},
+        {"batch", "N", "sequences in a step (default 64; robust: fewer if each says much)",
+         .count = &recipe->batch, .least = 1},
         {"rate", "X", "Adam's learning rate", .real = &recipe->rate},
         {"augmentation", "X", "strength of the random distortions; 0 for none",
          .real = &recipe->augmentation},
+        {"lighting", "X", "strength of random changes to an image's contrast and brightness",
+         .real = &recipe->lighting},
         {"balance", "X", "weight of the early pull to even use of the symbols",
          .real = &recipe->balance},
         {"self-training", "X", "weight of learning from its own confident readings",
          .real = &recipe->self_training},
-        {"restarts", "N", "starts to try; the one with the least training loss goes on",
+        {"alignment", "X", "weight of learning each step's symbol given the label",
+         .real = &recipe->alignment},
+        stay_option(&recipe->stay),
+        {"restarts", "N", "starts to try; the best after the first epochs goes on",
          .count = &recipe->restarts, .least = 1, .most = MAX_RESTARTS},
     };
     memcpy(recipe->table, table, sizeof table);
+    for (const Option *option = recipe->table; option->name; option++)
+        if (option->real)
+            *option->real = NAN;
     return recipe->table;
 }
 
@@ -54,20 +87,68 @@ static void settle(double *setting, double usual) {
         *setting = usual;
 }
 
-bool recipe_complete(Recipe *recipe, size_t sequence_count, size_t parameter_count, Error *error) {
-    bool robust = recipe->name == RECIPE_ROBUST;
-    double damping = robust ? fmin(1, sqrt(FEW_PARAMETERS / (double)parameter_count)) : 1;
-    settle(&recipe->rate, damping * DEFAULTS[recipe->name].rate);
-    settle(&recipe->augmentation, DEFAULTS[recipe->name].augmentation);
-    settle(&recipe->balance, DEFAULTS[recipe->name].balance);
-    settle(&recipe->self_training, DEFAULTS[recipe->name].self_training);
-    if (recipe->restarts == 0)
-        recipe->restarts = DEFAULTS[recipe->name].restarts;
-    if (recipe->epochs == 0) {
-        size_t steps = (sequence_count + recipe->batch - 1) / recipe->batch;
-        size_t enough = robust ? ENOUGH_STEPS / steps : 0;
-        recipe->epochs = (uint64_t)fmax(USUAL_EPOCHS, fmin((double)enough, MOST_DEFAULT_EPOCHS));
+/* A setting that the run did not have yet was off. */
+void recipe_adopt(Recipe *recipe, const json_t *saved) {
+    for (const Option *option = recipe->table; option->name; option++) {
+        const json_t *value = json_object_get(saved, option->name);
+        uint64_t count = (uint64_t)json_integer_value(value);
+        if (option->real)
+            settle(option->real, fmax(0, json_number_value(value)));
+        else if (option->least == 1 && *option->count == 0 &&
+                 count <= (option->most ? option->most : UINT32_MAX))
+            *option->count = count;
     }
+}
+
+/* A verdict teaches little where nearly all are alike, or where one misread step turns it. */
+static bool should_align(const Recipe *recipe, const Situation *situation) {
+    if (!isnan(recipe->alignment))
+        return recipe->alignment > 0;
+    return situation->can_align && situation->accepted > 0 &&
+           (recipe->stay > 0 || mostly_labelled(situation, true) || has_long_sequences(situation));
+}
+
+static const Defaults *choose_defaults(const Recipe *recipe, const Situation *situation) {
+    if (recipe->name != RECIPE_ROBUST)
+        return recipe->name == RECIPE_PLAIN ? &PLAIN : &PAPER;
+    if (is_supervised(situation))
+        return &FROM_LABELS;
+    if (should_align(recipe, situation))
+        return situation->images ? &FROM_ALIGNED_IMAGES : &FROM_ALIGNED_SIGNALS;
+    return &FROM_VERDICTS;
+}
+
+static void settle_length(Recipe *recipe, const Situation *situation, bool by_frames) {
+    double sequences = (double)situation->sequences, frames = (double)situation->frames;
+    double wanted = situation->images ? IMAGES_IN_BATCH : WINDOWS_IN_BATCH;
+    if (recipe->batch == 0)
+        recipe->batch = by_frames ? (uint64_t)fmin(USUAL_BATCH, ceil(wanted * sequences / frames))
+                                  : USUAL_BATCH;
+    double enough = ENOUGH_STEPS / ceil(sequences / (double)recipe->batch);
+    double most = by_frames ? fmax(MOST_EPOCHS, ENOUGH_FRAMES / frames) : MOST_EPOCHS;
+    if (recipe->epochs == 0)
+        recipe->epochs = recipe->name == RECIPE_ROBUST
+                             ? (uint64_t)fmax(USUAL_EPOCHS, fmin(enough, most))
+                             : USUAL_EPOCHS;
+}
+
+bool recipe_complete(Recipe *recipe, const Situation *situation, Error *error) {
+    if (!stay_settle(&recipe->stay, error))
+        return false;
+    const Defaults *usual = choose_defaults(recipe, situation);
+    double damping = fmin(1, sqrt(FEW_PARAMETERS / (double)situation->parameters));
+    settle(&recipe->rate, usual->rate * (recipe->name == RECIPE_ROBUST ? damping : 1));
+    settle(&recipe->augmentation, usual->augmentation);
+    settle(&recipe->lighting, situation->images && recipe->augmentation > 0 ? usual->lighting : 0);
+    settle(&recipe->balance, usual->balance);
+    settle(&recipe->self_training, usual->self_training);
+    settle(&recipe->alignment, usual->alignment);
+    if (recipe->restarts == 0)
+        recipe->restarts = usual->restarts;
+    settle_length(recipe, situation, usual == &FROM_LABELS || usual->alignment > 0);
+    if (recipe->lighting > 1)
+        return fail(error, STATUS_INPUT, "--lighting takes a strength from 0 to 1, not %g",
+                    recipe->lighting);
     return recipe->augmentation <= MAX_AUGMENTATION ||
            fail(error, STATUS_INPUT, "--augmentation takes a strength from 0 to %d, not %g",
                 MAX_AUGMENTATION, recipe->augmentation);
@@ -78,9 +159,11 @@ const char *recipe_name(const Recipe *recipe) {
 }
 
 json_t *recipe_json(const Recipe *recipe) {
-    return json_pack("{ss sI sI sI sf sf sf sf sI}", "recipe", recipe_name(recipe), "seed",
-                     (json_int_t)recipe->seed, "epochs", (json_int_t)recipe->epochs, "batch",
-                     (json_int_t)recipe->batch, "rate", recipe->rate, "augmentation",
-                     recipe->augmentation, "balance", recipe->balance, "self-training",
-                     recipe->self_training, "restarts", (json_int_t)recipe->restarts);
+    json_t *settings = json_pack("{ss}", "recipe", recipe_name(recipe));
+    for (const Option *option = recipe->table; option->name; option++)
+        if (!option->choice)
+            json_object_set_new(settings, option->name,
+                                option->real ? json_real(*option->real)
+                                             : json_integer((json_int_t)*option->count));
+    return settings;
 }

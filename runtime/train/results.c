@@ -7,7 +7,7 @@
 #include <math.h>
 #include <time.h>
 
-void accuracy_print(Accuracy accuracy) {
+void accuracy_print(Accuracy accuracy, double decoded) {
     if (!isnan(accuracy.sequences))
         printf("sequence accuracy  %.2f%%\n", 100 * accuracy.sequences);
     if (!isnan(accuracy.images))
@@ -15,6 +15,8 @@ void accuracy_print(Accuracy accuracy) {
     if (!isnan(accuracy.images_up_to_maps))
         printf("  up to the maps   %.2f%% (the spec's labels cannot tell some symbols apart)\n",
                100 * accuracy.images_up_to_maps);
+    if (!isnan(decoded))
+        printf("  given the label  %.2f%%\n", 100 * decoded);
 }
 
 static void set_measured(json_t *object, const char *key, double value) {
@@ -22,11 +24,12 @@ static void set_measured(json_t *object, const char *key, double value) {
         json_object_set_new(object, key, json_real(value));
 }
 
-json_t *accuracy_json(Accuracy accuracy) {
+json_t *accuracy_json(Accuracy accuracy, double decoded) {
     json_t *object = json_object();
     set_measured(object, "sequence_accuracy", accuracy.sequences);
     set_measured(object, "image_accuracy", accuracy.images);
     set_measured(object, "image_accuracy_up_to_maps", accuracy.images_up_to_maps);
+    set_measured(object, "decoded_accuracy", decoded);
     return object;
 }
 
@@ -34,7 +37,7 @@ static json_t *history_json(const Training *training) {
     json_t *history = json_array();
     for (uint64_t i = 0; i < training->epochs_done; i++) {
         const Epoch *epoch = &training->history[i];
-        json_t *row = accuracy_json(epoch->test);
+        json_t *row = accuracy_json(epoch->test, NAN);
         set_measured(row, "loss", epoch->loss);
         set_measured(row, "train_sequence_accuracy", epoch->train_accuracy);
         json_array_append_new(history, row);
@@ -43,7 +46,7 @@ static json_t *history_json(const Training *training) {
 }
 
 static json_t *result_json(const Training *training, Result result) {
-    json_t *object = accuracy_json(result.accuracy);
+    json_t *object = accuracy_json(result.accuracy, result.decoded);
     set_measured(object, "images_per_second", training_images_per_second(training));
     set_measured(object, "seconds", result.seconds);
     set_measured(object, "processor_seconds", (double)clock() / CLOCKS_PER_SEC);
@@ -57,6 +60,10 @@ static json_t *result_json(const Training *training, Result result) {
                           "threads", (json_int_t)training->compute.threads, "settings",
                           recipe_json(&training->recipe)));
     json_object_set_new(object, "history", history_json(training));
+    json_t *warnings = json_array();
+    for (size_t i = 0; i < result.diagnosis->findings.count; i++)
+        json_array_append_new(warnings, json_string(result.diagnosis->findings.items[i]));
+    json_object_set_new(object, "warnings", warnings);
     return object;
 }
 
@@ -65,7 +72,7 @@ void result_print(const Training *training, Result result, bool as_json) {
         json_print(result_json(training, result));
         return;
     }
-    accuracy_print(result.accuracy);
+    accuracy_print(result.accuracy, result.decoded);
     printf("%.1f seconds, %.0f %simages a second\n", result.seconds,
            training_images_per_second(training), result.synthetic ? "synthetic " : "");
 }

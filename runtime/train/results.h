@@ -2,15 +2,17 @@
 #ifndef TRAIN_RESULTS_H
 #define TRAIN_RESULTS_H
 
-#include "train/training.h"
+#include "train/diagnosis.h"
 
 /* To standard output, a line for each accuracy that was measured. */
-void accuracy_print(Accuracy accuracy);
+void accuracy_print(Accuracy accuracy, double decoded);
 /* An object with a key for each accuracy that was measured. */
-json_t *accuracy_json(Accuracy accuracy);
+json_t *accuracy_json(Accuracy accuracy, double decoded);
 
 typedef struct {
     Accuracy accuracy;
+    double decoded; /* from score_decoded */
+    const Diagnosis *diagnosis;
     double seconds; /* of the whole command */
     bool synthetic;
 } Result;

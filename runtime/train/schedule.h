@@ -3,16 +3,31 @@
 #define TRAIN_SCHEDULE_H
 
 #include "train/recipe.h"
-#include "train/step.h"
+#include "train/terms.h"
+
+/* All that a schedule depends on. */
+typedef struct {
+    const Recipe *recipe;
+    const Situation *situation;
+    HeadKind head;
+} Course;
+
+/* The share of the peak rate. */
+double schedule_one_cycle(double progress);
 
 float schedule_rate(const Recipe *recipe, double progress);
-Objective schedule_objective(const Recipe *recipe, HeadKind head, uint64_t restart,
-                             double progress);
+Objective schedule_objective(Course course, uint64_t restart, double progress);
 
-/* A restart's training loss is multiplied by this before it is compared with the others'. */
+/* Has every term that schedule_objective ever gives. */
+Objective schedule_widest(Course course);
+
+/* A restart's loss is multiplied by this before it is compared with the others'. */
 double schedule_handicap(const Recipe *recipe, uint64_t restart);
 
 /* After this many epochs only the best restart goes on. */
 uint64_t schedule_race_epochs(const Recipe *recipe);
+
+/* How many labelled images join each of an epoch's steps, besides those among its frames. */
+size_t schedule_labels(const Situation *situation, size_t steps);
 
 #endif

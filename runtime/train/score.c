@@ -1,6 +1,7 @@
 #include "train/score.h"
 
 #include "data/automaton.h"
+#include "train/terms.h"
 
 #include <math.h>
 
@@ -8,7 +9,7 @@ static double share_of(size_t part, size_t whole) {
     return whole ? (double)part / (double)whole : NAN;
 }
 
-static Reading predicted_reading(const Predictions *predictions, const ImageLabel *label) {
+static Reading read_image(const Predictions *predictions, const ImageLabel *label) {
     return classifier_decode(&predictions->spec->classifiers[label->classifier],
                              predicted_symbols(predictions, label->classifier, label->image));
 }
@@ -43,12 +44,16 @@ static size_t count_right(const ltlfc_spec *spec, const ImageLabels *truth,
 
 Accuracy score_accuracy(const Predictions *predictions, const TestSet *test) {
     const ltlfc_spec *spec = predictions->spec;
-    size_t sequences = 0, count = test->truth.count;
-    for (size_t i = 0; i < test->data.sequences.count; i++)
-        sequences += (predictions->acceptance[i] > 0.5f) == test->data.sequences.items[i].accepted;
+    size_t sequences = 0, labelled = 0, count = test->truth.count;
+    for (size_t i = 0; i < test->data.sequences.count; i++) {
+        Sequence sequence = test->data.sequences.items[i];
+        labelled += !sequence.unlabelled;
+        sequences += !sequence.unlabelled &&
+                     (predicted_acceptance(predictions, i) > 0.5f) == sequence.accepted;
+    }
     Reading *predicted = allocate(count, sizeof *predicted);
     for (size_t i = 0; i < count; i++)
-        predicted[i] = predicted_reading(predictions, &test->truth.items[i]);
+        predicted[i] = read_image(predictions, &test->truth.items[i]);
     size_t declared = count_right(spec, &test->truth, predicted, NULL), best = declared;
     size_t symbols = symbols_before(spec, spec->classifier_count);
     for (uint32_t m = 0; m < spec->map_count; m++) {
@@ -56,9 +61,58 @@ Accuracy score_accuracy(const Predictions *predictions, const TestSet *test) {
         best = right > best ? right : best;
     }
     free(predicted);
-    return (Accuracy){.sequences = share_of(sequences, test->data.sequences.count),
+    return (Accuracy){.sequences = share_of(sequences, labelled),
                       .images = share_of(declared, count),
                       .images_up_to_maps = spec->map_count ? share_of(best, count) : NAN};
+}
+
+double score_decoded(const Predictions *predictions, const TestSet *test) {
+    if (!predictions->readings)
+        return NAN;
+    uint32_t *known = labels_by_frame(&test->data, &test->truth, predictions->spec);
+    size_t right = 0, count = 0;
+    for (size_t i = 0; i < test->data.sequences.count; i++) {
+        Sequence sequence = test->data.sequences.items[i];
+        size_t end = sequence.first + (size_t)sequence.length * predictions->spec->stream_count;
+        for (size_t frame = sequence.first; frame < end && !sequence.unlabelled; frame++) {
+            if (known[frame] == NO_LABEL)
+                continue;
+            count++;
+            right += predictions->readings[frame] == test->truth.items[known[frame]].reading;
+        }
+    }
+    free(known);
+    return share_of(right, count);
+}
+
+/* Summed over the steps, for one symbol of one stream. */
+static double information_of(const Predictions *predictions, const Dataset *data, uint32_t stream,
+                             uint32_t symbol) {
+    const ltlfc_spec *spec = predictions->spec;
+    const ltlfc_stream *own = &spec->streams[stream];
+    size_t steps = data->frames.count / spec->stream_count;
+    bool boolean = !stream_classifier(spec, stream)->exclusive;
+    double sum = 0, mean = 0, share = 0;
+    for (size_t t = 0; t < steps; t++) {
+        uint32_t image = data->frames.items[t * spec->stream_count + stream];
+        float p = predicted_symbols(predictions, own->classifier, image)[symbol];
+        float posterior = predictions->columns[t * spec->automaton.width + own->columns[symbol]];
+        sum += posterior * logf(p) + (boolean ? (1 - posterior) * logf(term_complement(p)) : 0);
+        mean += p / (double)steps;
+        share += posterior;
+    }
+    return sum - share * log(mean) -
+           (boolean ? ((double)steps - share) * logf(term_complement((float)mean)) : 0);
+}
+
+double score_information(const Predictions *predictions, const Dataset *data) {
+    const ltlfc_spec *spec = predictions->spec;
+    double sum = 0;
+    for (uint32_t s = 0; s < spec->stream_count; s++)
+        for (uint32_t k = 0; k < stream_classifier(spec, s)->symbol_count; k++)
+            if (spec->streams[s].columns[k] != LTLFC_NO_COLUMN)
+                sum += information_of(predictions, data, s, k);
+    return sum / (double)data->frames.count;
 }
 
 uint64_t *score_confusion(const Predictions *predictions, const TestSet *test,
@@ -70,7 +124,7 @@ uint64_t *score_confusion(const Predictions *predictions, const TestSet *test,
         const ImageLabel *label = &test->truth.items[i];
         if (label->classifier != classifier)
             continue;
-        Reading predicted = predicted_reading(predictions, label);
+        Reading predicted = read_image(predictions, label);
         if (exclusive)
             counts[label->reading * symbols + predicted]++;
         else

@@ -1,37 +1,64 @@
 #include "train/training.h"
 
-#include <math.h>
+#include "data/standard.h"
 
-static size_t largest_net(const Model *model) {
-    size_t largest = 0;
-    for (uint32_t c = 0; c < model->spec->classifier_count; c++)
-        if (net_parameter_count(model->nets[c]) > largest)
-            largest = net_parameter_count(model->nets[c]);
-    return largest;
+#include <math.h>
+#include <string.h>
+
+static bool make_model(Training *training, const Model *start, Error *error) {
+    const Dataset *train = &training->train;
+    Model *model = &training->model;
+    Preprocessing input = {
+        training->source, train->images.shape,
+        start ? standard_copy(start->input.format, start->input.shape)
+              : standard_measure(&train->images, train->frames.items, train->frames.count)};
+    bool ok =
+        model_init(model, training->spec, &input, start ? net_description(start->nets[0]) : NULL,
+                   (HeadKind)training->head, error);
+    standard_free(&input.format);
+    return ok;
 }
 
-bool training_begin(Training *training, Error *error) {
-    const Dataset *train = &training->train;
-    if (train->sequences.count == 0)
+static bool check_head(const Training *training, Error *error) {
+    const Recipe *recipe = &training->recipe;
+    return training->head == HEAD_AUTOMATON ||
+           (recipe->stay == 0 && recipe->alignment == 0 && training->situation.marks == 0) ||
+           fail(error, STATUS_INPUT,
+                "--stay, --alignment, verdicts and states need the automaton, not --head lstm");
+}
+
+bool training_begin(Training *training, const Model *start, Error *error) {
+    if (training->train.sequences.count == 0)
         return fail(error, STATUS_INPUT, "there are no sequences to train on");
     if (!compute_begin(&training->compute, training->spec, error) ||
-        !model_init(&training->model, training->spec, train->shape, measure_pixels(train),
-                    (HeadKind)training->head, error) ||
-        !recipe_complete(&training->recipe, train->sequences.count, largest_net(&training->model),
-                         error))
+        !make_model(training, start, error))
+        return false;
+    training->situation = situation_of(&training->model, &training->train, &training->compute);
+    if (!recipe_complete(&training->recipe, &training->situation, error) ||
+        !check_head(training, error))
         return false;
     training->history = allocate(training->recipe.epochs, sizeof *training->history);
     Lesson lesson = {.model = &training->model,
-                     .data = train,
+                     .data = &training->train,
+                     .situation = &training->situation,
                      .recipe = &training->recipe,
                      .compute = &training->compute};
     training->learner = learner_new(lesson, error);
+    if (training->learner && start) {
+        memcpy(training->model.parameters, start->parameters,
+               start->parameter_count * sizeof(float));
+        learner_adopt_model(training->learner);
+    }
     return training->learner != NULL;
 }
 
-bool training_test(Training *training, Accuracy *accuracy, Error *error) {
+bool training_test(Training *training, bool last, Accuracy *accuracy, Error *error) {
+    Request request = {.stay = (float)training->recipe.stay,
+                       .labelled = &training->test.truth,
+                       .steps = last && training->situation.can_align,
+                       .condition = GIVEN_LABEL};
     predictions_free(&training->predictions);
-    if (!predict(&training->model, &training->compute, &training->test.data, &training->test.truth,
+    if (!predict(&training->model, &training->compute, &training->test.data, request,
                  &training->predictions, error))
         return false;
     *accuracy = score_accuracy(&training->predictions, &training->test);
@@ -51,9 +78,9 @@ bool training_run_epoch(Training *training, StepCallback *callback, void *contex
                    .images = pass.images,
                    .seconds = pass.seconds};
     uint64_t number = training->epochs_done + 1;
-    bool due = training->test_every == 0 || number % training->test_every == 0 ||
-               number == training->recipe.epochs;
-    if (due && !training_test(training, &epoch.test, error))
+    bool last = number == training->recipe.epochs;
+    bool due = last || training->test_every == 0 || number % training->test_every == 0;
+    if (due && !training_test(training, last, &epoch.test, error))
         return false;
     training->history[training->epochs_done++] = epoch;
     return true;
@@ -82,7 +109,9 @@ void training_free(Training *training) {
     learner_free(training->learner);
     model_free(&training->model);
     compute_end(&training->compute);
+    input_source_free(&training->source);
     dataset_free(&training->train);
     test_set_free(&training->test);
+    names_free(&training->test_names);
     free(training->history);
 }

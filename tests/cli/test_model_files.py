@@ -45,7 +45,7 @@ def train_on_bars(trainer, table, *options):
 
 def test_metadata_describes_the_model(saved):
     metadata = read_metadata(saved)
-    assert (metadata["format"], metadata["format_version"]) == ("ltlfc-model", "1")
+    assert (metadata["format"], metadata["format_version"]) == ("ltlfc-model", "2")
     assert "G(a -> F b)" in metadata["spec"] and "conv" in metadata["net"]
     assert json.loads(metadata["symbols"])[0]["names"] == ["a", "b"]
     assert json.loads(metadata["preprocessing"])["scale"] > 0
@@ -154,7 +154,7 @@ def test_a_full_disk_keeps_the_previous_model(trainer, saved, tmp_path):
         (lambda data: data[:-1] + bytes([data[-1] ^ 1]), "checksum"),
         (lambda data: data.replace(b'"dtype"', b'"dtyp?"', 1), "malformed"),
         (
-            lambda data: data.replace(b'n":"1"', b'n":"9"').replace(b"checksum", b"ignoreme"),
+            lambda data: data.replace(b'n":"2"', b'n":"9"').replace(b"checksum", b"ignoreme"),
             "version 9",
         ),
     ],

@@ -182,7 +182,7 @@ static void a_split_shares_no_trace_and_repeats_no_image(void **state) {
     }
     assert_int_equal(__builtin_popcount(sets[0]), 12);
     assert_int_equal(sets[0] ^ sets[1], ~3u);
-    assert_int_equal(train.given.count, 4);
+    assert_int_equal(train.labels.count, 4);
     bool *used = allocate(train.images.count, sizeof *used);
     for (size_t frame = 0; frame < train.sequences.items[train.sequences.count - 1].first;
          frame++) {

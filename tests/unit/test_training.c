@@ -1,8 +1,7 @@
 #include "data/draw.h"
 #include "parsing.h"
 #include "testing.h"
-#include "train/step.h"
-#include "train/terms.h"
+#include "train/stepper.h"
 #include "train/training.h"
 #include "trainer_spec.h"
 
@@ -13,6 +12,8 @@ static const char RESPONSE[] = "oneof x { a, b }\nrule G(a -> F b)";
 /* Two streams that share a classifier, and Booleans on both sides of them. */
 static const char MIXED[] = "bool p\noneof x, y { a, b, c }\nbool q\n"
                             "rule G(x = a & p -> F(y = b | q))";
+static const char GIVEN[] = "oneof x { 0..3 }\noneof y { 1, 3 } like x\ngiven oneof s { 2..4 }\n"
+                            "given bool off\nrule G(off | x + y = s)";
 
 /* Leaves the run for the caller to adjust and begin. */
 static void prepare(Training *training, const TrainerSpec *made, DrawOptions options) {
@@ -26,7 +27,7 @@ static void prepare(Training *training, const TrainerSpec *made, DrawOptions opt
 static void run_until(Training *training, uint64_t epochs) {
     Error error;
     if (!training->learner)
-        assert_ok(training_begin(training, &error), error);
+        assert_ok(training_begin(training, NULL, &error), error);
     while (training->epochs_done < epochs)
         assert_ok(training_run_epoch(training, NULL, NULL, &error), error);
 }
@@ -55,8 +56,9 @@ static double divergence(Training *training) {
     const Dataset *data = &training->train;
     Predictions predictions;
     Error error;
-    assert_ok(predict(&training->model, &training->compute, data, NULL, &predictions, &error),
-              error);
+    assert_ok(
+        predict(&training->model, &training->compute, data, (Request){0}, &predictions, &error),
+        error);
     double total = 0;
     for (uint32_t c = 0; c < spec->classifier_count; c++) {
         for (uint32_t k = 0; k < spec->classifiers[c].symbol_count; k++) {
@@ -76,18 +78,36 @@ static double divergence(Training *training) {
     return total;
 }
 
+/* One batch of all the training sequences. */
 typedef struct {
     Training training;
-    Stepper *stepper;
-    Batch batch;
     Objective objective;
+    uint32_t labels; /* in the batch */
 } Probe;
 
+/* A step of rate 0 from no momentum leaves the gradient in Adam's first moment. */
 static double loss_at(Probe *probe, float *gradient) {
-    Outcome outcome = stepper_run(probe->stepper, probe->training.model.parameters, probe->batch,
-                                  probe->objective, gradient);
-    return outcome.loss / (double)probe->batch.sequence_count + outcome.label_loss +
-           probe->objective.balance * divergence(&probe->training);
+    Training *training = &probe->training;
+    size_t sequences = training->train.sequences.count, count = training->model.parameter_count;
+    uint32_t *order = allocate(sequences, sizeof *order);
+    for (uint32_t i = 0; i < sequences; i++)
+        order[i] = i;
+    Error error;
+    Restart restart = {.parameters = training->model.parameters};
+    assert_ok(adam_init(&restart.adam, count, &error), error);
+    StepperSetup setup = {&training->model, &training->train, &training->compute, NULL, &restart, 1,
+                          sequences,        probe->labels,    probe->objective};
+    void *stepper = CPU_STEPPER.create(&setup, &error);
+    assert_ok(stepper, error);
+    Batch batch = {order, sequences, order, probe->labels, 0};
+    assert_ok(CPU_STEPPER.step(stepper, batch, &(Move){0, probe->objective, 0}, 1, &error), error);
+    CPU_STEPPER.destroy(stepper);
+    for (size_t i = 0; i < count; i++)
+        gradient[i] = restart.adam.first[i] / (1 - restart.adam.beta1);
+    adam_free(&restart.adam);
+    free(order);
+    return probe->objective.likelihood * restart.outcome.loss / (double)sequences +
+           restart.outcome.label_loss + probe->objective.balance * divergence(training);
 }
 
 /* The slope along the gradient of each classifier, and of the LSTM, must be its size. */
@@ -116,42 +136,110 @@ static void check_gradient(Probe *probe) {
     free(gradient);
 }
 
+/* Any verdict or state will do, as long as the automaton can be there. */
+static void mark_some_steps(Dataset *data, const ltlfc_spec *spec) {
+    for (size_t i = 0; i < data->sequences.count; i++) {
+        Sequence sequence = data->sequences.items[i];
+        for (uint32_t t = 0; t < sequence.length; t++) {
+            Mark mark = t + 1 == sequence.length
+                            ? (Mark){sequence.accepted, NO_LABEL}
+                            : (Mark){NO_LABEL, (i + t) % spec->automaton.state_count};
+            VEC_PUSH(data->marks, mark);
+        }
+    }
+}
+
 static void a_step_follows_the_gradient_of_its_loss(void **state) {
     (void)state;
-    enum { COUNT = 40 };
-    TrainerSpec *made = trainer_spec_new(spec_from(MIXED), "paper");
     const struct {
+        const char *spec;
         HeadKind head;
         uint32_t threads;
         Objective objective;
         uint32_t labels;
     } cases[] = {
-        {HEAD_AUTOMATON, 1, {0}, 0},
-        {HEAD_AUTOMATON, 2, {.linear = true}, 0},
-        {HEAD_AUTOMATON, 3, {.balance = 4}, 5},
-        {HEAD_LSTM, 2, {0}, 5},
+        {MIXED, HEAD_AUTOMATON, 1, {.likelihood = 1}, 0},
+        {MIXED, HEAD_AUTOMATON, 2, {.likelihood = 1, .linear = true}, 0},
+        {MIXED, HEAD_AUTOMATON, 3, {.likelihood = 0.5f, .balance = 4, .labels = 1}, 5},
+        {MIXED, HEAD_LSTM, 2, {.likelihood = 1, .labels = 1}, 5},
+        {MIXED, HEAD_AUTOMATON, 2, {.likelihood = 1, .stay = 0.9f}, 0},
+        {RESPONSE, HEAD_AUTOMATON, 2, {.marks = 1}, 0},
+        {GIVEN, HEAD_AUTOMATON, 2, {.likelihood = 1}, 0},
     };
-    uint32_t order[COUNT];
-    for (uint32_t i = 0; i < COUNT; i++)
-        order[i] = i;
-    Probe probe;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        TrainerSpec *made = trainer_spec_new(spec_from(cases[i].spec), "paper");
+        Probe probe = {.objective = cases[i].objective, .labels = cases[i].labels};
         Training *training = &probe.training;
-        prepare(training, made,
-                (DrawOptions){.sequences = COUNT, .test_sequences = 1, .labelled = 1});
+        prepare(training, made, (DrawOptions){.sequences = 40, .test_sequences = 1, .labelled = 1});
+        if (probe.objective.marks > 0)
+            mark_some_steps(&training->train, &made->spec);
         training->head = cases[i].head;
         training->compute.threads = cases[i].threads;
         run_until(training, 0);
-        probe.batch = (Batch){order, COUNT, training->train.given.items, cases[i].labels, 0};
-        probe.objective = cases[i].objective;
-        Error error;
-        probe.stepper = stepper_new(&training->model, &training->train, &training->compute,
-                                    probe.batch, false, &error);
-        assert_ok(probe.stepper, error);
         check_gradient(&probe);
-        stepper_free(probe.stepper);
         training_free(training);
+        trainer_spec_free(made);
     }
+}
+
+/* Of the probe as it is, and after `change`. */
+static void assert_same_gradient(Probe *probe, void (*change)(Probe *probe)) {
+    size_t count = probe->training.model.parameter_count;
+    float *before = allocate(2 * count, sizeof(float)), *after = before + count;
+    loss_at(probe, before);
+    change(probe);
+    loss_at(probe, after);
+    double size = 0, distance = 0;
+    for (size_t i = 0; i < count; i++) {
+        size = hypot(size, before[i]);
+        distance = hypot(distance, before[i] - after[i]);
+    }
+    assert_true(distance < 1e-3 * size);
+    free(before);
+}
+
+static void align_instead(Probe *probe) {
+    const Situation *situation = &probe->training.situation;
+    probe->objective = (Objective){
+        .alignment = (float)situation->steps / (float)situation->sequences, .sharpness = 1};
+}
+
+static void untempered_alignment_is_the_likelihood(void **state) {
+    (void)state;
+    const char *const specs[] = {MIXED, GIVEN};
+    for (size_t i = 0; i < COUNT_OF(specs); i++) {
+        TrainerSpec *made = trainer_spec_new(spec_from(specs[i]), "paper");
+        Probe probe = {.objective.likelihood = 1};
+        prepare(&probe.training, made, (DrawOptions){.sequences = 40, .test_sequences = 1});
+        for (Sequence *sequence = probe.training.train.sequences.items, *end = sequence + 40;
+             sequence < end; sequence++)
+            sequence->unlabelled = !sequence->accepted;
+        run_until(&probe.training, 0);
+        assert_same_gradient(&probe, align_instead);
+        training_free(&probe.training);
+        trainer_spec_free(made);
+    }
+}
+
+static void use_one_thread(Probe *probe) {
+    Error error;
+    compute_end(&probe->training.compute);
+    probe->training.compute.threads = 1;
+    assert_ok(compute_begin(&probe->training.compute, probe->training.spec, &error), error);
+}
+
+/* Eight threads keep 512 images each, and the shares differ in size. */
+static void a_long_batch_goes_in_pieces_with_the_same_gradient(void **state) {
+    (void)state;
+    TrainerSpec *made = trainer_spec_new(spec_from(RESPONSE), "paper");
+    Probe probe = {
+        .objective = {.likelihood = 1, .augmentation = 1, .lighting = 0.2f, .balance = 1}};
+    prepare(&probe.training, made,
+            (DrawOptions){.sequences = 2, .test_sequences = 1, .lengths = "1200"});
+    probe.training.compute.threads = 8;
+    run_until(&probe.training, 0);
+    assert_same_gradient(&probe, use_one_thread);
+    training_free(&probe.training);
     trainer_spec_free(made);
 }
 
@@ -192,7 +280,7 @@ static void self_training_follows_clear_readings_only(void **state) {
     const float clean[] = {0.99f, 0.01f, 0.9f, 0.1f, 0.6f, 0.4f};
     const struct {
         bool exclusive;
-        float alignment, expected[6];
+        float rarity, expected[6];
     } cases[] = {
         {true, 0, {-1, 1, -1, 1, 0, 0}},
         {true, 1, {-1, 1, 0, 0, 1, -1}}, /* against the mean, the last is clearly the rare one */
@@ -200,9 +288,12 @@ static void self_training_follows_clear_readings_only(void **state) {
         {false, 1, {-1, 1, 0, 0, 1, -1}},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        ltlfc_classifier classifier = {.exclusive = cases[i].exclusive, .symbol_count = 2};
+        bool exclusive = cases[i].exclusive;
         float gradient[6] = {0};
-        add_self_training(&classifier, clean, mean, cases[i].alignment, probs, 2, 3, gradient);
+        const float boost[] = {term_boost(exclusive, mean[0], cases[i].rarity),
+                               term_boost(exclusive, mean[1], cases[i].rarity)};
+        for (size_t at = 0; at < COUNT_OF(gradient); at += 2)
+            term_self_training(exclusive, 2, clean + at, boost, probs + at, 2, gradient + at);
         assert_memory_equal(gradient, cases[i].expected, sizeof gradient);
     }
 }
@@ -232,6 +323,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_short_run_learns_the_symbols),
         cmocka_unit_test(a_step_follows_the_gradient_of_its_loss),
+        cmocka_unit_test(untempered_alignment_is_the_likelihood),
+        cmocka_unit_test(a_long_batch_goes_in_pieces_with_the_same_gradient),
         cmocka_unit_test(self_training_follows_clear_readings_only),
         cmocka_unit_test(images_are_scored_as_declared_and_up_to_maps),
         cmocka_unit_test(a_restored_run_ends_with_the_same_bits),

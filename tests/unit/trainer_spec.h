@@ -1,4 +1,4 @@
-/* A spec as a trainer sees it, made without the C compiler. Its engine is slow and obvious. */
+/* A spec as a trainer sees it, made without the C compiler. Its engine is the interpreter. */
 #ifndef TESTS_TRAINER_SPEC_H
 #define TESTS_TRAINER_SPEC_H
 
@@ -9,6 +9,7 @@
 typedef struct {
     Spec source;
     Dfa dfa;
+    Text tables;
     ltlfc_spec spec;
     Arena arena;
 } TrainerSpec;

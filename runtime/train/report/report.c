@@ -10,6 +10,12 @@ static const char STYLE[] =
     "caption{text-align:left;color:var(--muted);padding-bottom:.4rem}\n"
     "svg text{font:12px system-ui,sans-serif;fill:var(--ink)}\n"
     ".samples img{width:42px;image-rendering:pixelated;margin-right:3px;vertical-align:middle}\n"
+    ".finding{border-left:3px solid var(--bad);padding:.3rem .8rem}\n"
+    ".timeline{margin:1.2rem 0}.timeline svg{width:100%;height:auto;margin-top:.4rem}\n"
+    ".timeline rect{shape-rendering:crispEdges}.timeline image{image-rendering:pixelated}\n"
+    ".wave{fill:none;stroke:var(--ink);stroke-width:.6}.lost{stroke:var(--bad);stroke-width:2}\n"
+    ".keys span{margin-right:.8rem;white-space:nowrap}\n"
+    ".keys i{display:inline-block;width:.8em;height:.8em;margin-right:.3em}\n"
     ".label{paint-order:stroke;stroke:#fff;stroke-width:4px}\n";
 
 static void add_percentage(Text *page, const char *label, double share) {
@@ -17,17 +23,24 @@ static void add_percentage(Text *page, const char *label, double share) {
         html_add_card(page, label, "%.2f%%", 100 * share);
 }
 
-static void add_summary(Text *page, const Training *training, Accuracy accuracy, const char *data) {
+static void add_summary(Text *page, const Training *training, Result result, const char *data) {
     text_format(page, "<p class=\"muted\">Trained on %zu sequences and tested on %zu, from ",
                 training->train.sequences.count, training->test.data.sequences.count);
     html_add_text(page, data);
     text_format(page, ". The learner saw %zu image label%s.</p>\n<div class=\"cards\">\n",
-                training->train.given.count, plural(training->train.given.count));
-    add_percentage(page, "of test sequences right", accuracy.sequences);
-    add_percentage(page, "of test images right", accuracy.images);
-    add_percentage(page, "of test images, up to renaming", accuracy.images_up_to_maps);
+                training->train.labels.count, plural(training->train.labels.count));
+    add_percentage(page, "of test sequences right", result.accuracy.sequences);
+    add_percentage(page, "of test images right", result.accuracy.images);
+    add_percentage(page, "of test images, up to renaming", result.accuracy.images_up_to_maps);
+    add_percentage(page, "of test images, given the label", result.decoded);
     html_add_card(page, "epochs", "%zu", (size_t)training->epochs_done);
-    text_add(page, "</div>\n<pre>");
+    text_add(page, "</div>\n");
+    for (size_t i = 0; i < result.diagnosis->findings.count; i++) {
+        text_add(page, "<p class=\"finding\">Warning: ");
+        html_add_text(page, result.diagnosis->findings.items[i]);
+        text_add(page, ".</p>\n");
+    }
+    text_add(page, "<pre>");
     html_add_text(page, training->spec->source);
     text_add(page, "</pre>\n");
 }
@@ -44,7 +57,8 @@ static void add_classifier(Text *page, const Training *training, uint32_t classi
         }
     }
     text_add(page, "</h2>\n<div class=\"row\">\n");
-    report_add_samples(page, training, classifier);
+    if (is_image(training->model.input.shape, training->model.input.format.floats))
+        report_add_samples(page, training, classifier);
     report_add_confusion(page, training, classifier);
     text_add(page, "</div>\n");
 }
@@ -61,13 +75,14 @@ static void add_settings(Text *page, const Training *training) {
     json_decref(recipe);
 }
 
-bool report_write(const Training *training, Accuracy accuracy, const char *data, const char *path,
+bool report_write(const Training *training, Result result, const char *data, const char *path,
                   Error *error) {
     Text page = {0};
     html_begin(&page, training->spec->name, STYLE);
-    add_summary(&page, training, accuracy, data);
+    add_summary(&page, training, result, data);
     text_add(&page, "<h2>Learning curves</h2>\n");
     report_add_curves(&page, training->history, training->epochs_done);
+    report_add_timelines(&page, training);
     for (uint32_t c = 0; c < training->spec->classifier_count; c++)
         add_classifier(&page, training, c);
     text_add(&page, "<h2>Automaton</h2>\n");

@@ -3,6 +3,8 @@
 #include "data/image_file.h"
 #include "train/report/report.h"
 
+#include <math.h>
+
 enum { SAMPLES = 10, MOST_CONFUSED_SYMBOLS = 64 };
 
 static void add_base64(Text *page, const Text *bytes) {
@@ -17,14 +19,32 @@ static void add_base64(Text *page, const Text *bytes) {
     }
 }
 
-static void add_image(Text *page, const Dataset *data, uint32_t image, float probability) {
+/* Floats are stretched from black to white, and of odd channels only the first is shown. */
+void report_add_picture(Text *page, const Samples *images, uint32_t image) {
+    Shape shape = images->shape;
+    size_t stride = shape.channels == 3 ? 1 : shape.channels;
+    shape.channels /= (uint32_t)stride;
+    float low = images->floats ? INFINITY : 0, high = images->floats ? -INFINITY : UINT8_MAX;
+    for (size_t i = 0; images->floats && i < shape_size(shape); i++) {
+        low = fminf(low, sample_value(images, image, i * stride));
+        high = fmaxf(high, sample_value(images, image, i * stride));
+    }
+    uint8_t *pixels = allocate(shape_size(shape), 1);
+    for (size_t i = 0; high > low && i < shape_size(shape); i++)
+        pixels[i] = (uint8_t)lround(((double)sample_value(images, image, i * stride) - low) /
+                                    ((double)high - low) * UINT8_MAX);
     Text png = {0};
-    image_encode(&png, IMAGE_PNG, data->shape, data->images.items[image]);
-    text_format(page, "<img alt=\"test image\" title=\"%.3f\" src=\"data:image/png;base64,",
-                probability);
+    image_encode(&png, IMAGE_PNG, shape, pixels);
+    text_add(page, "data:image/png;base64,");
     add_base64(page, &png);
-    text_add(page, "\">");
     text_free(&png);
+    free(pixels);
+}
+
+static void add_image(Text *page, const Dataset *data, uint32_t image, float probability) {
+    text_format(page, "<img alt=\"test image\" title=\"%.3f\" src=\"", probability);
+    report_add_picture(page, &data->images, image);
+    text_add(page, "\">");
 }
 
 static void add_heading(Text *page, const char *attributes, const char *name) {
