@@ -23,10 +23,8 @@ void augment_image(const uint8_t *source, Shape shape, Augmentation limits, Rand
     for (size_t i = 0; i < shape_size(shape) && i < PREFETCHED_BYTES; i += CACHE_LINE)
         __builtin_prefetch(source + i);
     Warp warp = draw_warp(shape, limits, random);
-    for (int set = simd_best(); set >= SIMD_BASELINE; set--)
-        if (SIMD_FOR(set, warp_bytes)(source, shape, &warp, target))
-            return;
-    warp_plainly(source, shape, false, &warp, target);
+    if (!SIMD_BEST(warp_bytes)(source, shape, &warp, target))
+        warp_plainly(source, shape, false, &warp, target);
 }
 
 void augment_floats(const float *source, Shape shape, Augmentation limits, Random *random,

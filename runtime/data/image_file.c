@@ -1,11 +1,13 @@
 #include "data/image_file.h"
 
-#include <ctype.h>
+#include "base/memory.h"
+#include "data/image_header.h"
+
 #include <errno.h>
+#include <math.h>
 #include <stb_image.h>
 #include <stb_image_resize.h>
 #include <stb_image_write.h>
-#include <stdio.h>
 #include <string.h>
 
 /* stb pads some truncated files with black and reports success, so we watch what it asks for. */
@@ -33,60 +35,99 @@ static int at_end(void *context) {
     return ungetc(getc(stream), stream) == EOF;
 }
 
+/* One file on its way to a picture. Until it is flattened, the picture's last channel may be alpha.
+ */
 typedef struct {
-    bool has_alpha;
-    int white; /* the value of full brightness */
-} Header;
+    const char *path;
+    ImageHeader header;
+    ImageRules *rules;
+    Picture picture;
+    Error *error;
+} Decoding;
 
-/* The third number in the header of a PGM or PPM. stb checks it, but does not apply it. */
-static int read_white(FILE *stream) {
-    int number = 0, c = 0;
-    fseek(stream, 2, SEEK_SET);
-    for (int found = 0; found < 3 && c != EOF; found++) {
-        for (bool comment = false; c != EOF && (comment || !isdigit(c)); c = getc(stream))
-            comment = c == '#' || (comment && c != '\n' && c != '\r');
-        for (number = 0; isdigit(c); c = getc(stream))
-            number = number > UINT8_MAX ? number : 10 * number + c - '0';
-    }
-    rewind(stream);
-    return number;
+typedef enum { NOTE_GROUND = 1, NOTE_AS_STORED = 2, NOTE_DEPTH = 4 } Note;
+
+static void note_once(Decoding *d, Note note, const char *text) {
+    if (!(d->rules->noted & note))
+        fprintf(stderr, "note: %s %s\n", d->path, text);
+    d->rules->noted |= note;
 }
 
-/* stb would also try formats with no signature, and so find a picture in almost anything. */
-static bool read_header(FILE *stream, const char *path, Header *header, Error *error) {
-    char signature[3] = {0};
-    bool known = fread(signature, 1, 2, stream) == 2 && strlen(signature) == 2 &&
-                 !strchr(signature, ' ') && strstr("\x89P \xff\xd8 BM P5 P6", signature);
-    if (ferror(stream))
-        return fail(error, STATUS_INPUT, "cannot read %s: %s", path, strerror(errno));
-    if (!known)
-        return fail(error, STATUS_INPUT, "%s is not a PNG, JPEG, BMP or binary PGM image", path);
-    rewind(stream);
-    int width, height, channels;
-    header->white = signature[0] == 'P' ? read_white(stream) : UINT8_MAX;
-    if (!stbi_info_from_file(stream, &width, &height, &channels) || width == 0 || height == 0 ||
-        header->white == 0)
-        return fail(error, STATUS_INPUT, "%s is a broken image: its header is unreadable", path);
-    if (width > MAX_FILE_SIDE || height > MAX_FILE_SIDE || height < -MAX_FILE_SIDE)
-        return fail(error, STATUS_LIMIT, "%s is %d x %d pixels; the limit is %d on each side", path,
-                    width, height, MAX_FILE_SIDE);
-    if (header->white > UINT8_MAX)
-        return fail(error, STATUS_INPUT, "%s has 16 bits a pixel; save it with 8, or as PNG", path);
-    header->has_alpha = channels % 2 == 0;
+static size_t pixel_bytes(const Picture *picture) {
+    return picture->shape.channels * (picture->floats ? sizeof(float) : 1);
+}
+
+static float value_at(const Picture *picture, size_t i) {
+    return picture->floats ? ((float *)picture->values)[i] : (float)((uint8_t *)picture->values)[i];
+}
+
+static void set_value(Picture *picture, size_t i, float value) {
+    if (picture->floats)
+        ((float *)picture->values)[i] = value;
+    else
+        ((uint8_t *)picture->values)[i] = (uint8_t)(value + 0.5f);
+}
+
+/* Gives the picture room for new values, and hands back the old one to copy from and free. */
+static bool renew(Decoding *d, Shape shape, bool floats, Picture *old) {
+    *old = d->picture;
+    void *values =
+        allocate_large(shape_size(shape), floats ? sizeof(float) : 1, "an image", d->error);
+    if (values)
+        d->picture = (Picture){shape, floats, values};
+    return values != NULL;
+}
+
+static bool refuse_broken(const Decoding *d, const char *cause) {
+    return fail(d->error, STATUS_INPUT, "%s is a broken image: %s", d->path, cause);
+}
+
+/* Versions of stb disagree on the order of these bytes. */
+static bool decode_deep_netpbm(Decoding *d, FILE *stream) {
+    Picture none;
+    if (!renew(d, d->picture.shape, true, &none))
+        return false;
+    float *value = d->picture.values;
+    fseek(stream, d->header.raster, SEEK_SET);
+    for (size_t i = 0; i < shape_area(d->picture.shape); i++) {
+        float colour[3] = {0};
+        for (int c = 0; c < d->header.channels; c++) {
+            int high = getc_unlocked(stream);
+            colour[c] = (float)(high * 256 + getc_unlocked(stream));
+        }
+        if (d->header.channels == 3 && d->picture.shape.channels == 1)
+            colour[0] = (77 * colour[0] + 150 * colour[1] + 29 * colour[2]) / 256;
+        for (uint32_t c = 0; c < d->picture.shape.channels; c++)
+            *value++ = colour[c % (uint32_t)d->header.channels];
+    }
+    return !feof(stream) || refuse_broken(d, "it is cut short");
+}
+
+static bool decode(Decoding *d, FILE *stream) {
+    static const stbi_io_callbacks CALLBACKS = {read_bytes, skip_bytes, at_end};
+    if (d->picture.floats && d->header.white)
+        return decode_deep_netpbm(d, stream);
+    Reader reader = {.stream = stream};
+    int width, height, in_file, channels = (int)d->picture.shape.channels;
+    if (d->picture.floats)
+        d->picture.values =
+            stbi_load_16_from_callbacks(&CALLBACKS, &reader, &width, &height, &in_file, channels);
+    else
+        d->picture.values =
+            stbi_load_from_callbacks(&CALLBACKS, &reader, &width, &height, &in_file, channels);
+    if (!d->picture.values || reader.ran_out)
+        return refuse_broken(d, reader.ran_out ? "it is cut short" : stbi_failure_reason());
+    if (width != d->header.width || height != d->header.height)
+        return refuse_broken(d, "it changed while it was read");
+    if (!d->picture.floats)
+        return true;
+    Picture counts;
+    if (!renew(d, d->picture.shape, true, &counts))
+        return false;
+    for (size_t i = 0; i < shape_size(counts.shape); i++)
+        set_value(&d->picture, i, ((const uint16_t *)counts.values)[i]);
+    free(counts.values);
     return true;
-}
-
-/* False if that loses the picture, as it does for black ink on a transparent ground. */
-static bool drop_alpha(uint8_t *pixels, size_t count, size_t channels) {
-    bool colour_varies = false, alpha_varies = false;
-    uint8_t first_alpha = pixels[channels];
-    for (size_t i = 1; i < count; i++) {
-        const uint8_t *pixel = pixels + i * (channels + 1);
-        colour_varies |= memcmp(pixel, pixels, channels) != 0;
-        alpha_varies |= pixel[channels] != first_alpha;
-        memmove(pixels + i * channels, pixel, channels);
-    }
-    return colour_varies || !alpha_varies;
 }
 
 static void brighten(uint8_t *values, size_t count, int white) {
@@ -94,39 +135,166 @@ static void brighten(uint8_t *values, size_t count, int white) {
         values[i] = values[i] < white ? (values[i] * UINT8_MAX + white / 2) / white : UINT8_MAX;
 }
 
-static bool decode(FILE *stream, const char *path, Header header, Shape shape, uint8_t *pixels,
-                   Error *error) {
-    static const stbi_io_callbacks CALLBACKS = {read_bytes, skip_bytes, at_end};
-    Reader reader = {.stream = stream};
-    int width, height, channels = (int)shape.channels, in_file;
-    uint8_t *decoded = stbi_load_from_callbacks(&CALLBACKS, &reader, &width, &height, &in_file,
-                                                channels + header.has_alpha);
-    bool ok = decoded && !reader.ran_out;
-    if (ok && header.white < UINT8_MAX)
-        brighten(decoded, (size_t)width * height * channels, header.white);
-    if (!ok)
-        error_set(error, STATUS_INPUT, "%s is a broken image: %s", path,
-                  reader.ran_out ? "it is cut short" : stbi_failure_reason());
-    else if (header.has_alpha && !drop_alpha(decoded, (size_t)width * height, shape.channels))
-        ok = fail(error, STATUS_INPUT,
-                  "%s is drawn in transparency alone; save it on an opaque background", path);
-    else if ((uint32_t)width == shape.width && (uint32_t)height == shape.height)
-        memcpy(pixels, decoded, shape_size(shape));
-    else if (!stbir_resize_uint8(decoded, width, height, 0, pixels, (int)shape.width,
-                                 (int)shape.height, 0, channels))
-        ok = fail(error, STATUS_SYSTEM, "no memory to resize %s", path);
-    stbi_image_free(decoded);
-    return ok;
+/* On mid-grey, both black and white ink show. Ink of that very grey is refused. */
+static bool flatten(Decoding *d) {
+    Picture *picture = &d->picture;
+    const size_t channels = --picture->shape.channels, area = shape_area(picture->shape);
+    const float opaque = picture->floats ? UINT16_MAX : UINT8_MAX, ground = (opaque + 1) / 2;
+    double ink = 0, hidden_ink = 0;
+    for (size_t i = 0; i < area; i++) {
+        float alpha = value_at(picture, i * (channels + 1) + channels) / opaque, contrast = 0;
+        for (size_t c = 0; c < channels; c++) {
+            float above = value_at(picture, i * (channels + 1) + c) - ground;
+            contrast = fmaxf(contrast, fabsf(above));
+            set_value(picture, i * channels + c, ground + alpha * above);
+        }
+        ink += alpha;
+        hidden_ink += contrast < opaque / 32 ? alpha : 0;
+    }
+    if (ink == (double)area)
+        return true;
+    if (hidden_ink > 0.9 * ink)
+        return fail(d->error, STATUS_INPUT,
+                    "%s is mid-grey on a transparent ground, which is read as mid-grey too; save "
+                    "it on an opaque background",
+                    d->path);
+    note_once(d, NOTE_GROUND,
+              "has transparency, so it and any others like it are laid on mid-grey");
+    return true;
 }
 
-bool image_read(const char *path, Shape shape, uint8_t *pixels, Error *error) {
+/* Fails if that loses the whole picture, as it does for black ink on a transparent ground. */
+static bool drop_alpha(Decoding *d) {
+    const size_t channels = --d->picture.shape.channels;
+    uint8_t *pixels = d->picture.values, first_alpha = pixels[channels];
+    bool colour_varies = false, alpha_varies = false;
+    for (size_t i = 1; i < shape_area(d->picture.shape); i++) {
+        const uint8_t *pixel = pixels + i * (channels + 1);
+        colour_varies |= memcmp(pixel, pixels, channels) != 0;
+        alpha_varies |= pixel[channels] != first_alpha;
+        memmove(pixels + i * channels, pixel, channels);
+    }
+    if (alpha_varies && !colour_varies)
+        return fail(d->error, STATUS_INPUT,
+                    "%s is drawn in transparency alone; save it on an opaque background", d->path);
+    if (alpha_varies)
+        note_once(d, NOTE_GROUND,
+                  "has transparency, which this model ignores, as it did in training");
+    return true;
+}
+
+static bool turn_upright(Decoding *d) {
+    const int code = d->header.orientation;
+    const bool transposed = code >= 5, from_right = code == 2 || code == 3 || code >= 7;
+    const bool from_bottom = code == 3 || code == 4 || code == 6 || code == 7;
+    const Shape stored = d->picture.shape;
+    const Shape upright =
+        transposed ? (Shape){stored.channels, stored.width, stored.height} : stored;
+    Picture old;
+    if (!renew(d, upright, d->picture.floats, &old))
+        return false;
+    const size_t bytes = pixel_bytes(&old);
+    char *pixel = d->picture.values;
+    for (size_t y = 0; y < upright.height; y++) {
+        for (size_t x = 0; x < upright.width; x++, pixel += bytes) {
+            size_t row = transposed ? x : y, column = transposed ? y : x;
+            row = from_bottom ? stored.height - 1 - row : row;
+            column = from_right ? stored.width - 1 - column : column;
+            memcpy(pixel, (char *)old.values + (row * stored.width + column) * bytes, bytes);
+        }
+    }
+    free(old.values);
+    return true;
+}
+
+static bool match_depth(Decoding *d) {
+    const int bits = d->picture.floats ? 16 : 8;
+    if (d->rules->bits == 0)
+        d->rules->bits = bits;
+    if (d->rules->bits == bits)
+        return true;
+    note_once(d, NOTE_DEPTH,
+              bits == 16 ? "has 16 bits, unlike the first training image, so it and any others "
+                           "like it are divided by 257 and rounded"
+                         : "has 8 bits, unlike the first training image, so it and any others "
+                           "like it are multiplied by 257");
+    Picture old;
+    if (!renew(d, d->picture.shape, bits == 8, &old))
+        return false;
+    for (size_t i = 0; i < shape_size(old.shape); i++)
+        set_value(&d->picture, i, bits == 8 ? value_at(&old, i) * 257 : value_at(&old, i) / 257);
+    free(old.values);
+    return true;
+}
+
+/* docs/images.md spells out this filter, which the users of export-c have to repeat. */
+static bool stretch(Decoding *d, Shape shape) {
+    Picture old;
+    if (!renew(d, shape, d->picture.floats, &old))
+        return false;
+    const int from_width = (int)old.shape.width, from_height = (int)old.shape.height;
+    const int width = (int)shape.width, height = (int)shape.height, channels = (int)shape.channels;
+    bool ok = old.floats ? stbir_resize_float(old.values, from_width, from_height, 0,
+                                              d->picture.values, width, height, 0, channels)
+                         : stbir_resize_uint8(old.values, from_width, from_height, 0,
+                                              d->picture.values, width, height, 0, channels);
+    free(old.values);
+    return ok || fail(d->error, STATUS_SYSTEM, "no memory to resize %s", d->path);
+}
+
+/* Leaves in the header only what the rules heed. */
+static bool apply_rules(Decoding *d) {
+    ImageHeader *header = &d->header;
+    if (!d->rules->as_stored)
+        return !header->animated ||
+               fail(d->error, STATUS_INPUT,
+                    "%s is animated: it has several frames, where one is needed. Name it in a "
+                    "`recording` column to make each frame a step",
+                    d->path);
+    if (header->deep && header->white)
+        return fail(d->error, STATUS_INPUT,
+                    "%s has 16 bits a pixel, but this model was trained on 8", d->path);
+    if (header->deep || header->animated || header->orientation != 1)
+        note_once(d, NOTE_AS_STORED,
+                  "is read as this model's training images were: in 8 bits, its first frame only, "
+                  "and with no regard to EXIF orientation. A new model would heed all three");
+    header->deep = header->colour_key = false;
+    header->orientation = 1;
+    return true;
+}
+
+static bool read_picture(Decoding *d, FILE *stream, Shape shape) {
+    const ImageHeader *header = &d->header;
+    if (!image_header_read(stream, d->path, &d->header, d->error) || !apply_rules(d))
+        return false;
+    const bool alpha = header->channels % 2 == 0 || header->colour_key;
+    d->picture.shape =
+        (Shape){shape.channels + alpha, (uint32_t)header->height, (uint32_t)header->width};
+    d->picture.floats = header->deep;
+    if (!decode(d, stream))
+        return false;
+    if (header->white && header->white < UINT8_MAX)
+        brighten(d->picture.values, shape_size(d->picture.shape), header->white);
+    if (alpha && !(d->rules->as_stored ? drop_alpha : flatten)(d))
+        return false;
+    if ((header->orientation != 1 && !turn_upright(d)) || !match_depth(d))
+        return false;
+    const Shape found = d->picture.shape;
+    return (found.height == shape.height && found.width == shape.width) || stretch(d, shape);
+}
+
+bool image_read(const char *path, Shape shape, ImageRules *rules, Picture *picture, Error *error) {
+    *picture = (Picture){0};
     FILE *stream = fopen(path, "rb");
     if (!stream)
         return fail(error, STATUS_INPUT, "cannot read %s: %s", path, strerror(errno));
-    Header header;
-    bool ok = read_header(stream, path, &header, error) &&
-              decode(stream, path, header, shape, pixels, error);
+    Decoding decoding = {.path = path, .rules = rules, .error = error};
+    bool ok = read_picture(&decoding, stream, shape);
     fclose(stream);
+    if (ok)
+        *picture = decoding.picture;
+    else
+        free(decoding.picture.values);
     return ok;
 }
 

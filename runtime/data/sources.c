@@ -1,7 +1,6 @@
 #include "data/sources.h"
 
 #include "base/file.h"
-#include "data/image_file.h"
 #include "data/video.h"
 
 #include <ctype.h>
@@ -14,8 +13,11 @@ static const char *const ARRAYS[] = {".npy", ".npz", NULL};
 static const char *const TABLES[] = {".csv", ".tsv", ".txt", ".csv.gz", ".tsv.gz", NULL};
 
 InputSource input_source_copy(const InputSource *source) {
-    InputSource copy = {
-        source->image, source->windowing, {.chosen = source->channels.chosen}, source->encoding};
+    InputSource copy = {source->image,
+                        source->windowing,
+                        {.chosen = source->channels.chosen},
+                        source->encoding,
+                        source->rules};
     for (size_t i = 0; i < source->channels.names.list.count; i++)
         names_intern(&copy.channels.names, source->channels.names.list.items[i]);
     return copy;
@@ -41,57 +43,61 @@ static Pictures pictures_for(const InputSource *source, const char *path, Sample
 }
 
 /* Keeps the first channel, unless the others differ from it. */
-static bool make_grey(uint8_t *pixels, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (pixels[3 * i] != pixels[3 * i + 1] || pixels[3 * i] != pixels[3 * i + 2])
+static bool make_grey(Picture *picture) {
+    const size_t bytes = picture->floats ? sizeof(float) : 1, area = shape_area(picture->shape);
+    char *values = picture->values;
+    for (const char *pixel = values; pixel < values + 3 * bytes * area; pixel += 3 * bytes)
+        if (memcmp(pixel, pixel + bytes, 2 * bytes) != 0)
             return false;
-    for (size_t i = 0; i < count; i++)
-        pixels[i] = pixels[3 * i];
+    for (size_t i = 1; i < area; i++)
+        memcpy(values + i * bytes, values + 3 * i * bytes, bytes);
+    picture->shape.channels = 1;
     return true;
 }
 
 /* Gives the grey images read so far three channels. */
 static bool widen_to_colour(Samples *grey, Error *error) {
-    Samples wide = {.shape = {3, grey->shape.height, grey->shape.width}};
+    const size_t bytes = grey->floats ? sizeof(float) : 1;
+    Samples wide = {.shape = {3, grey->shape.height, grey->shape.width}, .floats = grey->floats};
     for (size_t i = 0; i < grey->count; i++) {
-        uint8_t *pixels = samples_add(&wide, error);
-        if (!pixels) {
+        char *values = samples_add(&wide, error);
+        if (!values) {
             samples_free(&wide);
             return false;
         }
         for (size_t j = 0; j < shape_size(wide.shape); j++)
-            pixels[j] = ((const uint8_t *)grey->items[i])[j / 3];
+            memcpy(values + j * bytes, (const char *)grey->items[i] + j / 3 * bytes, bytes);
     }
     samples_free(grey);
     *grey = wide;
     return true;
 }
 
-static bool add_picture(void *context, uint8_t *pixels, Error *error) {
-    const Pictures *pictures = context;
+static bool add_picture(const Pictures *pictures, Picture picture, Error *error) {
     Samples *samples = pictures->samples;
-    Shape shape = pictures->shape, grey = {1, shape.height, shape.width};
-    bool grey_so_far =
-        samples->count == 0 || (shapes_equal(samples->shape, grey) && !samples->floats);
-    if (pictures->source->image.channels == 0 && grey_so_far) {
-        if (make_grey(pixels, shape_size(grey)))
-            shape = grey;
-        else if (samples->count > 0 && !widen_to_colour(samples, error))
-            return false;
-    }
-    void *kept = samples_expect(samples, shape, false, pictures->path, error)
+    Shape grey = {1, picture.shape.height, picture.shape.width};
+    bool grey_so_far = samples->count == 0 ||
+                       (shapes_equal(samples->shape, grey) && samples->floats == picture.floats);
+    if (pictures->source->image.channels == 0 && grey_so_far && !make_grey(&picture) &&
+        samples->count > 0 && !widen_to_colour(samples, error))
+        return false;
+    void *kept = samples_expect(samples, picture.shape, picture.floats, pictures->path, error)
                      ? samples_add(samples, error)
                      : NULL;
-    return kept && memcpy(kept, pixels, shape_size(shape));
+    return kept && memcpy(kept, picture.values, sample_bytes(samples));
 }
 
-static bool add_image_file(const InputSource *source, const char *path, Samples *samples,
-                           Error *error) {
+static bool add_video_frame(void *context, uint8_t *pixels, Error *error) {
+    const Pictures *pictures = context;
+    return add_picture(pictures, (Picture){pictures->shape, false, pixels}, error);
+}
+
+static bool add_image_file(InputSource *source, const char *path, Samples *samples, Error *error) {
     Pictures pictures = pictures_for(source, path, samples);
-    uint8_t *pixels = allocate(shape_size(pictures.shape), 1);
-    bool ok =
-        image_read(path, pictures.shape, pixels, error) && add_picture(&pictures, pixels, error);
-    free(pixels);
+    Picture picture;
+    bool ok = image_read(path, pictures.shape, &source->rules, &picture, error) &&
+              add_picture(&pictures, picture, error);
+    free(picture.values);
     return ok;
 }
 
@@ -184,7 +190,7 @@ static bool add_frames(InputSource *source, const char *path, bool folder, Sampl
                     path);
     Pictures pictures = pictures_for(source, path, samples);
     return folder ? add_folder(source, path, samples, error)
-                  : video_read(path, pictures.shape, add_picture, &pictures, error);
+                  : video_read(path, pictures.shape, add_video_frame, &pictures, error);
 }
 
 bool source_add_recording(InputSource *source, const char *path, const SideColumns *side,

@@ -3,6 +3,7 @@
 #define DATA_SOURCES_H
 
 #include "data/channels.h"
+#include "data/image_file.h"
 #include "data/samples.h"
 
 /* How files become samples. A model keeps it. Release with input_source_free. */
@@ -12,6 +13,7 @@ typedef struct {
     Windowing windowing;
     Channels channels;
     const char *encoding; /* of CSV files; optional */
+    ImageRules rules;
 } InputSource;
 
 InputSource input_source_copy(const InputSource *source);

@@ -23,8 +23,8 @@ INLINE int_lanes gather_words(const uint8_t *bytes, const int32_t *offsets) {
 
 /* Takes values in 0 .. 255. */
 INLINE void store_bytes(uint8_t *target, int_lanes values) {
-#if SIMD_SET == SIMD_AVX2
-    /* GCC would convert these one by one. */
+#if SIMD_SET != SIMD_BASELINE
+    /* GCC would convert these eight one by one. */
     typedef short Shorts __attribute__((vector_size(sizeof values)));
     Shorts shorts = __builtin_ia32_packssdw256(values, values);
     lanes words = (lanes)__builtin_ia32_packuswb256(shorts, shorts);

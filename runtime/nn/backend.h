@@ -6,6 +6,7 @@
 #ifndef NN_BACKEND_H
 #define NN_BACKEND_H
 
+#include "nn/net.h"
 #include "nn/stage.h"
 #include "simd/dispatch.h"
 
@@ -22,8 +23,7 @@ typedef struct {
     float *grad_input;      /* to set, with its border; NULL if it is not wanted */
 
     /* For dropout. */
-    bool training;
-    uint64_t seed;
+    const NetBatch *batch;
     size_t stage_number, first_input;
 } Flow;
 

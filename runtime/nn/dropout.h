@@ -1,4 +1,4 @@
-/* Dropout's masks, which depend on nothing but a seed, the stage, the input's place in its batch
+/* Dropout's masks, which depend on nothing but a seed, the stage, the input's number in its batch
  * and the value's place in the input. Also C++, for the GPU. */
 #ifndef NN_DROPOUT_H
 #define NN_DROPOUT_H

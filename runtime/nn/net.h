@@ -42,19 +42,13 @@ typedef struct {
     const void *const *inputs;
     size_t count;
     InputFormat format;
-    bool training; /* turns dropout on */
-    uint64_t seed; /* of its masks */
+    bool training;           /* turns dropout on */
+    uint64_t seed;           /* of its masks */
+    const uint32_t *numbers; /* for each input, what picks its mask; NULL for its place */
 } NetBatch;
 
 /* logits is [count][outputs]. */
 void net_run(NetWorkspace *workspace, const float *parameters, NetBatch batch, float *logits);
-
-static inline void net_forward(NetWorkspace *workspace, const float *parameters,
-                               const uint8_t *const *images, size_t count, PixelScale pixels,
-                               float *logits) {
-    NetBatch batch = {(const void *const *)images, count, .format.pixels = pixels};
-    net_run(workspace, parameters, batch, logits);
-}
 
 /* Adds to `gradient`, which is laid out like the parameters. It belongs to the workspace's latest
  * net_run, whose parameters, and all that its batch points to, must be as they were. */

@@ -163,8 +163,7 @@ static Flow flow_through(NetWorkspace *w, size_t index, Range groups) {
                  .parameters = w->parameters + stage->parameters,
                  .input = values_at(w, index, groups.first),
                  .output = values_at(w, index + 1, groups.first),
-                 .training = w->batch.training,
-                 .seed = w->batch.seed,
+                 .batch = &w->batch,
                  .stage_number = index,
                  .first_input = inputs_in(w, groups).first};
     if (stage_is_padded(stage)) {

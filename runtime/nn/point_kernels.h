@@ -33,18 +33,20 @@ typedef uint32_t word_lanes __attribute__((vector_size(sizeof(lanes))));
 
 /* As dropout_keeps. The backward pass draws the same mask again. */
 VECTOR_CODE static void drop_out(const Flow *flow, const float *from, float *to) {
+    const NetBatch *batch = flow->batch;
     const size_t size = shape_size(flow->stage->input);
     const float rate = flow->stage->layer.rate, gain = 1 / (1 - rate);
     const int32_t threshold = dropout_threshold(rate);
-    if (!flow->training) {
+    if (!batch->training) {
         memcpy(to, from, flow->groups * size * sizeof(lanes));
         return;
     }
     for (size_t first = 0; first < flow->groups * LANES; first += LANES) {
         word_lanes keys = {0};
-        for (int lane = 0; lane < LANES; lane++)
-            keys[lane] =
-                dropout_key(flow->seed, flow->stage_number, flow->first_input + first + lane);
+        for (size_t lane = 0, i = flow->first_input + first; lane < LANES && i < batch->count;
+             lane++, i++)
+            keys[lane] = dropout_key(batch->seed, flow->stage_number,
+                                     batch->numbers ? batch->numbers[i] : i);
         for (uint32_t i = 0; i < size; i++, from += LANES, to += LANES) {
             word_lanes bits = keys + i;
             DROPOUT_MIX(bits);

@@ -14,7 +14,7 @@ INLINE lanes square_root(lanes x) {
     return x;
 }
 
-/* To about 2e-7 of its size, with x held within 30 of zero. A NaN stays one. */
+/* To within 2e-6 of its size, with x held within 30 of zero. A NaN stays one. */
 INLINE lanes exponential(lanes x) {
     const float rounder = 0x1.8p23f; /* adding it leaves a whole number in the low bits */
     x = minimum(splat(30), maximum(splat(-30), x));

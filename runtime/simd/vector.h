@@ -1,6 +1,6 @@
 /* Vectors of floats, as wide as the registers of SIMD_SET. A source file chooses that set on its
  * first line, or gets the baseline: SSE2, NEON, or whatever the compiler's flags allow. It may also
- * define LANES there, to try wider kernels than its set has registers for. */
+ * define LANES there, for narrower vectors, or to try wider ones than its set has registers for. */
 #ifndef SIMD_VECTOR_H
 #define SIMD_VECTOR_H
 

@@ -64,6 +64,10 @@ static json_t *preprocessing_json(const Preprocessing *input) {
         json_object_update_new(entry, json_pack("{s:I, s:I}", "window",
                                                 (json_int_t)source->windowing.window, "hop",
                                                 (json_int_t)source->windowing.hop));
+    if (source->rules.as_stored)
+        json_object_set_new(entry, "as_stored", json_true());
+    else if (source->rules.bits)
+        json_object_set_new(entry, "bits", json_integer(source->rules.bits));
     json_t *columns = json_array();
     for (size_t i = 0; i < source->channels.names.list.count; i++)
         json_array_append_new(columns, json_string(source->channels.names.list.items[i]));
@@ -107,6 +111,14 @@ static bool read_columns(const json_t *columns, Channels *channels) {
     return true;
 }
 
+static bool read_image_rules(const TensorFile *file, const json_t *entry, ImageRules *rules) {
+    json_int_t bits = json_integer_value(json_object_get(entry, "bits"));
+    rules->bits = (int)bits;
+    rules->as_stored = json_is_true(json_object_get(entry, "as_stored")) ||
+                       strcmp(tensor_file_get(file, "format_version"), "1") == 0;
+    return bits == 0 || bits == 8 || bits == 16;
+}
+
 /* Version 1 is the same, for images of bytes. */
 static bool read_preprocessing(const TensorFile *file, Preprocessing *input, Error *error) {
     json_t *entry = get_json_entry(file, "preprocessing");
@@ -119,6 +131,7 @@ static bool read_preprocessing(const TensorFile *file, Preprocessing *input, Err
     input->shape = (Shape){(uint32_t)channels, (uint32_t)height, (uint32_t)width};
     input->source.windowing = (Windowing){(uint32_t)window, (uint32_t)hop};
     ok = ok && standard_from_json(entry, input->shape, &input->format) &&
+         read_image_rules(file, entry, &input->source.rules) &&
          read_columns(json_object_get(entry, "columns"), &input->source.channels);
     json_decref(entry);
     if (is_image(input->shape, input->format.floats) && (channels == 1 || channels == 3))

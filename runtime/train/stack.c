@@ -30,8 +30,10 @@ bool stack_init(Stack *stack, const StepperSetup *setup, uint32_t classifier, si
     stack->entries = allocate_large(capacity, sizeof *stack->entries, "a batch", error);
     stack->probs = allocate_large(4 * cells, sizeof(float), "a batch", error);
     stack->shown = allocate_large(piece, sizeof *stack->shown, "a batch", error);
+    stack->numbers = allocate_large(piece, sizeof *stack->numbers, "a batch", error);
     stack->distorted = allocate_large(distorts(setup->widest) ? piece : 0, bytes, "a batch", error);
-    if (!stack->inputs || !stack->entries || !stack->probs || !stack->shown || !stack->distorted)
+    if (!stack->inputs || !stack->entries || !stack->probs || !stack->shown || !stack->numbers ||
+        !stack->distorted)
         return false;
     stack->grads = stack->probs + cells;
     stack->clean = stack->grads + cells;
@@ -47,6 +49,7 @@ void stack_free(Stack *stack) {
     free(stack->entries);
     free(stack->probs);
     free(stack->shown);
+    free(stack->numbers);
     free(stack->distorted);
 }
 
@@ -93,9 +96,12 @@ static void run_piece(Stack *stack, const StackPass *pass, size_t first, float *
                       .count = smaller(stack->piece_size, stack->count - first),
                       .format = model->input.format,
                       .training = true,
-                      .seed = pass->seed + stack->entries[first].number};
+                      .seed = pass->seed,
+                      .numbers = stack->numbers};
+    for (size_t i = 0; i < batch.count; i++)
+        stack->numbers[i] = stack->entries[first + i].number;
     for (size_t i = 0; i < batch.count && distorts(pass->objective); i++) {
-        Random random = random_seeded(pass->seed, stack->entries[first + i].number);
+        Random random = random_seeded(pass->seed, stack->numbers[i]);
         char *target = stack->distorted + i * sample_bytes(stack->images);
         distort(&model->input, stack->inputs[first + i], pass->objective, &random, target);
         stack->shown[i] = target;

@@ -24,6 +24,7 @@ typedef struct {
     NetWorkspace *workspace;
     char *distorted;
     const void **shown;
+    uint32_t *numbers;
 } Stack;
 
 /* For up to `capacity` inputs. Release the stack even after a failure. */

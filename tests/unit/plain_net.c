@@ -201,7 +201,7 @@ NetErrors compare_with_plain_net(const Net *net, Trial trial, uint64_t seed) {
         scales[i] = (PixelScale){(float)random_normal(&random), 1 + (float)random_uniform(&random)};
     InputFormat format = {trial.floats, {100, 1.0f / 64}, scales};
     Problem problem = {net,
-                       {(const void *const *)inputs, trial.count, format, true, seed},
+                       {(const void *const *)inputs, trial.count, format, true, seed, NULL},
                        allocate(count, sizeof(double)),
                        count,
                        allocate(trial.count * net_outputs(net), sizeof(float))};

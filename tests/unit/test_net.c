@@ -84,16 +84,19 @@ static void dropout_clears_its_share_only_in_training(void **state) {
     Net *net = net_new(&(ltlfc_net){"dropout 0.2", NULL}, (Shape){SIZE, 1, 1}, 1, &error);
     NetWorkspace *workspace = net_workspace_new(net, 2, &error);
     NetBatch batch = {(const void *[]){ones, ones}, 2, .format.floats = true};
-    float plain[2], first[2], again[2], other[2];
+    float plain[2], first[2], again[2], swapped[2], other[2];
     net_run(workspace, ones, batch, plain);
     batch.training = true;
     net_run(workspace, ones, batch, first);
     net_run(workspace, ones, batch, again);
+    batch.numbers = (uint32_t[]){1, 0};
+    net_run(workspace, ones, batch, swapped);
     batch.seed++;
     net_run(workspace, ones, batch, other);
     assert_true(plain[0] == SIZE && plain[1] == SIZE);
     assert_true(fabsf(first[0] - SIZE) < 100 && fabsf(first[1] - SIZE) < 100);
-    assert_true(first[0] == again[0] && first[0] != first[1] && first[0] != other[0]);
+    assert_true(first[0] == again[0] && first[0] != first[1] && swapped[0] != other[0]);
+    assert_true(swapped[0] == first[1] && swapped[1] == first[0]);
     net_workspace_free(workspace);
     net_free(net);
 }
