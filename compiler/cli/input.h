@@ -12,7 +12,7 @@ typedef enum { LANGUAGE_LTLF, LANGUAGE_DECL, LANGUAGE_LTN, LANGUAGE_BY_EXTENSION
 
 /* Points into itself: do not copy one. */
 typedef struct {
-    Option options[8]; /* a table for the command's CommandLine */
+    Option options[10]; /* a table for the command's CommandLine */
     const char *formula;
     bool exclusive;
     int next;          /* a NextReading */
