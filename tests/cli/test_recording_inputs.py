@@ -210,7 +210,7 @@ def test_a_million_samples_train_in_little_memory(trainer, tmp_path):
     with (tmp_path / "s.npy").open("wb") as file:
         file.writelines([npy_header("<f4", [10**6, 6]), *(1000 * [block])])
     table = lines(tmp_path / "t.csv", ["recording", "s.npy"])
-    options = ["train", "--data", table, *ONCE, "--window", 128, "--hop", 32]  # 96 MB if copied
+    options = ["train", "--data", table, *ONCE, "--window", 128, "--hop", 16]  # 192 MB if copied
     process = subprocess.Popen([trainer.path, *map(str, options)])
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = status
