@@ -35,6 +35,10 @@ static inline Warp draw_warp(Shape shape, Augmentation limits, Random *random) {
     float shear = draw_within(random, limits.shear);
     float shift_x = draw_within(random, limits.shift) * (float)shape.width;
     float shift_y = draw_within(random, limits.shift) * (float)shape.height;
+    if (limits.rotation == 0 && limits.scale == 0 && limits.shear == 0) { /* then nothing blurs */
+        shift_x = rintf(shift_x);
+        shift_y = rintf(shift_y);
+    }
     float cosine = scale * cosf(angle), sine = scale * sinf(angle);
     float middle_x = (float)(shape.width - 1) / 2, middle_y = (float)(shape.height - 1) / 2;
     Warp warp = {{cosine, shear * cosine - sine, 0}, {sine, shear * sine + cosine, 0}, 1, 0};
