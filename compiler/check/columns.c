@@ -156,3 +156,11 @@ bool find_time_columns(const CsvRow *header, const char *time, const char *date,
         columns->start = start;
     return true;
 }
+
+bool column_is_unique(const CsvRow *header, size_t column, Error *error) {
+    for (size_t other = column + 1; other < header->count; other++)
+        if (strcmp(header->cells[other], header->cells[column]) == 0)
+            return fail(error, STATUS_INPUT, "%s:%zu: columns %zu and %zu are both named '%s'",
+                        header->path, header->line, column + 1, other + 1, header->cells[column]);
+    return true;
+}

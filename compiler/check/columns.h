@@ -24,6 +24,8 @@ size_t column_for(const CsvRow *header, ColumnRole role, const char *chosen);
 /* These return false, with a message that lists the columns and names the flag to set. */
 bool fail_without_role(const CsvRow *header, ColumnRole role, const char *chosen, Error *error);
 bool fail_without_column(const CsvRow *header, const char *name, const char *flag, Error *error);
+/* Fails if a later column has the same name. */
+bool column_is_unique(const CsvRow *header, size_t column, Error *error);
 
 /* Where a row has its time. */
 typedef struct {

@@ -87,7 +87,7 @@ static void add_other_values(Spec *spec) {
     vocabulary->variables.count = vocabulary->width = 0; /* to lay out the columns again */
     for (size_t i = 0; i < count; i++) {
         Variable variable = vocabulary->variables.items[i];
-        if (!variable_is_boolean(&variable))
+        if (!variable_is_boolean(&variable) && !variable_is_derived(&variable))
             add_other_value(&variable, &spec->arena);
         vocabulary_add(vocabulary, variable);
     }
@@ -124,6 +124,9 @@ void encoder_for_spec(Encoder *encoder, Spec *spec) {
     *encoder = (Encoder){.needs.attributes_suffice = true};
     add_other_values(spec);
     size_t count = spec->vocabulary.variables.count;
+    while (count > 0 && variable_is_derived(&spec->vocabulary.variables.items[count - 1]))
+        count--;
+    encoder->declared_count = count;
     for (size_t i = 0; i < count; i++) {
         const Variable *variable = &spec->vocabulary.variables.items[i];
         names_intern(&encoder->needs.attributes, variable->name); /* attribute i is variable i */
@@ -133,7 +136,8 @@ void encoder_for_spec(Encoder *encoder, Spec *spec) {
     }
     prepare(encoder, &spec->vocabulary);
     encoder->values = arena_allocate(&encoder->arena, count, sizeof *encoder->values);
-    encoder->strays = arena_allocate(&encoder->arena, count, sizeof *encoder->strays);
+    encoder->strays =
+        arena_allocate(&encoder->arena, spec->vocabulary.variables.count, sizeof *encoder->strays);
     for (uint32_t i = 0; i < count; i++)
         bind_variable(encoder, i);
 }
@@ -175,13 +179,14 @@ void encode_event(Encoder *encoder, const Case *c, const Event *event, uint32_t 
     }
     for (uint32_t i = 0; !encoder->of_model && i < event->datum_count; i++) {
         Datum datum = c->data[event->first_datum + i];
-        set_from_attribute(encoder, datum.attribute, c->values[datum.value], event->line, step);
+        if (datum.attribute < encoder->declared_count)
+            set_from_attribute(encoder, datum.attribute, c->values[datum.value], event->line, step);
     }
 }
 
 bool encoder_misses_activity(const Encoder *encoder, uint32_t activity) {
     const KnownActivity *known = &encoder->activities[activity];
-    for (size_t i = 0; !known->seen && i < known->settings.count; i++)
+    for (size_t i = 0; !encoder->needs.is_one_run && !known->seen && i < known->settings.count; i++)
         if (encoder->of_model || !encoder->needs.uses.items[known->settings.items[i].variable].seen)
             return true;
     return false;

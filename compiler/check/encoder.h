@@ -30,8 +30,9 @@ typedef struct {
     size_t activity_count;
     KnownActivity *activities; /* [activity_count] */
     bool of_model;
-    const Value **values; /* unless of a model: each variable's, or NULL for a Boolean */
-    Stray *strays;        /* unless of a model: [variable] */
+    size_t declared_count; /* unless of a model: the variables that are not derived from signals */
+    const Value **values;  /* unless of a model: each variable's, or NULL for a Boolean */
+    Stray *strays;         /* unless of a model: [variable] */
     Arena arena;
 } Encoder;
 

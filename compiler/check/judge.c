@@ -11,6 +11,8 @@
 
 enum { BLOCK = 64, MAX_VARIANTS = 1024, MAX_VARIANT_BYTES = 8 << 20 };
 
+static const Limits WINDOW_LIMITS = {.max_states = 50000, .max_memory_mb = 32};
+
 typedef uint64_t Mask; /* bit i is about the block's event i */
 
 typedef struct {
@@ -28,13 +30,15 @@ typedef struct {
     Blamer *blamer;
     Activations activations;
     bool holds_when_empty;
-    bool is_paired; /* judged without an automaton */
+    bool is_paired;  /* judged without an automaton */
+    uint32_t blamed; /* see judge_blame */
     uint32_t state;
 } Runner;
 
 typedef struct {
     bool is_local; /* about one step only */
     bool holds_when_empty;
+    bool reads_signals, has_window;
 } FormulaFacts;
 
 /* What the automata made of a case of one block. */
@@ -87,13 +91,6 @@ static bool is_connective(Operator op) {
     return op == OP_FALSE || op == OP_TRUE || op == OP_NOT || (op >= OP_AND && op <= OP_IFF);
 }
 
-/* These speak of all the steps of some kind, and so hold when there are none. */
-static bool is_universal(Operator op) {
-    return op == OP_WEAK_NEXT || op == OP_ALWAYS || op == OP_WEAK_YESTERDAY ||
-           op == OP_HISTORICALLY || op == OP_ALWAYS_WITHIN || op == OP_HISTORICALLY_WITHIN ||
-           op == OP_RELEASE || op == OP_WEAK_UNTIL;
-}
-
 static void study_formulas(Judge *judge) {
     const FormulaPool *pool = &judge->spec->formulas;
     for (Formula formula = 0; formula < pool->nodes.count; formula++) {
@@ -104,10 +101,17 @@ static void study_formulas(Judge *judge) {
         facts->is_local = node.op == OP_ATOM || node.op == OP_COMPARE ||
                           (is_connective(node.op) && (arity < 1 || left.is_local) &&
                            (arity < 2 || right.is_local));
-        facts->holds_when_empty = is_universal(node.op) ||
+        facts->holds_when_empty = operator_is_universal(node.op) ||
                                   apply(node.op, left.holds_when_empty, right.holds_when_empty) & 1;
-        if (node.op == OP_MATCHES)
+        facts->reads_signals =
+            node.timed || (node.op == OP_COMPARE && node.variable != NO_VARIABLE) ||
+            (arity >= 1 && left.reads_signals) || (arity == 2 && right.reads_signals);
+        facts->has_window = operator_has_window(node.op) || (arity >= 1 && left.has_window) ||
+                            (arity == 2 && right.has_window);
+        if (node.op == OP_MATCHES) {
             facts->holds_when_empty = judge->spec->nfas.items[node.nfa].accepting[0];
+            facts->reads_signals = judge->spec->vocabulary.signals.count > 0;
+        }
         if (facts->is_local)
             VEC_PUSH(judge->local, formula);
     }
@@ -129,17 +133,19 @@ static bool prepare_runner(Judge *judge, uint32_t number, Error *error) {
     const Constraint *constraint = judge->model ? &judge->model->constraints.items[number] : NULL;
     const Rule *rule = &judge->spec->rules.items[number];
     Runner *runner = &judge->runners[number];
-    runner->activations = find_activations(judge, rule);
     runner->is_paired = constraint && constraint_pairs_events(constraint);
     if (runner->is_paired || (constraint && constraint->window))
         VEC_PUSH(judge->direct, number);
-    if (runner->is_paired)
+    FormulaFacts whole = judge->formulas[rule->formula];
+    if (runner->is_paired || whole.reads_signals)
         return true;
-    runner->holds_when_empty = judge->formulas[rule->formula].holds_when_empty;
     const Projection *automaton = &runner->automaton;
     const Dfa *dfa = &automaton->dfa;
-    if (!project_rule(judge->spec, rule, judge->limits, &runner->automaton, error))
-        return false;
+    /* A window can make an automaton too large to be worth having. */
+    bool can_do_without = whole.has_window && !judge->model;
+    Limits limits = can_do_without ? WINDOW_LIMITS : judge->limits;
+    if (!project_rule(judge->spec, rule, limits, &runner->automaton, error))
+        return can_do_without && error->status == STATUS_LIMIT;
     Formula nowhere = (Formula)judge->spec->formulas.nodes.count;
     runner->first = automaton->atoms.count > 0 ? automaton->atoms.items[0] : nowhere;
     runner->second = automaton->atoms.count > 1 ? automaton->atoms.items[1] : nowhere;
@@ -157,8 +163,7 @@ static size_t steps_bytes(const Judge *judge, uint32_t count) {
     return count * judge->spec->vocabulary.variables.count * sizeof *judge->steps;
 }
 
-Judge *judge_create(const Spec *spec, const Model *model, Encoder *encoder, Limits limits,
-                    Error *error) {
+Judge *judge_new(const Spec *spec, const Model *model, Encoder *encoder, Limits limits) {
     Judge *judge = allocate(1, sizeof *judge);
     *judge = (Judge){
         .spec = spec,
@@ -178,26 +183,37 @@ Judge *judge_create(const Spec *spec, const Model *model, Encoder *encoder, Limi
         judge->variant_count /= 2;
     judge->variants = allocate(judge->variant_count, sizeof(Variant));
     study_formulas(judge);
-    uint64_t bytes = 0;
-    for (uint32_t i = 0; i < spec->rules.count; i++) {
-        bool ok = prepare_runner(judge, i, error);
-        const Dfa *dfa = &judge->runners[i].automaton.dfa;
-        bytes += dfa->word_count * sizeof(Diagram) +
-                 dfa->state_count * (sizeof(Diagram) + sizeof(StateFacts));
-        if (ok && bytes >> 20 >= limits.max_memory_mb)
-            ok = fail(error, STATUS_LIMIT,
-                      "the automata up to rule %s take too much memory; raise --max-memory",
-                      spec->rules.items[i].name);
-        if (!ok) {
-            judge_free(judge);
-            return NULL;
-        }
+    for (size_t i = 0; i < spec->rules.count; i++) {
+        const Rule *rule = &spec->rules.items[i];
+        judge->runners[i].activations = find_activations(judge, rule);
+        judge->runners[i].holds_when_empty = judge->formulas[rule->formula].holds_when_empty;
     }
     return judge;
 }
 
-bool judge_counts_activations(const Judge *judge, size_t rule) {
-    return judge->runners[rule].activations.count > 0;
+bool judge_translate(Judge *judge, Error *error) {
+    const Spec *spec = judge->spec;
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < spec->rules.count; i++) {
+        if (!prepare_runner(judge, i, error))
+            return false;
+        const Dfa *dfa = &judge->runners[i].automaton.dfa;
+        bytes += dfa->word_count * sizeof(Diagram) +
+                 dfa->state_count * (sizeof(Diagram) + sizeof(StateFacts));
+        if (bytes >> 20 >= judge->limits.max_memory_mb)
+            return fail(error, STATUS_LIMIT,
+                        "the automata up to rule %s take too much memory; raise --max-memory",
+                        spec->rules.items[i].name);
+    }
+    return true;
+}
+
+bool judge_has_automaton(const Judge *judge, size_t rule) {
+    return judge->runners[rule].facts != NULL;
+}
+
+Activations judge_activations(const Judge *judge, size_t rule) {
+    return judge->runners[rule].activations;
 }
 
 static void encode_block(Judge *judge, const Case *c, uint32_t start, uint32_t count) {
@@ -286,7 +302,7 @@ static void restart(Judge *judge) {
 static void run_block(Judge *judge, uint32_t start, uint32_t count) {
     find_masks(judge, count);
     for (size_t i = 0; i < judge->spec->rules.count; i++)
-        if (!judge->runners[i].is_paired)
+        if (judge_has_automaton(judge, i))
             run_rule(judge, &judge->runners[i], &judge->outcomes[i], start, count);
 }
 
@@ -335,7 +351,7 @@ static void close_window(const Window *window, const Case *c, Outcome *outcome) 
         outcome->lost_at = past + 1;
 }
 
-const Outcome *judge_case(Judge *judge, const Case *c, bool open) {
+Outcome *judge_case(Judge *judge, const Case *c, bool open) {
     Outcome *outcomes = judge->outcomes;
     (c->length > 0 && c->length <= BLOCK ? run_short_case : run_case)(judge, c);
     for (size_t i = 0; i < judge->direct.count; i++) {
@@ -351,12 +367,18 @@ const Outcome *judge_case(Judge *judge, const Case *c, bool open) {
     return outcomes;
 }
 
+void judge_blame(Judge *judge, size_t rule, uint32_t event) {
+    judge->runners[rule].blamed = event;
+}
+
 Cause judge_cause(Judge *judge, const Case *c, size_t rule) {
     Runner *runner = &judge->runners[rule];
     if (judge->model)
         return pairing_cause(&judge->pairing, &judge->model->constraints.items[rule], c);
     if (runner->activations.count == 0)
         return (Cause){0};
+    if (!judge_has_automaton(judge, rule))
+        return (Cause){.activation = runner->blamed};
     if (!runner->blamer)
         runner->blamer = blamer_create(judge->spec, judge->spec->rules.items[rule].formula,
                                        runner->activations, judge->encoder, judge->limits);

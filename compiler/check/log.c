@@ -22,8 +22,8 @@ bool log_read(const LogOptions *options, LogNeeds *needs, CaseHandler *handle, v
         .options = options, .needs = needs, .handle = handle, .context = context};
     collector_init(&collector);
     bool ok = (format == LOG_XES ? read_xes : read_csv_log)(&collector, error) &&
-              collector_finish(&collector, error);
-    if (!ok && format == LOG_BY_EXTENSION && collector.events_read == 0)
+              (needs->is_one_run || collector_finish(&collector, error));
+    if (!ok && format == LOG_BY_EXTENSION && collector.events_read == 0 && !needs->is_one_run)
         error_prefix(error, "reading the log as CSV (for XES, give --log-format xes): ");
     collector_free(&collector);
     return ok;

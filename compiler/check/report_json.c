@@ -1,6 +1,6 @@
 #include "check/report.h"
 
-#include <jansson.h>
+#include "check/signals/failures.h"
 
 static int add_dumped(const char *bytes, size_t length, void *out) {
     text_add_bytes(out, bytes, length);
@@ -9,7 +9,7 @@ static int add_dumped(const char *bytes, size_t length, void *out) {
 
 /* Releases the value. */
 static void add_json(Text *out, json_t *value, size_t flags) {
-    json_dump_callback(value, add_dumped, out, JSON_REAL_PRECISION(9) | flags);
+    json_dump_callback(value, add_dumped, out, flags);
     json_decref(value);
 }
 
@@ -19,8 +19,8 @@ static json_t *count_json(size_t count) {
 
 /* With nulls for the event 0. */
 static json_t *event_json(const Tally *tally, const Case *c, uint32_t number) {
-    const Event *event = number ? &c->events[number - 1] : NULL;
-    return json_pack("{so? ss? so?}", "event", event ? count_json(number) : NULL, "activity",
+    const Event *event = number && c->events ? &c->events[number - 1] : NULL;
+    return json_pack("{so? ss? so?}", "event", number ? count_json(number) : NULL, "activity",
                      event ? tally_activity(tally, event) : NULL, "line",
                      event ? count_json(event->line) : NULL);
 }
@@ -51,7 +51,7 @@ void report_json_case(Text *out, const Tally *tally, const CaseResult *result) {
              json_pack("{ss so ss sf so so*}", "name", result->c->name, "events",
                        count_json(result->c->length), "verdict", verdict_name(result->verdict),
                        "fitness", result->fitness, "violations", violations, "pending", pending),
-             0);
+             JSON_REAL_PRECISION(9));
 }
 
 static void set_verdicts(json_t *object, const Tally *tally, const size_t *cases) {
@@ -74,6 +74,8 @@ static json_t *constraints_json(const Tally *tally) {
         json_object_set_new(constraint, "activations",
                             counts->counts_activations ? count_json(counts->activations)
                                                        : json_null());
+        if (tally->failures)
+            failures_add_json(constraint, tally->failures, i);
         json_array_append_new(constraints, constraint);
     }
     return constraints;
@@ -108,5 +110,5 @@ void report_json_members(Text *out, const Tally *tally) {
     json_object_set_new(result, "columns", columns_json(&tally->encoder->needs));
     json_object_set_new(result, "missing_activities", missing_json(tally->encoder));
     json_object_set_new(result, "constraints", constraints_json(tally));
-    add_json(out, result, JSON_EMBED);
+    add_json(out, result, JSON_EMBED | JSON_REAL_PRECISION(15));
 }

@@ -6,18 +6,12 @@
 
 enum { FAILURES_OF_WORST_CASE = 3, COLUMN_WIDTH = 9 };
 
-/* Control characters in a log must not reach the terminal. */
-static void add_plain(Text *out, const char *text) {
-    for (; *text; text++)
-        text_add_char(out, (unsigned char)*text < ' ' || *text == 0x7f ? ' ' : *text);
-}
-
 /* "event 3 (Ship, line 18)". */
 static void add_event(Text *out, const Tally *tally, const Case *c, uint32_t number) {
     const Event *event = &c->events[number - 1];
     const char *activity = tally_activity(tally, event);
     text_format(out, "event %u (", number);
-    add_plain(out, activity);
+    text_add_plain(out, activity);
     text_format(out, "%sline %zu)", *activity ? ", " : "", event->line);
 }
 
@@ -47,7 +41,7 @@ static void add_cause(Text *out, const Tally *tally, const Case *c, Cause cause)
 static void add_failure(Text *out, const Tally *tally, const CaseResult *result, size_t rule) {
     uint32_t lost_at = result->outcomes[rule].lost_at;
     text_add(out, "    ");
-    add_plain(out, tally->spec->rules.items[rule].name);
+    text_add_plain(out, tally->spec->rules.items[rule].name);
     text_add(out, lost_at       ? ": violated at "
                   : tally->open ? ": violated so far"
                                 : ": violated at the end");
@@ -60,7 +54,7 @@ static void add_failure(Text *out, const Tally *tally, const CaseResult *result,
 static void add_case(Text *out, const Tally *tally, const CaseResult *result, Verdict least,
                      size_t most_failures) {
     text_add(out, "case ");
-    add_plain(out, result->c->name);
+    text_add_plain(out, result->c->name);
     text_format(out, ": %s, fitness %.3f, %u event%s\n", verdict_name(result->verdict),
                 result->fitness, result->c->length, plural(result->c->length));
     size_t failures = 0;
@@ -115,7 +109,7 @@ void report_text_table(Text *out, const Tally *tally) {
                 add_count(out, verdict_name(verdict), rule->cases[verdict], true);
         add_count(out, "vacuous", rule->vacuous, rule->counts_activations);
         add_count(out, "activations", rule->activations, rule->counts_activations);
-        add_plain(out, tally->spec->rules.items[i].name);
+        text_add_plain(out, tally->spec->rules.items[i].name);
         text_add_char(out, '\n');
     }
     text_add_char(out, '\n');
@@ -138,7 +132,7 @@ void report_text_columns(Text *out, const Tally *tally) {
             text_format(out, "%s %s from ", role ? "," : "", ROLES[role]);
         for (size_t i = 0; i < taken->list.count; i++) {
             text_add(out, i ? " and '" : "'");
-            add_plain(out, taken->list.items[i]);
+            text_add_plain(out, taken->list.items[i]);
             text_add_char(out, '\'');
         }
     }

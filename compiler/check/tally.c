@@ -7,7 +7,7 @@ Tally tally_empty(const Spec *spec, const Encoder *encoder, Judge *judge, bool o
                    .open = open,
                    .rules = allocate(spec->rules.count, sizeof(RuleTally))};
     for (size_t i = 0; i < spec->rules.count; i++)
-        tally.rules[i].counts_activations = judge_counts_activations(judge, i);
+        tally.rules[i].counts_activations = judge_activations(judge, i).count > 0;
     return tally;
 }
 

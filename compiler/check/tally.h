@@ -3,6 +3,7 @@
 #define CHECK_TALLY_H
 
 #include "check/judge.h"
+#include "check/signals/rules.h"
 
 enum { VERDICT_COUNT = VERDICT_VIOLATED + 1 };
 
@@ -17,6 +18,7 @@ typedef struct {
     const Spec *spec;
     const Encoder *encoder;
     Judge *judge;
+    const RunRules *failures; /* NULL for a model */
     bool open;
     RuleTally *rules;
     size_t case_count, event_count;

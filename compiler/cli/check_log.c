@@ -1,6 +1,9 @@
 /* ltlfc check SPEC LOG. Nothing is printed, and no file appears, until the whole log is read. */
 #include "base/output.h"
 #include "check/report.h"
+#include "check/signals/cases.h"
+#include "check/signals/failures.h"
+#include "check/signals/report.h"
 #include "check/warnings.h"
 #include "cli/check.h"
 #include "emit/template.h"
@@ -17,6 +20,15 @@ typedef struct {
     FILE *listed; /* the cases for --cases, which may be more than memory holds */
     Output csv, html;
     Text text;
+
+    /* For a spec that is no Declare model. The table is used if the log turns out to be one run. */
+    RunRules rules;
+    CaseRuns case_runs;
+    RunTable table;
+    Outcome *run_outcomes;
+
+    bool stopped; /* by a case that could not be judged, and this says why */
+    Error *error;
 } Run;
 
 static void write_text(Run *run, FILE *stream) {
@@ -24,23 +36,92 @@ static void write_text(Run *run, FILE *stream) {
     text_clear(&run->text);
 }
 
-static void take_case(void *context, const Case *c) {
-    Run *run = context;
-    const Tally *tally = &run->tally;
-    CaseResult result = tally_add(&run->tally, c, judge_case(run->judge, c, tally->open));
-    worst_cases_add(&run->worst, tally, &result);
+static void add_to_tables(Run *run, const CaseResult *result) {
     if (run->listed) {
-        if (run->options->json && tally->case_count > 1)
+        if (run->options->json && run->tally.case_count > 1)
             text_add(&run->text, ", ");
-        (run->options->json ? report_json_case : report_text_case)(&run->text, tally, &result);
+        (run->options->json ? report_json_case : report_text_case)(&run->text, &run->tally, result);
         write_text(run, run->listed);
     }
     if (run->csv.stream) {
-        report_csv_case(&run->text, tally, &result);
+        report_csv_case(&run->text, &run->tally, result);
         write_text(run, run->csv.stream);
     }
+}
+
+/* A spec's automata wait for the first case, since a single run needs none. */
+static void take_case(void *context, const Case *c) {
+    Run *run = context;
+    const Tally *tally = &run->tally;
+    bool is_spec = tally->failures != NULL;
+    if (is_spec && tally->case_count == 0 && !run->stopped)
+        run->stopped = !judge_translate(run->judge, run->error);
+    if (run->stopped)
+        return;
+    Outcome *outcomes = judge_case(run->judge, c, tally->open);
+    run->stopped = is_spec && !case_runs_judge(&run->case_runs, c, outcomes, run->error);
+    CaseResult result = tally_add(&run->tally, c, outcomes);
+    worst_cases_add(&run->worst, tally, &result);
+    add_to_tables(run, &result);
     if (run->html.stream)
         html_cases_add(&run->html_cases, tally, &result);
+}
+
+static void read_spooled(void *spool, size_t step, Row *row) {
+    spool_read(spool, step, row);
+}
+
+static void take_one_run(Run *run) {
+    const RecordedRun *steps = &run->table.run;
+    const CheckOptions *options = run->options;
+    size_t count = steps->spec->rules.count;
+    Outcome *outcomes = run->run_outcomes = allocate(count, sizeof *outcomes);
+    if (run->listed && !options->json) { /* the usual text is all about this one case */
+        fclose(run->listed);
+        run->listed = NULL;
+    }
+    for (size_t rule = 0; rule < count; rule++) {
+        outcomes[rule] = judge_run(run->judge, &run->rules, rule, steps);
+        if (outcomes[rule].verdict != VERDICT_VIOLATED)
+            continue;
+        if (run->rules.rules[rule].is_invariant)
+            run_rule_note_failures(&run->rules, rule, steps,
+                                   (RowSource){read_spooled, &run->table.spool, NULL});
+        if (run->listed || run->csv.stream)
+            outcomes[rule].lost_at = (uint32_t)run_rule_lost_at(&run->rules, rule, steps);
+    }
+    Case whole = {.name = options->log.path, .length = (uint32_t)steps->length};
+    CaseResult result = tally_add(&run->tally, &whole, outcomes);
+    add_to_tables(run, &result);
+}
+
+static RunResult one_run_result(Run *run) {
+    return (RunResult){&run->table, &run->rules, run->run_outcomes};
+}
+
+static bool read_model_log(Run *run, Encoder *encoder, Error *error) {
+    return judge_translate(run->judge, error) &&
+           log_read(&run->options->log, &encoder->needs, take_case, run, error);
+}
+
+static bool read_spec_log(Run *run, const Spec *spec, Encoder *encoder, Error *error) {
+    const LogOptions *log = &run->options->log;
+    run->rules = run_rules_new(spec, run->options->open);
+    run->tally.failures = &run->rules;
+    run->case_runs = case_runs_new(run->judge, encoder, &run->rules, log);
+    run->table = run_table_new(spec, encoder, log);
+    CsvReader one_run = run_table_reader(&run->table);
+    encoder->needs.one_run = &one_run;
+    bool ok = log_read(log, &encoder->needs, take_case, run, error) && !run->stopped;
+    encoder->needs.one_run = NULL;
+    if (ok && !encoder->needs.is_one_run) {
+        run_warn_of_clock(&run->case_runs.run, log->path, log->warnings);
+        return cells_finish(&run->case_runs.cells, log->warnings, error);
+    }
+    if (!ok || !run_table_finish(&run->table, error))
+        return false;
+    take_one_run(run);
+    return true;
 }
 
 static bool open_report(Output *output, const char *path, const Input *input, const char *log_path,
@@ -83,12 +164,23 @@ static void write_html(Run *run, const Input *input) {
     text_free(&cases);
 }
 
+static void write_run_html(Run *run) {
+    Text style = {0};
+    template_fill(&style, "check/run.css", NULL);
+    run_report_html(&run->text, one_run_result(run), style.bytes);
+    write_text(run, run->html.stream);
+    text_free(&style);
+}
+
 static bool commit_reports(Run *run, const Input *input, Error *error) {
     if (run->listed && (fflush(run->listed) != 0 || ferror(run->listed)))
         return fail_to_list(error);
-    if (run->html.stream)
+    if (run->html.stream && run->run_outcomes)
+        write_run_html(run);
+    else if (run->html.stream)
         write_html(run, input);
-    return (!run->csv.stream || output_commit(&run->csv, error)) &&
+    return spool_check(&run->table.spool, error) &&
+           (!run->csv.stream || output_commit(&run->csv, error)) &&
            (!run->html.stream || output_commit(&run->html, error));
 }
 
@@ -113,7 +205,14 @@ static bool print_json(Run *run, Error *error) {
 }
 
 static bool print_text(Run *run, Error *error) {
+    if (run->run_outcomes) {
+        run_report_text(&run->text, one_run_result(run));
+        write_text(run, stdout);
+        return true;
+    }
     report_text_table(&run->text, &run->tally);
+    if (run->tally.failures && run->tally.spec->vocabulary.signals.count > 0)
+        failures_print(&run->text, run->tally.failures);
     bool ok = !run->listed || print_listed(run, error);
     if (!run->listed)
         report_text_worst(&run->text, &run->tally, &run->worst);
@@ -123,7 +222,11 @@ static bool print_text(Run *run, Error *error) {
     return ok;
 }
 
-static void run_free(Run *run) {
+static void release(Run *run) {
+    run_rules_free(&run->rules);
+    case_runs_free(&run->case_runs);
+    run_table_free(&run->table);
+    free(run->run_outcomes);
     output_discard(&run->csv);
     output_discard(&run->html);
     if (run->listed)
@@ -150,25 +253,26 @@ static bool parse_spec(Input *input, Model *model, Encoder *encoder, Error *erro
 bool check_log(Input *input, const CheckOptions *options, bool *violated, Error *error) {
     Model model = {0};
     Encoder encoder = {0};
-    Run run = {.options = options};
+    Run run = {.options = options, .error = error};
     const Model *declare = input->language == LANGUAGE_DECL ? &model : NULL;
-    if (parse_spec(input, &model, &encoder, error))
-        run.judge = judge_create(&input->spec, declare, &encoder, input->limits, error);
-    bool ok = run.judge != NULL;
+    bool ok = parse_spec(input, &model, &encoder, error);
     if (ok) {
+        run.judge = judge_new(&input->spec, declare, &encoder, input->limits);
         run.tally = tally_empty(&input->spec, &encoder, run.judge, options->open);
         ok = open_reports(&run, input, error) &&
-             log_read(&options->log, &encoder.needs, take_case, &run, error) &&
+             (declare ? read_model_log(&run, &encoder, error)
+                      : read_spec_log(&run, &input->spec, &encoder, error)) &&
              commit_reports(&run, input, error);
     }
     if (ok) {
-        warn_of_mismatches(&encoder, declare, options->log.path, stderr);
+        if (!encoder.needs.is_one_run)
+            warn_of_mismatches(&encoder, declare, options->log.path, stderr);
         if (declare && !declare->dialect_is_known)
             warn_of_reversed_precedence(&run.tally, declare, stderr);
         ok = (options->json ? print_json : print_text)(&run, error);
     }
     *violated = run.tally.cases[VERDICT_VIOLATED] > 0;
-    run_free(&run);
+    release(&run);
     encoder_free(&encoder);
     declare_model_free(&model);
     return ok;

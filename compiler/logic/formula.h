@@ -101,6 +101,13 @@ static inline bool operator_looks_ahead(Operator op) {
            op == OP_UNTIL_WITHIN;
 }
 
+/* These speak of all the steps of some kind, and so hold when there are none. */
+static inline bool operator_is_universal(Operator op) {
+    return op == OP_WEAK_NEXT || op == OP_ALWAYS || op == OP_WEAK_YESTERDAY ||
+           op == OP_HISTORICALLY || op == OP_ALWAYS_WITHIN || op == OP_HISTORICALLY_WITHIN ||
+           op == OP_RELEASE || op == OP_WEAK_UNTIL;
+}
+
 static inline FormulaNode formula_node(const FormulaPool *pool, Formula formula) {
     return pool->nodes.items[formula];
 }

@@ -2,6 +2,7 @@
 
 #include "base/version.h"
 
+#include <math.h>
 #include <string.h>
 
 static const char STYLE[] =
@@ -53,4 +54,9 @@ void html_add_card(Text *page, const char *label, const char *format, ...) {
 
 void html_end(Text *page) {
     text_add(page, "<footer>Made by ltlfc " LTLFC_VERSION ".</footer>\n</body>\n</html>\n");
+}
+
+double html_tick_step(double range, int ticks) {
+    double power = pow(10, floor(log10(range / ticks))), ratio = range / ticks / power;
+    return power * (ratio > 5 ? 10 : ratio > 2 ? 5 : ratio > 1 ? 2 : 1);
 }

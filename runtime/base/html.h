@@ -15,4 +15,7 @@ void html_begin(Text *page, const char *title, const char *style);
 void html_add_card(Text *page, const char *label, const char *format, ...) PRINTF_LIKE(3, 4);
 void html_end(Text *page);
 
+/* For an axis: the least of 1, 2, 5, 10, 20 ... times a power of ten that makes at most `ticks`. */
+double html_tick_step(double range, int ticks);
+
 #endif

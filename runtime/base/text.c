@@ -62,3 +62,8 @@ void text_free(Text *text) {
 const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
+
+void text_add_plain(Text *text, const char *string) {
+    for (; *string; string++)
+        text_add_char(text, (unsigned char)*string < ' ' || *string == 0x7f ? ' ' : *string);
+}

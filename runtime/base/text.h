@@ -15,6 +15,8 @@ typedef struct {
 void text_add(Text *text, const char *string);
 void text_add_bytes(Text *text, const void *bytes, size_t length);
 void text_add_char(Text *text, char character);
+/* With blanks for control characters, which must not reach a terminal from a user's file. */
+void text_add_plain(Text *text, const char *string);
 void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 void text_vformat(Text *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 

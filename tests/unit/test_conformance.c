@@ -72,8 +72,8 @@ static void random_specs_agree_with_the_evaluator(void **state) {
         Spec spec = random_spec(&random, random_shape(&random));
         Encoder encoder;
         encoder_for_spec(&encoder, &spec);
-        Judge *judge = judge_create(&spec, NULL, &encoder, DEFAULT_LIMITS, &error);
-        assert_ok(judge, error);
+        Judge *judge = judge_new(&spec, NULL, &encoder, DEFAULT_LIMITS);
+        assert_ok(judge_translate(judge, &error), error);
         Dfa first;
         assert_ok(translate_rules(&spec, spec.rules.items, 1, DEFAULT_LIMITS, &first, &error),
                   error);
@@ -127,8 +127,8 @@ static void direct_evaluation_agrees_with_the_automata(void **state) {
         Spec spec = {0};
         Encoder encoder;
         encoder_for_model(&encoder, &model, &spec);
-        Judge *judge = judge_create(&spec, &model, &encoder, DEFAULT_LIMITS, &error);
-        assert_ok(judge, error);
+        Judge *judge = judge_new(&spec, &model, &encoder, DEFAULT_LIMITS);
+        assert_ok(judge_translate(judge, &error), error);
         for (int i = 0; i < 600; i++) {
             RandomCase drawn;
             draw_case(&random, &drawn, 2, 2);
@@ -306,9 +306,10 @@ static void formulas_and_models_blame_the_same_event(void **state) {
     Spec spec = {0};
     Encoder encoder;
     encoder_for_model(&encoder, &model, &spec);
-    Judge *of_model = judge_create(&spec, &model, &encoder, DEFAULT_LIMITS, &error);
-    Judge *of_formulas = judge_create(&spec, NULL, &encoder, DEFAULT_LIMITS, &error);
-    assert_ok(of_model && of_formulas, error);
+    Judge *of_model = judge_new(&spec, &model, &encoder, DEFAULT_LIMITS);
+    assert_ok(judge_translate(of_model, &error), error);
+    Judge *of_formulas = judge_new(&spec, NULL, &encoder, DEFAULT_LIMITS);
+    assert_ok(judge_translate(of_formulas, &error), error);
     for (int i = 0; i < 500; i++) {
         RandomCase drawn;
         draw_case(&random, &drawn, 2, 0);

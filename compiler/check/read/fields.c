@@ -204,7 +204,7 @@ bool fields_read_time(Fields *fields, int64_t *time, Error *error) {
     if (user || options->time_format)
         return fail(error, STATUS_INPUT, "%s:%zu: '%.80s' %s", options->path, fields->line, text,
                     advice_on_time(fields, text));
-    if (is_first(fields, fields->time_key, DOUBT_UNREAD_TIME))
+    if (!fields->needs->has_clock && is_first(fields, fields->time_key, DOUBT_UNREAD_TIME))
         log_warn(options, fields->line, "the order of events goes unchecked, since '%.80s' %s",
                  text, advice_on_time(fields, text));
     return true;

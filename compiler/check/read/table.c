@@ -34,8 +34,21 @@ static size_t column_of_key(const Table *table, const CsvRow *header, const char
 }
 
 static bool is_header(void *context, const CsvRow *row) {
-    return column_of_key(context, row, KEY_CASE) != CSV_NO_COLUMN &&
-           column_of_key(context, row, KEY_ACTIVITY) != CSV_NO_COLUMN;
+    const CsvReader *one_run = ((const Table *)context)->collector->needs->one_run;
+    return (column_of_key(context, row, KEY_CASE) != CSV_NO_COLUMN &&
+            column_of_key(context, row, KEY_ACTIVITY) != CSV_NO_COLUMN) ||
+           (one_run && one_run->is_header(one_run->context, row));
+}
+
+/* Options that speak of cases or activities say that it is a log. */
+static bool is_one_run(const Table *table, const CsvRow *header) {
+    const LogOptions *options = table->collector->options;
+    const CsvReader *one_run = table->collector->needs->one_run;
+    return one_run && !options->case_column && !options->activity_column && !options->classifier &&
+           !options->lifecycle && !options->lifecycle_column && !options->sort_by_time &&
+           column_of_key(table, header, KEY_CASE) == CSV_NO_COLUMN &&
+           (column_of_key(table, header, KEY_ACTIVITY) == CSV_NO_COLUMN ||
+            one_run->is_header(one_run->context, header));
 }
 
 static bool require(const CsvRow *header, ColumnRole role, const char *chosen, bool needed,
@@ -47,7 +60,8 @@ static bool require(const CsvRow *header, ColumnRole role, const char *chosen, b
 static bool attributes_suffice(const Collector *collector, const CsvRow *header) {
     const Names *attributes = &collector->needs->attributes;
     for (size_t i = 0; i < attributes->list.count; i++)
-        if (csv_column(header, attributes->list.items[i]) == CSV_NO_COLUMN)
+        if (csv_column(header, attributes->list.items[i]) == CSV_NO_COLUMN &&
+            !collector->needs->uses.items[i].is_clock)
             return false;
     return collector->needs->attributes_suffice;
 }
@@ -98,14 +112,6 @@ static bool choose_time(Table *table, const CsvRow *header, Error *error) {
     return true;
 }
 
-static bool check_unique(const CsvRow *header, size_t column, Error *error) {
-    for (size_t other = column + 1; other < header->count; other++)
-        if (strcmp(header->cells[other], header->cells[column]) == 0)
-            return fail(error, STATUS_INPUT, "%s:%zu: columns %zu and %zu are both named '%s'",
-                        header->path, header->line, column + 1, other + 1, header->cells[column]);
-    return true;
-}
-
 static bool bind_keys(Table *table, const CsvRow *header, Error *error) {
     Fields *fields = &table->collector->fields;
     table->case_binding.column = column_of_key(table, header, KEY_CASE);
@@ -113,18 +119,22 @@ static bool bind_keys(Table *table, const CsvRow *header, Error *error) {
         size_t column = column_of_key(table, header, fields->keys.list.items[key]);
         if (column == CSV_NO_COLUMN)
             continue;
-        if (!check_unique(header, column, error))
+        if (!column_is_unique(header, column, error))
             return false;
         fields->by_key.items[key].is_name |= column == table->case_binding.column;
         VEC_PUSH(table->bindings, (Binding){.key = key, .column = column});
     }
-    return check_unique(header, table->case_binding.column, error);
+    return column_is_unique(header, table->case_binding.column, error);
 }
 
 static bool read_header(void *context, const CsvRow *header, Error *error) {
     Table *table = context;
     const LogOptions *options = table->collector->options;
-    Names *found = &table->collector->needs->keys_found;
+    LogNeeds *needs = table->collector->needs;
+    needs->is_one_run = is_one_run(table, header);
+    if (needs->is_one_run)
+        return needs->one_run->on_header(needs->one_run->context, header, error);
+    Names *found = &needs->keys_found;
     for (size_t i = 0; i < header->count; i++) {
         uint32_t name = names_intern(found, header->cells[i]);
         VEC_PUSH(table->headings, found->list.items[name]);
@@ -161,6 +171,9 @@ static const char *read_cell(const CsvRow *row, Binding *binding) {
 static bool read_row(void *context, const CsvRow *row, Error *error) {
     Table *table = context;
     Collector *collector = table->collector;
+    const LogNeeds *needs = collector->needs;
+    if (needs->is_one_run)
+        return needs->one_run->on_row(needs->one_run->context, row, error);
     collector->fields.line = row->line;
     const char *name = read_cell(row, &table->case_binding);
     if (!*name)
@@ -206,7 +219,7 @@ bool read_csv_log(Collector *collector, Error *error) {
     Table table = {.collector = collector};
     CsvReader reader = {is_header, read_header, read_row, &table, options->warnings};
     bool ok = csv_read_encoded(options->path, options->encoding, &reader, error);
-    if (ok) {
+    if (ok && !collector->needs->is_one_run) {
         note_columns(&table);
         collector_flush(collector, table.cases.list.items, table.cases.list.count);
     }

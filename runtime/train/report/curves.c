@@ -1,5 +1,7 @@
 #include "train/report/report.h"
 
+#include "base/html.h"
+
 #include <math.h>
 
 enum { WIDTH = 520, HEIGHT = 270, LEFT = 48, RIGHT = 14, TOP = 30, BOTTOM = 40, TICKS = 5 };
@@ -24,12 +26,6 @@ static double value_at(const Chart *chart, size_t series, size_t epoch) {
     return chart->unit * *(const double *)(row + chart->series[series].field);
 }
 
-/* The least of 1, 2, 5, 10, 20 ... times a power of ten that splits the range into few ticks. */
-static double tick_step(double range) {
-    double power = pow(10, floor(log10(range / TICKS))), ratio = range / TICKS / power;
-    return power * (ratio > 5 ? 10 : ratio > 2 ? 5 : ratio > 1 ? 2 : 1);
-}
-
 static void fit_axis(Chart *chart) {
     double low = INFINITY, high = -INFINITY;
     for (size_t series = 0; series < chart->series_count; series++) {
@@ -40,7 +36,7 @@ static void fit_axis(Chart *chart) {
     }
     if (high - low < 1e-6)
         low = high - fmax(0.01 * high, 0.01);
-    chart->step = tick_step(high - low);
+    chart->step = html_tick_step(high - low, TICKS);
     chart->low = chart->step * floor(low / chart->step);
     chart->high = chart->step * ceil(high / chart->step - 1e-9);
 }
@@ -62,7 +58,7 @@ static void add_axes(Text *page, const Chart *chart) {
                     "<text x=\"%d\" y=\"%.1f\" text-anchor=\"end\">%g</text>\n",
                     LEFT, y, WIDTH - RIGHT, LEFT - 6, y + 4, value);
     }
-    size_t stride = (size_t)fmax(1, tick_step((double)chart->epochs));
+    size_t stride = (size_t)fmax(1, html_tick_step((double)chart->epochs, TICKS));
     for (size_t epoch = stride; epoch <= chart->epochs; epoch += stride)
         text_format(page, "<text x=\"%.1f\" y=\"%d\" text-anchor=\"middle\">%zu</text>\n",
                     x_of(chart, epoch - 1), HEIGHT - BOTTOM + 17, epoch);
