@@ -93,10 +93,21 @@ static bool check_spec(const Run *run, Error *error) {
     return true;
 }
 
+/* A resumed run reads its images as it did before, so its model comes before the data. */
+static bool open_resumed(Run *run, Error *error) {
+    Training *training = &run->training;
+    if (!run_folder_open(&run->folder, run->out, RESULTS, error) ||
+        !checkpoint_open(&run->resumed, run->folder.model, &training->recipe, error))
+        return false;
+    training->source.rules = run->resumed.input.source.rules;
+    return true;
+}
+
 static bool load_data(Run *run, Error *error) {
     Training *training = &run->training;
     if ((run->start_path && !model_file_open(&run->start, run->start_path, error)) ||
-        !source_choose(&run->own.source, &run->start.input.source, &training->source, error))
+        !source_choose(&run->own.source, &run->start.input.source, &training->source, error) ||
+        (run->resume && !open_resumed(run, error)))
         return false;
     if (run->own.data) {
         training->train.images = model_file_samples(&run->start);
@@ -129,9 +140,7 @@ static bool prepare(Run *run, Error *error) {
     if (!run->resume)
         return begin(run, error) &&
                (!run->out || run_folder_open(&run->folder, run->out, RESULTS, error));
-    if (!run_folder_open(&run->folder, run->out, RESULTS, error) ||
-        !checkpoint_open(&run->resumed, run->folder.model, &run->training.recipe, error) ||
-        !begin(run, error) ||
+    if (!begin(run, error) ||
         !checkpoint_resume(&run->training, run->fingerprint, &run->resumed, error))
         return false;
     if (run->training.epochs_done == 0)

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -60,6 +61,7 @@ static bool fit_stage(Stage *stage, const Layer *layer, Shape input, Window wind
         return fail(error, STATUS_INPUT,
                     "the net's %s layer is for signals, but its input is an image of %u x %u",
                     traits->name, input.height, input.width);
+    assert(window.stride > 0);
     Shape padded = {input.channels, input.height + 2 * window.top, input.width + 2 * window.left};
     *stage = (Stage){
         .layer = *layer,

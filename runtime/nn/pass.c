@@ -235,17 +235,19 @@ static bool continues_below(const Gradients *gradients, const Stage *stage) {
     return gradients->inputs || stage->parameters > 0;
 }
 
-/* Gives the gradient of the part's input, or NULL if that is not wanted. */
+/* Gives the gradient of the part's input, if the pass continues below it. */
 static const float *backward_part(NetWorkspace *w, const Part *part, Range groups,
                                   const float *grad, const Gradients *gradients) {
-    for (size_t i = part->stages.end; grad && i-- > part->stages.first;) {
+    for (size_t i = part->stages.end; i-- > part->stages.first;) {
         Flow flow = flow_through(w, i, groups);
         flow.grad_output = grad;
         flow.grad_parameters = gradients->parameters + flow.stage->parameters;
-        if (continues_below(gradients, flow.stage))
-            flow.grad_input = part->grads[grad == part->grads[0]];
+        bool continues = continues_below(gradients, flow.stage);
+        flow.grad_input = continues ? part->grads[grad == part->grads[0]] : NULL;
         w->net->backend->layers[flow.stage->layer.kind].backward(&flow);
-        if (flow.grad_input && stage_is_padded(flow.stage))
+        if (!continues)
+            break;
+        if (stage_is_padded(flow.stage))
             move_rows(w, &flow, flow.grad_input, flow.grad_input, false);
         grad = flow.grad_input;
     }
@@ -285,15 +287,16 @@ static void store_grad_inputs(const NetWorkspace *w, Range groups, const float *
 /* The groups that went forward last are the likeliest to be in the cache, so they go first. */
 static void backward_round(NetWorkspace *w, const Gradients *gradients) {
     size_t features = group_size(w, w->head.stages.first);
+    bool continues = continues_below(gradients, &w->net->stages[w->head.stages.first]);
     for (Range outer = {.first = groups_in_round(w)}; outer.first > 0;) {
         outer = last_bundle(&w->head, 0, outer.first);
         const float *grad_logits = load_grad_logits(w, outer, gradients->logits);
         const float *grad_features = backward_part(w, &w->head, outer, grad_logits, gradients);
-        for (Range inner = {.first = outer.end}; grad_features && inner.first > outer.first;) {
+        for (Range inner = {.first = outer.end}; continues && inner.first > outer.first;) {
             inner = last_bundle(&w->trunk, outer.first, inner.first);
             const float *grad = grad_features + (inner.first - outer.first) * features;
             grad = backward_part(w, &w->trunk, inner, grad, gradients);
-            if (grad && gradients->inputs)
+            if (gradients->inputs)
                 store_grad_inputs(w, inner, grad, gradients->inputs);
         }
     }

@@ -226,4 +226,6 @@ def test_a_model_of_format_1_keeps_its_reading_when_trained_further(trainer, roo
     trainer(*train, "--out", tmp_path / "fresh")
     further, fresh = (tmp_path / name / "model.safetensors" for name in ("further", "fresh"))
     assert predictions(further, 6) == predictions(further, 1)
-    assert predictions(fresh, 6) != predictions(fresh, 1)
+    assert predictions(fresh, 1) != predictions(fresh, 6)
+    # The table is left turned, so the run would refuse it as other data if it were read upright.
+    trainer(*train, "--resume", "--out", tmp_path / "further")
