@@ -58,10 +58,10 @@ static void write_glue(Text *out, const Vocabulary *vocabulary) {
 }
 
 static void add_fixed_files(Bundle *bundle) {
-    static const char *const FILES[] = {"__init__.py", "_layer.py",        "_library.py",
-                                        "_monitor.py", "_engine.py",       "_questions.py",
-                                        "_arrays.py",  "_operators.py",    "_tensors.py",
-                                        "losses.py",   "_build/backend.py"};
+    static const char *const FILES[] = {
+        "__init__.py",   "_layer.py",  "_library.py",      "_monitor.py", "_engine.py",
+        "_questions.py", "_arrays.py", "_operators.py",    "_tensors.py", "_cuda.py",
+        "_nvrtc.py",     "losses.py",  "_build/backend.py"};
     for (size_t i = 0; i < COUNT_OF(FILES); i++)
         template_fill(bundle_add(bundle, "%s", FILES[i]),
                       arena_format(&bundle->arena, "python/%s", FILES[i]), NULL);
@@ -84,7 +84,7 @@ bool emit_python(const Spec *spec, const EmitOptions *options, Bundle *bundle, E
     write_glue(bundle_add(bundle, "glue.c"), &spec->vocabulary);
     for (size_t i = first; i < bundle->files.count; i++) {
         BundleFile *file = bundle->files.items[i];
-        if (!path_has_extension(file->path, ".tables"))
+        if (path_has_extension(file->path, ".c") || path_has_extension(file->path, ".h"))
             file->path = arena_format(&bundle->arena, "src/%s", file->path);
     }
     write_description(bundle_add(bundle, "spec.json"), spec, options, state_count);

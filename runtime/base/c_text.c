@@ -28,9 +28,9 @@ void c_line(Text *out, int depth, const char *format, ...) {
     text_add_char(out, '\n');
 }
 
-void c_add_string(Text *out, const char *text) {
+static void add_literal(Text *out, const char *text, size_t length) {
     text_add_char(out, '"');
-    for (const char *c = text; *c; c++) {
+    for (const char *c = text; c < text + length; c++) {
         unsigned char byte = (unsigned char)*c;
         if (byte == '"' || byte == '\\' || (byte == '?' && c > text && c[-1] == '?'))
             text_format(out, "\\%c", byte); /* two question marks would start a trigraph */
@@ -42,6 +42,20 @@ void c_add_string(Text *out, const char *text) {
             text_add_char(out, *c);
     }
     text_add_char(out, '"');
+}
+
+void c_add_string(Text *out, const char *text) {
+    add_literal(out, text, strlen(text));
+}
+
+void c_add_lines(Text *out, const char *text) {
+    do {
+        size_t length = strcspn(text, "\n");
+        length += text[length] == '\n';
+        add_literal(out, text, length);
+        text += length;
+        text_add(out, *text ? "\n    " : "");
+    } while (*text);
 }
 
 /* Pairs that would end or nest a comment, or start a trigraph. */

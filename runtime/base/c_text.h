@@ -10,6 +10,8 @@ void c_line(Text *out, int depth, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* A string literal, with its quotes. */
 void c_add_string(Text *out, const char *text);
+/* A literal for each line of the text, each on a line of its own. */
+void c_add_lines(Text *out, const char *text);
 /* Text for the inside of a block comment, on one line. */
 void c_add_comment_text(Text *out, const char *text);
 /* The items of an initialiser, as wrapped lines with no indentation. */

@@ -99,9 +99,7 @@ class Engine:
         self._tables = (folder / "layer.tables").read_bytes()
         self.key = hashlib.sha256(described + self._tables).hexdigest()[:32]
         self._reopen = reopen or (Engine, (folder, sweeps))
-        #: By PyTorch's type of device: run(task, query, device), for a query whose pointers are
-        #: into that device's memory. It returns False to leave the query to the CPU.
-        self.accelerators: dict[str, Callable[[int, Query, Any], bool]] = {}
+        self.folder = folder
 
         native = folder.resolve() / "_native.so"
         library = ctypes.CDLL(str(sweeps or native))
@@ -161,10 +159,13 @@ class Engine:
         """`parallel` is the address of OpenMP's GOMP_parallel."""
         self._sweep(task, self._automaton, query, workspace, shares, parallel)
 
-    def check(self, query: Query) -> None:
+    def check(self, query: Query, values: bool = True) -> None:
         """Raises an error for lengths or values out of range, and warns of a bad sum."""
-        place = (c_size_t * 3)()
-        fault = self._find_fault(self._automaton, query, place)
+        place, checked = (c_size_t * 3)(), query
+        if not values:  # any logit is in range
+            checked = Query.from_buffer_copy(query)
+            checked.inputs = INPUTS.index("logits")
+        fault = self._find_fault(self._automaton, checked, place)
         if fault == _NO_FAULT:
             return
         row, step, column = place

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import ctypes
+import functools
 import re
+import warnings
 from typing import Any
 
 import torch
 from torch import Tensor
 
+from ._cuda import Kernels
 from ._engine import ANSWER, DECODE, DIFFERENTIATE, POSTERIOR, Engine, Query
 
 #: A query's first fields: the question, the kind of inputs, stay, and whether x was rounded.
@@ -26,6 +29,7 @@ def _find_thread_pool() -> int | None:
 
 
 _PARALLEL = _find_thread_pool()
+_CPU = torch.device("cpu")
 
 
 def _find_engine(key: str) -> Engine:
@@ -51,26 +55,72 @@ def _new_gradient(query: Query, x: Tensor, grad_result: Tensor) -> Tensor:
     return grad_x
 
 
-def _answer_on_cpu(engine: Engine, query: Query, x: Tensor) -> tuple[Tensor, Tensor, int]:
+def _gpu_of(device: torch.device) -> int | None:
+    """Its number, if it is NVIDIA's: PyTorch calls AMD's "cuda" too."""
+    return device.index if device.type == "cuda" and torch.version.cuda else None
+
+
+@functools.cache
+def _kernels(engine: Engine) -> Kernels:
+    return Kernels((engine.folder / "layer.cu").read_bytes())
+
+
+def _home(engine: Engine, settings: Settings, device: torch.device) -> torch.device:
+    """Where a tensor's question is answered: on its own GPU, or else on the CPU."""
+    gpu = _gpu_of(device)
+    if gpu is None:
+        return _CPU
+    refusal = _kernels(engine).refusal(settings[0], settings[2], gpu)
+    if refusal:
+        warnings.warn(f"the layer copies CUDA tensors to the CPU: {refusal}", stacklevel=2)
+    return _CPU if refusal else device
+
+
+def place(engine: Engine, settings: Settings, x: Tensor, *rows: Tensor | None) -> list[Any]:
+    """Moves x, the lengths and any others to where the question is answered. On a GPU nothing
+    waits, so only lengths that come from the CPU can be checked."""
+    home = _home(engine, settings, x.device)
+    on_gpu = _gpu_of(home) is not None
+    if on_gpu and rows[0] is not None and rows[0].is_cpu:
+        lengths = rows[0].contiguous()
+        engine.check(_query(settings, x, lengths), values=False)
+    return [
+        None if it is None else it.to(home, non_blocking=on_gpu).contiguous() for it in (x, *rows)
+    ]
+
+
+def _run(engine: Engine, task: int, query: Query, workspace: Tensor, shares: int) -> None:
+    gpu = _gpu_of(workspace.device)
+    if gpu is None:
+        engine.run(task, query, workspace.data_ptr(), shares, _PARALLEL)
+    else:
+        stream = torch.cuda.current_stream(gpu).cuda_stream
+        _kernels(engine).run(task, query, workspace.data_ptr(), gpu, stream)
+
+
+def _answer(engine: Engine, query: Query, x: Tensor) -> tuple[Tensor, Tensor, int]:
     """Returns the result, and the workspace and number of shares that its gradient needs."""
-    engine.check(query)
-    shares = engine.shares(query, torch.get_num_threads() if _PARALLEL else 1)
-    result = _new_result(engine, query.question, x)
-    workspace = x.new_empty(engine.workspace_bytes(query, shares) // 4)
+    if _gpu_of(x.device) is None:
+        engine.check(query)
+        shares = engine.shares(query, torch.get_num_threads() if _PARALLEL else 1)
+        size = engine.workspace_bytes(query, shares)
+    else:
+        shares, size = 1, _kernels(engine).workspace_bytes(query)
+    result, workspace = _new_result(engine, query.question, x), x.new_empty(size // 4)
     query.write_to(result.data_ptr())
-    engine.run(ANSWER, query, workspace.data_ptr(), shares, _PARALLEL)
+    _run(engine, ANSWER, query, workspace, shares)
     return result, workspace, shares
 
 
 class EagerAnswer(torch.autograd.Function):
-    """What `answer` does for a CPU tensor outside any graph, in a fraction of the time: it skips
-    the dispatcher, and keeps the workspace for the gradient."""
+    """What `answer` does for placed tensors that nothing traces, in a fraction of the time: it
+    skips the dispatcher, and keeps the workspace for the gradient."""
 
     @staticmethod
     def forward(
         ctx: Any, x: Tensor, lengths: Tensor | None, engine: Engine, settings: Settings
     ) -> Tensor:
-        result, workspace, shares = _answer_on_cpu(engine, _query(settings, x, lengths), x)
+        result, workspace, shares = _answer(engine, _query(settings, x, lengths), x)
         ctx.save_for_backward(x, lengths, workspace)
         ctx.call = engine, settings, shares
         return result
@@ -81,17 +131,13 @@ class EagerAnswer(torch.autograd.Function):
         (x, lengths, workspace), (engine, settings, shares) = ctx.saved_tensors, ctx.call
         query, grad_result = _query(settings, x, lengths), grad_result.contiguous()
         grad_x = _new_gradient(query, x, grad_result)
-        engine.run(DIFFERENTIATE, query, workspace.data_ptr(), shares, _PARALLEL)
+        _run(engine, DIFFERENTIATE, query, workspace, shares)
         return grad_x, None, None, None
 
 
 def _refuse_second_derivative() -> None:
     if torch.is_grad_enabled():
         raise RuntimeError("the layer has no second derivative, so create_graph must be False")
-
-
-def _placed(device: torch.device | str, *tensors: Tensor | None) -> list[Any]:
-    return [None if it is None else it.to(device).contiguous() for it in tensors]
 
 
 def answer_directly(
@@ -102,19 +148,10 @@ def answer_directly(
     accepted: Tensor | None,
     seed: Tensor | None,
 ) -> Tensor:
-    """Runs on the tensors' own device if the engine can, and otherwise on the CPU."""
-    number, accelerator = 0 if seed is None else int(seed), engine.accelerators.get(x.device.type)
-    if accelerator:
-        inputs = _placed(x.device, x, lengths, accepted)
-        query, result = _query(settings, *inputs), _new_result(engine, settings[0], x)
-        query.seed = number
-        query.write_to(result.data_ptr())
-        if accelerator(ANSWER, query, x.device):
-            return result
-    inputs = _placed("cpu", x, lengths, accepted)
+    inputs = place(engine, settings, x, lengths, accepted)
     query = _query(settings, *inputs)
-    query.seed = number
-    return _answer_on_cpu(engine, query, inputs[0])[0].to(x.device)
+    query.seed = 0 if seed is None else int(seed)
+    return _answer(engine, query, inputs[0])[0].to(x.device)
 
 
 @torch.library.custom_op(
@@ -134,18 +171,11 @@ def answer(x: Tensor, lengths: Any, accepted: Any, seed: Any, key: str, *setting
 def gradient(x: Tensor, lengths: Any, grad_result: Tensor, key: str, *settings: Any) -> Tensor:
     """Sweeps forwards again, so that a graph holds no workspace, whose size it could not know."""
     engine, device = _find_engine(key), x.device
-    accelerator = engine.accelerators.get(device.type)
-    if accelerator:
-        x, lengths, grad_result = _placed(device, x, lengths, grad_result)
-        query = _query(settings, x, lengths)
-        grad_x = _new_gradient(query, x, grad_result)
-        if accelerator(DIFFERENTIATE, query, device):
-            return grad_x
-    x, lengths, grad_result = _placed("cpu", x, lengths, grad_result)
+    x, lengths, grad_result = place(engine, settings, x, lengths, grad_result)
     query = _query(settings, x, lengths)
-    _, workspace, shares = _answer_on_cpu(engine, query, x)
+    _, workspace, shares = _answer(engine, query, x)
     grad_x = _new_gradient(query, x, grad_result)
-    engine.run(DIFFERENTIATE, query, workspace.data_ptr(), shares, _PARALLEL)
+    _run(engine, DIFFERENTIATE, query, workspace, shares)
     return grad_x.to(device)
 
 

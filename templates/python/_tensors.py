@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from ._engine import DECODE, INPUTS, POSTERIOR, SAMPLE, Engine
-from ._operators import EagerAnswer, answer, answer_directly
+from ._operators import EagerAnswer, answer, answer_directly, place
 from ._questions import Questions, check_rows
 
 
@@ -73,12 +73,12 @@ class TensorLayer(Questions, torch.nn.Module):
 
         settings = question, INPUTS.index(self.inputs), self.stay or 0.0, x.dtype.itemsize < 4
         floats = x if x.dtype == torch.float32 else x.float()
-        if _is_traced(x) or not x.is_cpu:
+        if _is_traced(x) or not (x.is_cpu or x.is_cuda):
             floats = floats if question < POSTERIOR else floats.detach()
             result = answer(floats, lengths, accepted, seed, self.engine.key, *settings)
         elif question < POSTERIOR:
-            lengths = None if lengths is None else lengths.cpu().contiguous()
-            result = EagerAnswer.apply(floats.contiguous(), lengths, self.engine, settings)
+            inputs = place(self.engine, settings, floats, lengths)
+            result = EagerAnswer.apply(*inputs, self.engine, settings).to(x.device)
         else:
             result = answer_directly(self.engine, settings, floats, lengths, accepted, seed)
         if question >= DECODE:

@@ -2,6 +2,7 @@
 
 #include "automata/reach.h"
 #include "base/c_text.h"
+#include "emit/cuda/cuda.h"
 #include "emit/layer/tables.h"
 #include "emit/layer/unrolled.h"
 #include "emit/template.h"
@@ -186,6 +187,9 @@ bool layer_emit(const Spec *spec, const EmitOptions *options, LayerUse use, Bund
     if (ok && use == LAYER_FOR_PYTHON) {
         paste_library(bundle_add(bundle, "%s_library.c", options->name));
         tables_pack(bundle_add(bundle, "layer.tables"), &plan);
+        ok = cuda_add_python(&plan, options, bundle, error);
+    } else if (ok && options->cuda) {
+        ok = cuda_add_layer(&plan, options, bundle, error);
     }
     layer_plan_free(&plan);
     dfa_free(&dfa);

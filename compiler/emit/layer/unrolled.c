@@ -161,30 +161,38 @@ static void add_outputs(Writer *writer, StatementKind kind, const char *array,
         add(writer, kind, element(writer, array, i), routine->outputs[i], NULL);
 }
 
-void layer_print_unrolled(Text *out, const LayerPlan *plan) {
+RoutineBodies layer_routine_bodies(const LayerPlan *plan) {
     Writer writer = {.plan = plan};
+    RoutineBodies bodies;
     choose_labels(&writer);
     add_step(&writer);
-    const char *step = finish_body(&writer);
+    bodies.step = finish_body(&writer);
     add_step_gradient(&writer);
-    const char *step_gradient = finish_body(&writer);
+    bodies.step_gradient = finish_body(&writer);
     add_outputs(&writer, STATEMENT_ASSIGN, "outcome", &plan->judge);
-    const char *judge = finish_body(&writer);
+    bodies.judge = finish_body(&writer);
     add_outputs(&writer, STATEMENT_ACCUMULATE, "d", &plan->judge_gradient);
-    const char *judge_gradient = finish_body(&writer);
+    bodies.judge_gradient = finish_body(&writer);
+    free(writer.statements.items);
+    bodies.arena = writer.arena;
+    return bodies;
+}
+
+void layer_print_unrolled(Text *out, const LayerPlan *plan) {
+    RoutineBodies bodies = layer_routine_bodies(plan);
     Text rescaled = {0};
     bool exact = plan->semantics == SEMANTICS_EXACT;
     if (exact)
         layer_print_rescaled(&rescaled, plan);
     template_fill(out, "layer/unrolled.c",
-                  (Hole[]){{"step", step},
-                           {"step_gradient", step_gradient},
-                           {"judge", judge},
-                           {"judge_gradient", judge_gradient},
-                           {"rescaled", keep(&writer, rescaled)},
+                  (Hole[]){{"step", bodies.step},
+                           {"step_gradient", bodies.step_gradient},
+                           {"judge", bodies.judge},
+                           {"judge_gradient", bodies.judge_gradient},
+                           {"rescaled", text_string(&rescaled)},
                            {"rescaled_step", exact ? "SIMD_NAME(rescaled_step)" : "NULL"},
                            {"rescaled_gradient", exact ? "SIMD_NAME(rescaled_gradient)" : "NULL"},
                            {0}});
-    free(writer.statements.items);
-    arena_free(&writer.arena);
+    text_free(&rescaled);
+    arena_free(&bodies.arena);
 }

@@ -17,7 +17,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent.parent
 LIBRARY = PACKAGE / "_native.so"
-SHARED_FILES = ["*.py", "py.typed", "spec.json", "layer.tables"]
+SHARED_FILES = ["*.py", "py.typed", "spec.json", "layer.tables", "layer.cu"]
 SOURCE_FILES = [*SHARED_FILES, "pyproject.toml", "_build/*.py", "src/*.[ch]"]
 
 SPEC = json.loads((PACKAGE / "spec.json").read_bytes())
