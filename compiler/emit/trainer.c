@@ -166,25 +166,18 @@ static void describe_grounding(Description *description, const Spec *spec, const
     grounding_free(&grounding);
 }
 
-/* A string literal for each line. */
-static void print_source(Text *out, const char *text, Arena *arena) {
-    do {
-        size_t length = strcspn(text, "\n");
-        length += text[length] == '\n';
-        c_add_string(out, arena_copy(arena, text, length));
-        text += length;
-        text_add(out, *text ? "\n    " : "");
-    } while (*text);
-}
-
 static void write_main(Text *out, const Spec *spec, const Dfa *dfa, const EmitOptions *options) {
     Description description = {.vocabulary = &spec->vocabulary};
     Text source = {0};
-    print_source(&source, spec->text, &description.arena);
+    c_add_lines(&source, spec->text);
     describe_classifiers(&description);
     describe_streams(&description);
     describe_givens(&spec->vocabulary, &description.arrays, &description.fields);
     describe_grounding(&description, spec, dfa, options->notes);
+    if (options->cuda) {
+        c_line(&description.arrays, 0, "extern const ltlfc_stepper trainer_cuda; /* cuda.c */\n");
+        c_line(&description.fields, 0, ".cuda = &trainer_cuda,");
+    }
     template_fill(out, "layer/trainer_main.c",
                   (Hole[]){{"name", options->name},
                            {"source", text_string(&source)},

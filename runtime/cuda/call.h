@@ -14,8 +14,6 @@
 
 enum { MEAN_THREADS = 256, DESCENT_THREADS = 256, DESCENT_WIDTH = 32 };
 
-#define NOT_MARKED 0xffffffffu
-
 typedef enum {
     STAGE_WEIGHTED,
     STAGE_MAXIMUM,

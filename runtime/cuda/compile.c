@@ -11,8 +11,9 @@
 
 enum { OLDEST_NVRTC = 12, MAX_CACHED_BYTES = 1 << 30 };
 
-#define NVRTC_POINTER(name, ...) nvrtcResult (*name)(__VA_ARGS__); /* NOLINT: it declares a name \
-                                                                    */
+#define NVRTC_POINTER(name, ...)                                    \
+    nvrtcResult (*name)(__VA_ARGS__); /* NOLINT: it declares a name \
+                                       */
 
 typedef struct {
     EACH_NVRTC_FUNCTION(NVRTC_POINTER)

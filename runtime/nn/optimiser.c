@@ -12,10 +12,15 @@ bool adam_init(Adam *adam, size_t count, Error *error) {
     return moments != NULL;
 }
 
-void adam_step(Adam *adam, float *parameters, const float *gradient, float rate) {
+AdamStride adam_advance(Adam *adam, float rate) {
     double steps = (double)++adam->steps;
     /* The moments start at zero; the corrections for that fold into the rate and epsilon. */
     double first_bias = 1 - pow(adam->beta1, steps), root_bias = sqrt(1 - pow(adam->beta2, steps));
+    return (AdamStride){(float)(rate * root_bias / first_bias), (float)(adam->epsilon * root_bias)};
+}
+
+void adam_step(Adam *adam, float *parameters, const float *gradient, float rate) {
+    AdamStride stride = adam_advance(adam, rate);
     SIMD_BEST(&nn_backend)
         ->descend((Descent){.parameters = parameters,
                             .gradient = gradient,
@@ -23,8 +28,8 @@ void adam_step(Adam *adam, float *parameters, const float *gradient, float rate)
                             .second = adam->second,
                             .first_decay = adam->beta1,
                             .second_decay = adam->beta2,
-                            .rate = (float)(rate * root_bias / first_bias),
-                            .outer_epsilon = (float)(adam->epsilon * root_bias)},
+                            .rate = stride.rate,
+                            .outer_epsilon = stride.epsilon},
                   adam->count);
 }
 

@@ -17,6 +17,12 @@ typedef struct {
 bool adam_init(Adam *adam, size_t count, Error *error);
 /* As torch.optim.Adam. */
 void adam_step(Adam *adam, float *parameters, const float *gradient, float rate);
+/* For a step that is taken elsewhere: counts it, and gives the rate and epsilon with which each
+ * parameter falls by rate * first / (sqrt(second) + epsilon). */
+typedef struct {
+    float rate, epsilon;
+} AdamStride;
+AdamStride adam_advance(Adam *adam, float rate);
 void adam_free(Adam *adam);
 
 typedef struct {

@@ -147,7 +147,7 @@ struct Scorer {
             const Classifier classifier = CLASSIFIERS[STREAMS[s].classifier];
             for (int k = 0; k < classifier.symbols; k++) {
                 const uint32_t at = STREAMS[s].columns[k];
-                if (at != TERM_NO_COLUMN)
+                if (at != UINT32_MAX)
                     grad_columns(t)[at] +=
                         weight * term_alignment(!classifier.exclusive, columns(t)[at], targets[at]);
             }

@@ -31,6 +31,13 @@ DEVICE Pass begin_passes(const StepCall &call, const NetBlock &block) {
     return pass;
 }
 
+/* The channels draw in turn, and every draw adds the same to a generator's state. */
+DEVICE Random past_channels(Random start, int count) {
+    Random past_one = start;
+    jitter_draw(&past_one, 0.0f, 0.0f, 1.0f);
+    return {start.state + count * (past_one.state - start.state)};
+}
+
 /* Gathers an input into the first stage, and distorts it just as the CPU does. */
 DEVICE void load_input(const StepCall &call, const BatchMove &move, const BatchRow &row,
                        const Pass &pass) {
@@ -52,7 +59,7 @@ DEVICE void load_input(const StepCall &call, const BatchMove &move, const BatchR
                       : INPUT_FLOATS ? ((const float *)row.values)[i]
                                      : (float)((const uint8_t *)row.values)[i];
         if (!INPUT_IS_IMAGE && distorts) {
-            Random own = random_skipped(random, JITTER_DRAWS * channel);
+            Random own = past_channels(random, channel);
             const Jitter jitter = jitter_draw(&own, strength, standard.mean, standard.scale);
             value = value * jitter.gain + jitter.offset;
         }

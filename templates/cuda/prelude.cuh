@@ -5,6 +5,9 @@ typedef unsigned short uint16_t;
 typedef int int32_t;
 typedef unsigned uint32_t;
 typedef unsigned long uint64_t;
+#ifndef UINT32_MAX
+#define UINT32_MAX 0xffffffffu
+#endif
 #define KERNEL_LINKAGE extern "C"
 #else
 #define KERNEL_LINKAGE

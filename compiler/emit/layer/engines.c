@@ -1,5 +1,6 @@
 #include "emit/layer/engines.h"
 
+#include "emit/cuda/cuda.h"
 #include "emit/layer/layer.h"
 
 bool emit_engines(const Spec *spec, const Dfa *dfa, const EmitOptions *options, Bundle *bundle,
@@ -8,6 +9,7 @@ bool emit_engines(const Spec *spec, const Dfa *dfa, const EmitOptions *options, 
     bool ok = layer_plan(dfa, options, &plan, error);
     if (ok) {
         layer_write(spec, &plan, "layer", LAYER_FOR_TRAINER, bundle);
+        ok = !options->cuda || cuda_add_trainer(&plan, options, bundle, error);
         if (unrolled)
             *unrolled = plan.unrolled;
     }
