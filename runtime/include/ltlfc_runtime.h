@@ -63,7 +63,7 @@ typedef union {
 /* Takes training steps on some hardware; see train/stepper.h. */
 typedef struct ltlfc_stepper ltlfc_stepper;
 
-/* The network's layers and the kernels specialised to them; see ltlfc_net.h. */
+/* The network's layers; see ltlfc_net.h. */
 typedef struct ltlfc_net ltlfc_net;
 
 typedef struct {
