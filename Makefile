@@ -47,9 +47,18 @@ COMPILER_OBJECTS := $(COMPILER_SOURCES:%.c=$(BUILD)/%.o) $(PARSERS:.c=.o) $(SCAN
 RUNTIME_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(call files,runtime,*.c))
 COMPILER_LIBRARY := $(BUILD)/libltlfc.a
 RUNTIME_LIBRARY := $(BUILD)/libltlfc_runtime.a
-EMBEDDED := $(call files,templates,*) $(call files,runtime,*.[ch]) $(RUNTIME_LIBRARY)
+EMBEDDED := $(call files,templates,*) $(call files,runtime,*.[ch])
 
-$(LTLFC): $(BUILD)/compiler/cli/main.o $(COMPILER_LIBRARY) $(RUNTIME_LIBRARY)
+# With PRECOMPILE=no, building ltlfc needs nothing that only trainers need, and `ltlfc build`
+# compiles the runtime with each trainer.
+ifeq ($(PRECOMPILE),no)
+LINKED_RUNTIME := $(filter $(BUILD)/runtime/base/%,$(RUNTIME_OBJECTS))
+else
+LINKED_RUNTIME := $(RUNTIME_LIBRARY)
+EMBEDDED += $(RUNTIME_LIBRARY)
+endif
+
+$(LTLFC): $(BUILD)/compiler/cli/main.o $(COMPILER_LIBRARY) $(LINKED_RUNTIME)
 	$(LINK) $^ $(COMPILER_LIBS) -o $@
 
 $(COMPILER_LIBRARY): $(COMPILER_OBJECTS) $(BUILD)/embedded.o

@@ -4,7 +4,8 @@
 $(GRAMMAR_HEADERS) $(PARSERS) $(SCANNERS) $(RUNTIME_OBJECTS) $(BUILD)/compiler/cli/main.o \
     $(BUILD)/stb.o: | $(BUILD)/requirements.ok
 $(BUILD)/requirements.ok:
-	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' PKG_CONFIG='$(PKG_CONFIG)' scripts/need-packages.sh --check build
+	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' PKG_CONFIG='$(PKG_CONFIG)' scripts/need-packages.sh --check \
+	    $(if $(filter no,$(PRECOMPILE)),compiler,build)
 	@mkdir -p $(@D) && touch $@
 
 # Debian has stb as a library, and this object is then empty. Fedora and Arch have only its headers.

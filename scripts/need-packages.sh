@@ -28,7 +28,7 @@ need() {
     $what (Debian's $package)"
 }
 
-build() {
+compiler() {
     need build-essential has_header stdio.h
     need pkg-config has "${PKG_CONFIG:-pkg-config}"
     need flex has flex
@@ -36,9 +36,17 @@ build() {
     need libjansson-dev has_header jansson.h jansson
     need libexpat1-dev has_header expat.h expat
     need zlib1g-dev has_header zlib.h zlib
+    need libcsv-dev has_header csv.h
+}
+
+images() {
     need libstb-dev has_header stb_image.h stb
     need libstb-dev has_header stb_image_resize.h stb
-    need libcsv-dev has_header csv.h
+}
+
+build() {
+    compiler
+    images
 }
 
 tests() {

@@ -1,6 +1,7 @@
 /* ltlfc check: a spec against one trace, or against an event log. */
 #include "cli/check.h"
 
+#include "base/json.h"
 #include "cli/commands.h"
 
 #include <string.h>
@@ -25,14 +26,43 @@ static bool take_operands(const CommandLine *line, const Input *input, bool for_
     return true;
 }
 
+/* A model is read as for a log, where all its conditions have a meaning. */
+static bool check_spec_only(Input *input, const CommandLine *line, bool json, Error *error) {
+    if (line->operand_count > 0)
+        return fail(error, STATUS_INPUT, "--spec-only takes no log");
+    Model model = {0};
+    EventTests tests = {0};
+    bool is_model = input->language == LANGUAGE_DECL;
+    bool ok = is_model ? parse_model(&input->source, &model, error)
+                       : input_parse(input, WORLD_OPEN, error);
+    if (ok && is_model)
+        model_to_spec(&model, WORLD_OPEN, &input->spec, &tests);
+    const Spec *spec = &input->spec;
+    if (ok && json) {
+        json_t *names = json_array();
+        for (size_t i = 0; i < spec->rules.count; i++)
+            json_array_append_new(names, json_string(spec->rules.items[i].name));
+        json_print(json_pack("{so}", "rules", names));
+    } else if (ok) {
+        printf("%s has %zu rule%s\n", input->source.path, spec->rules.count,
+               plural(spec->rules.count));
+    }
+    free(tests.items);
+    declare_model_free(&model);
+    return ok;
+}
+
 Status run_check(const void *context, int argc, char **argv, Error *error) {
     (void)context;
     CheckOptions chosen = {.log = {.format = LOG_BY_EXTENSION, .warnings = stderr}};
     LogOptions *log = &chosen.log;
+    bool spec_only = false;
     const Option options[] = {
         {"trace", "STEPS", "one trace, in place of a log: 'a;a,b;-'", .text = &chosen.trace},
         {"open", NULL, "cases are still running: fail only those violated for good",
          .flag = &chosen.open},
+        {"spec-only", NULL, "only read the spec, and report its errors and warnings",
+         .flag = &spec_only},
         {"json", NULL, "print one JSON object", .flag = &chosen.json},
         {0},
     };
@@ -73,18 +103,22 @@ Status run_check(const void *context, int argc, char **argv, Error *error) {
     CommandLine line = {
         .usage = "ltlfc check SPEC (LOG | --trace STEPS) [options]",
         .summary =
-            "Checks an event log (XES or CSV, gzipped or not) or one trace against each of\n"
-            "the spec's rules. Exits with 1 if any is violated. In a trace, ';' ends a step,\n"
-            "',' joins what holds together, and '-' is a step at which nothing does.",
+            "Checks an event log (XES or CSV, gzipped or not), a CSV of signals or one trace\n"
+            "against each of the spec's rules. Exits with 1 if any is violated. In a trace,\n"
+            "';' ends a step, ',' joins what holds together, and '-' is a step with nothing.",
         .examples = "ltlfc check -f 'G(request -> F grant)' --trace 'request;-;grant'\n"
+                    "ltlfc check brakes.ltlf signals.csv --html run.html\n"
                     "ltlfc check model.decl log.xes.gz --html report.html\n"
                     "ltlfc check model.decl log.csv --case-column Order --cases --json\n",
         .tables = {options, log_options, input.options},
         .max_operands = 2,
     };
-    bool ok = options_parse(&line, argc, argv, error) && input_read(&input, &line, error) &&
-              take_operands(&line, &input, for_log, &chosen, error) &&
-              (chosen.trace ? check_trace : check_log)(&input, &chosen, &violated, error);
+    bool ok = options_parse(&line, argc, argv, error) && input_read(&input, &line, error);
+    if (ok && spec_only)
+        ok = check_spec_only(&input, &line, chosen.json, error);
+    else if (ok)
+        ok = take_operands(&line, &input, for_log, &chosen, error) &&
+             (chosen.trace ? check_trace : check_log)(&input, &chosen, &violated, error);
     input_free(&input);
     return !ok ? error->status : violated ? STATUS_VIOLATED : STATUS_OK;
 }

@@ -5,6 +5,8 @@
 #include "cli/process.h"
 #include "emit/exchange.h"
 
+#include <string.h>
+
 /* Graphviz takes minutes to lay out more edges than this. */
 enum { MAX_DRAWN_EDGES = 500, MAX_CUBES = 250000 };
 
@@ -52,14 +54,33 @@ static bool print_automaton(Text *out, const Dfa *dfa, Format format, Error *err
     return ok;
 }
 
-static bool show(const Input *input, Format format, const char *path, Error *error) {
+/* A name wins over a number. */
+static bool translate_chosen(const Input *input, const char *name, Dfa *dfa, Error *error) {
+    const Spec *spec = &input->spec;
+    if (!name)
+        return translate_spec(spec, input->limits, dfa, error);
+    size_t rule = 0;
+    while (rule < spec->rules.count && strcmp(spec->rules.items[rule].name, name) != 0)
+        rule++;
+    uint64_t number;
+    if (rule == spec->rules.count && parse_count(name, &number))
+        rule = number - 1;
+    if (rule >= spec->rules.count)
+        return fail(error, STATUS_INPUT,
+                    "%s has no rule '%s'; give a name, or a number from 1 to %zu", spec->path, name,
+                    spec->rules.count);
+    return translate_rules(spec, &spec->rules.items[rule], 1, input->limits, dfa, error);
+}
+
+static bool show(const Input *input, const char *rule, Format format, const char *path,
+                 Error *error) {
     for (size_t i = 0; i < COUNT_OF(EXTENSIONS) && path && format == FORMAT_UNSTATED; i++)
         if (path_has_extension(path, EXTENSIONS[i]))
             format = (Format)i;
     Dfa dfa = {0};
     Text out = {0};
-    bool ok = translate_spec(&input->spec, input->limits, &dfa, error) &&
-              print_automaton(&out, &dfa, format, error);
+    bool ok =
+        translate_chosen(input, rule, &dfa, error) && print_automaton(&out, &dfa, format, error);
     if (ok && path)
         ok = output_write((Destination){path, FILE_RESULT, {input->source.path}}, &out, error);
     else if (ok)
@@ -75,11 +96,12 @@ Status run_show(const void *context, int argc, char **argv, Error *error) {
     input_init(&input);
     int format = FORMAT_UNSTATED;
     bool json = false;
-    const char *path = NULL;
+    const char *path = NULL, *rule = NULL;
     const Option options[] = {
         {"format", NULL, "default: by the output's extension, else dot", .choice = &format,
          .choices = FORMATS},
         {"json", NULL, "the same as --format json", .flag = &json},
+        {"rule", "NAME", "only this rule, by its name or its number", .text = &rule},
         {"output", "FILE", "write here, not to standard output", 'o', .text = &path},
         {0},
     };
@@ -93,7 +115,7 @@ Status run_show(const void *context, int argc, char **argv, Error *error) {
         .max_operands = 1,
     };
     bool ok = input_load(&input, &line, argc, argv, error) &&
-              show(&input, json ? FORMAT_JSON : (Format)format, path, error);
+              show(&input, rule, json ? FORMAT_JSON : (Format)format, path, error);
     input_free(&input);
     return ok ? STATUS_OK : error->status;
 }
