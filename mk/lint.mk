@@ -48,11 +48,11 @@ format: $(LINT_TOOLS)/ruff
 
 -include $(wildcard $(TIDIED:.tidy=.d))
 
-# The example that joins a classifier to a monitor includes both their headers.
+# The example that joins a classifier to a filter includes both their headers.
 VALVE := examples/pixels-to-verdict/valve.ltlf
 $(LINT)/examples/pixels-to-verdict/watch.tidy: $(LINT)/include/eye.h
 $(LINT)/include/eye.h: $(LTLFC) $(VALVE)
-	@$(LTLFC) emit $(VALVE) --target monitor -o $(@D)
+	@$(LTLFC) emit $(VALVE) --target layer -o $(@D)
 	@$(LTLFC) build $(VALVE) -o $(LINT)/valve
 	@$(LINT)/valve train --sequences 8 --test-sequences 2 --epochs 1 --out $(LINT) >/dev/null 2>&1
 	@$(LINT)/valve export-c --model $(LINT)/model.safetensors --name eye --out $(@D)

@@ -10,6 +10,8 @@ The frames are synthetic: noisy 12 x 12 pictures of nothing, a row or a column.
 import argparse
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import handshake
 import torch
@@ -21,7 +23,7 @@ SIDE, STEPS, BATCH = 12, 5, 64
 
 
 class Eye(nn.Module):
-    """Any network will do that gives a probability for each of the spec's columns."""
+    """Any network will do that gives a logit for each of the spec's columns."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -31,7 +33,6 @@ class Eye(nn.Module):
             nn.AdaptiveMaxPool2d(1),
             nn.Flatten(),
             nn.Linear(8, handshake.WIDTH),
-            nn.Softmax(dim=-1),
         )
 
     def forward(self, frames: torch.Tensor) -> torch.Tensor:
@@ -46,26 +47,39 @@ def render(signals: torch.Tensor) -> torch.Tensor:
     return (rows | columns) + 0.2 * torch.randn(*signals.shape, SIDE, SIDE)
 
 
-def draw_batch() -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-    """Frames, lengths and labels. The crisp monitor labels; the signals stay hidden."""
-    signals = torch.randint(handshake.WIDTH, (BATCH, STEPS))
-    lengths = torch.randint(1, STEPS + 1, (BATCH,))
+def draw_sequences(batch: int) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+    """Signals, lengths and labels. The crisp monitor labels; the network never sees the signals."""
+    signals = torch.randint(handshake.WIDTH, (batch, STEPS))
+    lengths = torch.randint(1, STEPS + 1, (batch,))
     labels = [
         bool(handshake.Monitor().run(handshake.COLUMNS[signal] for signal in row[:length]))
         for row, length in zip(signals.tolist(), lengths.tolist(), strict=True)
     ]
-    return render(signals), lengths, torch.tensor(labels).long()
+    return signals, lengths, torch.tensor(labels).long()
 
 
 def train(model: nn.Module, steps: int) -> None:
-    layer = handshake.Layer()
+    layer = handshake.Layer(inputs="logits")
     optimiser = torch.optim.Adam(model.parameters(), lr=0.02)
     for _ in range(steps):
-        frames, lengths, labels = draw_batch()
-        loss = nn.functional.nll_loss(layer(model(frames), lengths), labels)
+        signals, lengths, labels = draw_sequences(BATCH)
+        loss = nn.functional.nll_loss(layer(model(render(signals)), lengths), labels)
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
+
+
+@contextmanager
+def process_group() -> Iterator[tuple[int, int]]:
+    """This process's rank, and how many there are. Each draws its own sequences."""
+    if "RANK" not in os.environ:  # set by torchrun
+        torch.manual_seed(0)
+        yield 0, 1
+        return
+    dist.init_process_group("gloo")
+    torch.manual_seed(dist.get_rank())
+    yield dist.get_rank(), dist.get_world_size()
+    dist.destroy_process_group()
 
 
 def main() -> None:
@@ -73,21 +87,13 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=100)
     steps = parser.parse_args().steps
 
-    distributed = "RANK" in os.environ  # set by torchrun
-    if distributed:
-        dist.init_process_group("gloo")
-    rank, processes = (dist.get_rank(), dist.get_world_size()) if distributed else (0, 1)
-    torch.manual_seed(rank)  # each process draws its own sequences
-
-    eye = Eye()
-    train(DistributedDataParallel(eye) if distributed else eye, steps)
-
+    with process_group() as (rank, processes):
+        eye = Eye()
+        train(DistributedDataParallel(eye) if processes > 1 else eye, steps)
     if rank == 0:
         signals = torch.randint(handshake.WIDTH, (2000,))
         accuracy = (eye(render(signals)).argmax(-1) == signals).float().mean().item()
         print(json.dumps({"processes": processes, "image_accuracy": round(accuracy, 4)}))
-    if distributed:
-        dist.destroy_process_group()
 
 
 if __name__ == "__main__":

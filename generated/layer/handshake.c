@@ -100,72 +100,73 @@ VECTOR_CODE static void SIMD_NAME(rescaled_step)(const void *restrict from,
     const lanes *const p = weights;
     Wide *const next = to;
     (void)q, (void)p;
-    const int_lanes top0 = higher(q[0].exponent, q[1].exponent);
-    const int_lanes top1 = higher(q[0].exponent, higher(q[1].exponent, q[3].exponent));
-    const int_lanes top2 = higher(q[0].exponent, higher(q[1].exponent, higher(q[2].exponent,
-        q[4].exponent)));
-    const int_lanes top3 = higher(q[2].exponent, q[4].exponent);
-    next[0].exponent = splat_int(EXPONENT_OF_ZERO);
-    next[1].exponent = top0;
-    next[2].exponent = top2;
-    next[3].exponent = top1;
-    next[4].exponent = top3;
-    next[0].mantissa = splat(0.0f);
-    next[1].mantissa = q[0].mantissa * p[0] * fraction(q[0].exponent, top0) +
-        q[1].mantissa * p[0] * fraction(q[1].exponent, top0);
+    const Scale s0_scale = scale_of_zero();
+    const lanes s0 = splat(0.0f);
+    next[0].mantissa = mantissa_of(s0);
+    next[0].exponent = exponent_of(s0, s0_scale);
+    const Scale s1_scale = larger(scale_of(q + 0), scale_of(q + 1));
+    const lanes s1 = shifted(q[0].mantissa, scale_of(q + 0), s1_scale) * p[0] +
+        shifted(q[1].mantissa, scale_of(q + 1), s1_scale) * p[0];
+    next[1].mantissa = mantissa_of(s1);
+    next[1].exponent = exponent_of(s1, s1_scale);
     const lanes t0 = p[0] + p[1];
-    next[2].mantissa = q[0].mantissa * p[1] * fraction(q[0].exponent, top2) +
-        q[1].mantissa * p[1] * fraction(q[1].exponent, top2) +
-        q[2].mantissa * t0 * fraction(q[2].exponent, top2) +
-        q[4].mantissa * p[1] * fraction(q[4].exponent, top2);
-    next[3].mantissa = q[0].mantissa * p[2] * fraction(q[0].exponent, top1) +
-        q[1].mantissa * p[2] * fraction(q[1].exponent, top1) + q[3].mantissa * (t0 +
-        p[2]) * fraction(q[3].exponent, top1);
-    next[4].mantissa = q[2].mantissa * p[2] * fraction(q[2].exponent, top3) + q[4].mantissa * (p[0] +
-        p[2]) * fraction(q[4].exponent, top3);
-    normalise(next, 5);
+    const lanes g17 = t0;
+    const Scale s2_scale = larger(scale_of(q + 0), larger(scale_of(q + 1), larger(scale_of(q + 2),
+        scale_of(q + 4))));
+    const lanes s2 = shifted(q[0].mantissa, scale_of(q + 0), s2_scale) * p[1] +
+        shifted(q[1].mantissa, scale_of(q + 1), s2_scale) * p[1] + shifted(q[2].mantissa,
+        scale_of(q + 2), s2_scale) * g17 + shifted(q[4].mantissa, scale_of(q + 4), s2_scale) * p[1];
+    next[2].mantissa = mantissa_of(s2);
+    next[2].exponent = exponent_of(s2, s2_scale);
+    const lanes g18 = t0 + p[2];
+    const Scale s3_scale = larger(scale_of(q + 0), larger(scale_of(q + 1), scale_of(q + 3)));
+    const lanes s3 = shifted(q[0].mantissa, scale_of(q + 0), s3_scale) * p[2] +
+        shifted(q[1].mantissa, scale_of(q + 1), s3_scale) * p[2] + shifted(q[3].mantissa,
+        scale_of(q + 3), s3_scale) * g18;
+    next[3].mantissa = mantissa_of(s3);
+    next[3].exponent = exponent_of(s3, s3_scale);
+    const lanes g19 = p[0] + p[2];
+    const Scale s4_scale = larger(scale_of(q + 2), scale_of(q + 4));
+    const lanes s4 = shifted(q[2].mantissa, scale_of(q + 2), s4_scale) * p[2] +
+        shifted(q[4].mantissa, scale_of(q + 4), s4_scale) * g19;
+    next[4].mantissa = mantissa_of(s4);
+    next[4].exponent = exponent_of(s4, s4_scale);
 }
 
 VECTOR_CODE static void SIMD_NAME(rescaled_gradient)(const void *restrict from,
     const void *restrict weights, void *restrict d_states, void *restrict d_weights) {
-    const Wide *const q = from;
+    const Wide *const q = from, *const next = q + 5;
     const lanes *const p = weights;
-    Wide *const d = d_states;
-    lanes *const d_p = d_weights;
+    lanes *const d = d_states, *const d_p = d_weights;
     (void)p, (void)d_p;
-    const int_lanes top0 = higher(q[0].exponent, q[1].exponent);
-    const int_lanes top1 = higher(q[0].exponent, higher(q[1].exponent, q[3].exponent));
-    const int_lanes top2 = higher(q[0].exponent, higher(q[1].exponent, higher(q[2].exponent,
-        q[4].exponent)));
-    const int_lanes top3 = higher(q[2].exponent, q[4].exponent);
-    const lanes d_next1 = by_mantissa(&d[1], top0);
-    const lanes d_next2 = by_mantissa(&d[2], top2);
-    const lanes d_next3 = by_mantissa(&d[3], top1);
-    const lanes d_next4 = by_mantissa(&d[4], top3);
-    const lanes t0 = fraction(q[1].exponent, top0) * d_next1;
-    const lanes t1 = fraction(q[0].exponent, top0) * d_next1;
-    const lanes t2 = fraction(q[4].exponent, top3) * d_next4;
-    const lanes t3 = q[4].mantissa * t2;
-    const lanes t4 = fraction(q[2].exponent, top2) * d_next2;
-    const lanes t5 = fraction(q[3].exponent, top1) * d_next3;
-    const lanes t6 = q[3].mantissa * t5;
-    const lanes t7 = q[2].mantissa * t4 + t6;
-    d_p[0] = q[1].mantissa * t0 + q[0].mantissa * t1 + t3 + t7;
-    const lanes t8 = fraction(q[4].exponent, top2) * d_next2;
-    const lanes t9 = fraction(q[1].exponent, top2) * d_next2;
-    const lanes t10 = fraction(q[0].exponent, top2) * d_next2;
-    d_p[1] = q[4].mantissa * t8 + q[1].mantissa * t9 + q[0].mantissa * t10 + t7;
-    const lanes t11 = fraction(q[2].exponent, top3) * d_next4;
-    const lanes t12 = fraction(q[1].exponent, top1) * d_next3;
-    const lanes t13 = fraction(q[0].exponent, top1) * d_next3;
-    d_p[2] = q[2].mantissa * t11 + q[1].mantissa * t12 + q[0].mantissa * t13 + t3 + t6;
-    d[0].mantissa = p[2] * t13 + p[1] * t10 + p[0] * t1;
-    d[1].mantissa = p[2] * t12 + p[1] * t9 + p[0] * t0;
-    const lanes t14 = p[0] + p[1];
-    d[2].mantissa = p[2] * t11 + t14 * t4;
-    d[3].mantissa = (t14 + p[2]) * t5;
-    d[4].mantissa = (p[0] + p[2]) * t2 + p[1] * t8;
-    mirror_exponents(d, q, 5);
+    const lanes d_s1 = d[1];
+    const lanes t0 = p[0] + p[1];
+    const lanes g17 = t0;
+    const lanes d_s2 = d[2];
+    const lanes g18 = t0 + p[2];
+    const lanes d_s3 = d[3];
+    const lanes g19 = p[0] + p[2];
+    const lanes d_s4 = d[4];
+    d[0] = shifted(d_s1, scale_of(q + 0), scale_of(next + 1)) * p[0] + shifted(d_s2, scale_of(q +
+        0), scale_of(next + 2)) * p[1] + shifted(d_s3, scale_of(q + 0), scale_of(next + 3)) * p[2];
+    d[1] = shifted(d_s1, scale_of(q + 1), scale_of(next + 1)) * p[0] + shifted(d_s2, scale_of(q +
+        1), scale_of(next + 2)) * p[1] + shifted(d_s3, scale_of(q + 1), scale_of(next + 3)) * p[2];
+    d[2] = shifted(d_s2, scale_of(q + 2), scale_of(next + 2)) * g17 + shifted(d_s4, scale_of(q + 2),
+        scale_of(next + 4)) * p[2];
+    d[3] = shifted(d_s3, scale_of(q + 3), scale_of(next + 3)) * g18;
+    d[4] = shifted(d_s2, scale_of(q + 4), scale_of(next + 2)) * p[1] + shifted(d_s4, scale_of(q +
+        4), scale_of(next + 4)) * g19;
+    const lanes t1 = shifted(d_s4, scale_of(q + 4), scale_of(next + 4)) * q[4].mantissa;
+    const lanes t2 = shifted(d_s3, scale_of(q + 3), scale_of(next + 3)) * q[3].mantissa;
+    const lanes t3 = shifted(d_s2, scale_of(q + 2), scale_of(next + 2)) * q[2].mantissa + t2;
+    d_p[0] = shifted(d_s1, scale_of(q + 0), scale_of(next + 1)) * q[0].mantissa + shifted(d_s1,
+        scale_of(q + 1), scale_of(next + 1)) * q[1].mantissa + t1 + t3;
+    d_p[1] = shifted(d_s2, scale_of(q + 0), scale_of(next + 2)) * q[0].mantissa + shifted(d_s2,
+        scale_of(q + 1), scale_of(next + 2)) * q[1].mantissa + shifted(d_s2, scale_of(q + 4),
+        scale_of(next + 2)) * q[4].mantissa + t3;
+    d_p[2] = shifted(d_s3, scale_of(q + 0), scale_of(next + 3)) * q[0].mantissa + shifted(d_s3,
+        scale_of(q + 1), scale_of(next + 3)) * q[1].mantissa + shifted(d_s4, scale_of(q + 2),
+        scale_of(next + 4)) * q[2].mantissa + t1 + t2;
 }
 
 static const ltlfc_routines SIMD_NAME(routines) = {

@@ -52,7 +52,8 @@ typedef struct {
     void (*step_gradient)(const void *q, const void *p, void *d, void *d_p);
     void (*judge)(const void *q, void *outcome);
     void (*judge_gradient)(const void *q, const void *d_outcome, void *d); /* adds to d */
-    /* The first two again, where q, next and d have exponents. NULL in a fuzzy circuit. */
+    /* The first two again, where q and next have exponents, and d is the gradient of their
+     * mantissas. The gradient finds `next` after q. NULL in a fuzzy circuit. */
     void (*rescaled_step)(const void *q, const void *p, void *next);
     void (*rescaled_gradient)(const void *q, const void *p, void *d, void *d_p);
 } ltlfc_routines;
@@ -715,6 +716,7 @@ static inline Trellis stay_trellis(const ltlfc_automaton *automaton, float stay,
 #define Wide SIMD_NAME(Wide)
 #define higher SIMD_NAME(higher)
 #define fraction SIMD_NAME(fraction)
+#define times_power_of_two SIMD_NAME(times_power_of_two)
 #define align_to SIMD_NAME(align_to)
 #define widen SIMD_NAME(widen)
 #define wide_of SIMD_NAME(wide_of)
@@ -727,9 +729,16 @@ static inline Trellis stay_trellis(const ltlfc_automaton *automaton, float stay,
 #define wide_exponential SIMD_NAME(wide_exponential)
 #define logarithm SIMD_NAME(logarithm)
 #define if_at_most SIMD_NAME(if_at_most)
-#define normalise SIMD_NAME(normalise)
-#define by_mantissa SIMD_NAME(by_mantissa)
-#define mirror_exponents SIMD_NAME(mirror_exponents)
+#define Scale SIMD_NAME(Scale)
+#define to_scale SIMD_NAME(to_scale)
+#define from_scale SIMD_NAME(from_scale)
+#define larger SIMD_NAME(larger)
+#define shifted SIMD_NAME(shifted)
+#define scale_of SIMD_NAME(scale_of)
+#define scale_of_zero SIMD_NAME(scale_of_zero)
+#define unless_shut SIMD_NAME(unless_shut)
+#define mantissa_of SIMD_NAME(mantissa_of)
+#define exponent_of SIMD_NAME(exponent_of)
 #define fetch SIMD_NAME(fetch)
 #define term_at SIMD_NAME(term_at)
 #define fill_sums SIMD_NAME(fill_sums)
@@ -798,8 +807,14 @@ static inline Trellis stay_trellis(const ltlfc_automaton *automaton, float stay,
 #define put_priors SIMD_NAME(put_priors)
 #define play_widely SIMD_NAME(play_widely)
 #define step_widely SIMD_NAME(step_widely)
+#define Run SIMD_NAME(Run)
+#define run_at SIMD_NAME(run_at)
+#define lanes_at SIMD_NAME(lanes_at)
+#define pass_run_back SIMD_NAME(pass_run_back)
 #define step_back_widely SIMD_NAME(step_back_widely)
-#define letters_are_moderate SIMD_NAME(letters_are_moderate)
+#define step_back_exactly SIMD_NAME(step_back_exactly)
+#define routines_hold SIMD_NAME(routines_hold)
+#define has_vanishing_weight SIMD_NAME(has_vanishing_weight)
 #define run_rescaled SIMD_NAME(run_rescaled)
 #define class_of SIMD_NAME(class_of)
 #define sum_classes SIMD_NAME(sum_classes)
@@ -825,6 +840,7 @@ static inline Trellis stay_trellis(const ltlfc_automaton *automaton, float stay,
 #define run_ahead SIMD_NAME(run_ahead)
 #define report_outcome SIMD_NAME(report_outcome)
 #define answer_group SIMD_NAME(answer_group)
+#define clear_given SIMD_NAME(clear_given)
 #define differentiate_group SIMD_NAME(differentiate_group)
 #define perform SIMD_NAME(perform)
 
@@ -846,20 +862,22 @@ static inline Trellis stay_trellis(const ltlfc_automaton *automaton, float stay,
 
 #else
 
-/* In its ISO modes, GCC fuses no multiply-add unless told to. Where there is a better set the
- * baseline is rarely run, so that it may as well be quick to compile. */
+/* In its ISO modes, GCC fuses no multiply-add unless told to. Its slower passes do little for code
+ * that is vectors already, and nothing is lost on a baseline that is rarely run. */
 #if SIMD_VECTORS && !defined(__clang__)
 #pragma GCC push_options
-#if SIMD_DISPATCHES && SIMD_SET == SIMD_BASELINE && defined(__OPTIMIZE__)
-#pragma GCC optimize("O1")
+#if !defined(__OPTIMIZE__) || defined(__OPTIMIZE_SIZE__) || !SIMD_DISPATCHES
+#pragma GCC optimize("fp-contract=fast")
+#elif SIMD_SET == SIMD_BASELINE
+#pragma GCC optimize("Og")
 #else
-#pragma GCC optimize("fp-contract=fast", "no-tree-loop-distribute-patterns")
+#pragma GCC optimize("O1", "expensive-optimizations", "fp-contract=fast")
 #endif
 #endif
 
 /* Vectors of floats, as wide as the registers of SIMD_SET. A source file chooses that set on its
  * first line, or gets the baseline: SSE2, NEON, or whatever the compiler's flags allow. It may also
- * define LANES there, to try wider kernels than its set has registers for. */
+ * define LANES there, for narrower vectors, or to try wider ones than its set has registers for. */
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -1018,11 +1036,17 @@ INLINE lanes fraction(int_lanes exponent, int_lanes top) {
     return from_bits((higher(exponent, bottom) - bottom) << 23);
 }
 
-/* x * 2^(exponent - top), where the exponent is not above the top. */
+#if SIMD_SET == SIMD_AVX512
+INLINE lanes times_power_of_two(lanes x, lanes n) {
+    __asm__("vscalefps %2, %1, %0" : "=v"(x) : "v"(x), "v"(n));
+    return x;
+}
+#endif
+
+/* x * 2^(exponent - top), on the same terms. */
 INLINE lanes align_to(lanes x, int_lanes exponent, int_lanes top) {
 #if SIMD_SET == SIMD_AVX512
-    __asm__("vscalefps %2, %1, %0" : "=v"(x) : "v"(x), "v"(to_floats(exponent - top)));
-    return x;
+    return times_power_of_two(x, to_floats(exponent - top));
 #else
     return x * fraction(exponent, top);
 #endif
@@ -1109,20 +1133,65 @@ INLINE lanes if_at_most(lanes a, lanes b, lanes then, lanes otherwise) {
     return choose(MASK(a > b), otherwise, then);
 }
 
-INLINE void normalise(Wide *q, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        set_wide(&q[i], widen(q[i].mantissa, q[i].exponent));
+/* An exponent in the form that is quickest to shift by. A float holds it exactly up to 2^24. */
+#if SIMD_SET == SIMD_AVX512
+typedef lanes Scale;
+
+INLINE Scale to_scale(int_lanes exponent) {
+    return to_floats(exponent);
 }
 
-/* From the gradient of a number with that exponent to the gradient of its mantissa. */
-INLINE lanes by_mantissa(const Wide *d, int_lanes exponent) {
-    return narrow(d->mantissa, d->exponent + exponent);
+INLINE int_lanes from_scale(Scale scale) {
+    return to_integers(scale);
 }
 
-/* The reverse, where d's mantissas are the gradients of q's. */
-INLINE void mirror_exponents(Wide *d, const Wide *q, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        d[i].exponent = -q[i].exponent;
+INLINE Scale larger(Scale a, Scale b) {
+    return maximum(a, b);
+}
+
+/* x * 2^(from - to). */
+INLINE lanes shifted(lanes x, Scale from, Scale to) {
+    return times_power_of_two(x, from - to);
+}
+#else
+typedef int_lanes Scale;
+
+INLINE Scale to_scale(int_lanes exponent) {
+    return exponent;
+}
+
+INLINE int_lanes from_scale(Scale scale) {
+    return scale;
+}
+
+INLINE Scale larger(Scale a, Scale b) {
+    return higher(a, b);
+}
+
+INLINE lanes shifted(lanes x, Scale from, Scale to) {
+    return x * fraction(from, to);
+}
+#endif
+
+INLINE Scale scale_of(const Wide *x) {
+    return to_scale(x->exponent);
+}
+
+INLINE Scale scale_of_zero(void) {
+    return to_scale(splat_int(EXPONENT_OF_ZERO));
+}
+
+INLINE Scale unless_shut(Scale scale, lanes guard) {
+    return (Scale)choose_int(MASK(guard > 0.0f), (int_lanes)scale, (int_lanes)scale_of_zero());
+}
+
+/* The two halves of widen, for an x that is not negative, and is 0 only at the scale of zero. */
+INLINE lanes mantissa_of(lanes x) {
+    return x * from_bits(0x7f000000 - (to_bits(x) & 0x7f800000));
+}
+
+INLINE int_lanes exponent_of(lanes x, Scale scale) {
+    return from_scale(scale) + (to_bits(x) >> 23) - 127;
 }
 
 #ifndef LTLFC_SHARED_SWEEP
@@ -1467,7 +1536,8 @@ typedef struct {
     lanes *x, *d_x;      /* [step][column] */
     lanes *results;      /* [step][class], or their gradient; or [step][variable] */
     lanes *d_p;          /* [weight] */
-    Wide *d;             /* [position] */
+    Wide *wide_d_p;      /* [weight] */
+    Wide *d;             /* [position], as lanes or as Wide */
     Wide *sums;          /* [class] */
     Wide *slots, *d_slots;
     uint32_t *runs; /* where each run of the step's tape starts */
@@ -1542,6 +1612,7 @@ VECTOR_CODE static size_t lay_out(const Job *job, Sweep *sweep) {
     sweep->x = carve(&carver, query->steps, automaton->width, sizeof(lanes));
     sweep->d_x = carve(&carver, query->steps, automaton->width, sizeof(lanes));
     sweep->d_p = carve(&carver, 1, circuit->weight_count, sizeof(lanes));
+    sweep->wide_d_p = carve(&carver, 1, circuit->weight_count, sizeof(Wide));
     sweep->d = carve(&carver, 1, size.positions, sizeof(Wide));
     sweep->sums = carve(&carver, 1, sweep->class_count, sizeof(Wide));
     sweep->slots = carve(&carver, 1, size.slots, sizeof(Wide));
@@ -1937,32 +2008,101 @@ INLINE void step_widely(const Sweep *sweep, size_t t) {
         copy_wide(&next[i], wide_at(sweep->slots, outputs[i]));
 }
 
-/* Turns d from the gradient of the positions after step t into that of those before it. */
+/* Instructions of one shape. */
+typedef struct {
+    const uint32_t *operands;
+    size_t factors, arity, count;
+} Run;
+
+INLINE Run run_at(const Sweep *sweep, size_t index) {
+    const uint32_t *const header = sweep->trellis.step.words + sweep->runs[index];
+    const Run run = {header + 3, header[0] == LTLFC_DOT ? 2 : 1, header[1], header[2]};
+    return run;
+}
+
+INLINE lanes *lanes_at(lanes *slots, uint32_t address) {
+    return (lanes *)(void *)((char *)slots + address * (sizeof(lanes) / LTLFC_SLOT));
+}
+
+/* From the gradients of a run's mantissas, which start at slot `first`, to its operands'. */
+INLINE void pass_run_back(const Sweep *sweep, Run run, size_t factors, size_t first) {
+    Wide *const slots = sweep->slots;
+    lanes *const d = (lanes *)sweep->d_slots;
+    const uint32_t constants = LTLFC_SLOT * sweep->trellis.first_position;
+    for (size_t index = run.count; index-- > 0;) {
+        const lanes seed = d[first + index];
+        const Wide *const out = &slots[first + index];
+        /* A result of 0 has no gradient, and no exponent to shift its terms to. */
+        const int_lanes top =
+            choose_int(MASK(out->mantissa != 0.0f), out->exponent, splat_int(-EXPONENT_OF_ZERO));
+        const uint32_t *at = run.operands + index * run.arity;
+        for (const uint32_t *const end = at + run.arity; at < end; at += factors) {
+            const uint32_t a = at[0], b = at[factors - 1];
+            const lanes share = align_to(seed, term_exponent(slots, at, factors), top);
+            if (factors == 1) {
+                *lanes_at(d, a) += share;
+                continue;
+            }
+            *lanes_at(d, a) += share * wide_at(slots, b)->mantissa;
+            if (b >= constants)
+                *lanes_at(d, b) += share * wide_at(slots, a)->mantissa;
+        }
+    }
+}
+
+/* Turns d from the gradient of the positions' mantissas after step t into that before it. Each is
+ * a share of the result, so that a float holds all of it that matters. */
 VECTOR_CODE static void step_back_widely(const Sweep *sweep, size_t t) {
     const Trellis *trellis = &sweep->trellis;
-    const uint32_t *outputs = step_outputs(sweep), constants = LTLFC_SLOT * trellis->first_position;
+    const uint32_t *outputs = step_outputs(sweep);
+    lanes *const d = (lanes *)sweep->d, *const d_slots = (lanes *)sweep->d_slots;
+    size_t slot = trellis->step.slot_count;
+    play_widely(sweep, t, trellis->step.inner_length);
+    for (size_t i = 0; i < slot; i++)
+        d_slots[i] = splat(0.0f);
+    for (size_t i = 0; i < trellis->position_count; i++) {
+        copy_wide(wide_at(sweep->slots, outputs[i]), &wide_states(sweep, t + 1)[i]);
+        *lanes_at(d_slots, outputs[i]) += d[i];
+    }
+    for (size_t index = sweep->run_count; index-- > 0;) {
+        const Run run = run_at(sweep, index);
+        slot -= run.count;
+        if (run.factors == 2)
+            pass_run_back(sweep, run, 2, slot);
+        else
+            pass_run_back(sweep, run, 1, slot);
+    }
+    for (size_t i = 0; i < trellis->position_count; i++)
+        d[i] = d_slots[trellis->first_position + i];
+    const Wide *const p = sweep->slots + first_weight_slot(sweep);
+    for (size_t k = 0; k < sweep->circuit->weight_count; k++) {
+        sweep->wide_d_p[k].mantissa = d_slots[first_weight_slot(sweep) + k];
+        sweep->wide_d_p[k].exponent = -p[k].exponent;
+    }
+    unweigh_widely(sweep, t, p, sweep->wide_d_p);
+}
+
+/* The same with d in wide numbers, which takes twice as long. The gradient by a probability of 0,
+ * or nearly 0, needs it: there the smallest share of the result counts. */
+VECTOR_CODE static void step_back_exactly(const Sweep *sweep, size_t t) {
+    const Trellis *trellis = &sweep->trellis;
+    const uint32_t *outputs = step_outputs(sweep);
     Wide *const slots = sweep->slots, *const d = sweep->d_slots;
     const Wide *d_out = d + trellis->step.slot_count;
     play_widely(sweep, t, trellis->step.inner_length);
     clear_wides(d, trellis->step.slot_count);
     for (size_t i = 0; i < trellis->position_count; i++)
         add_to_wide(wide_at(d, outputs[i]), sweep->d[i].mantissa, sweep->d[i].exponent);
-    for (size_t run = sweep->run_count; run-- > 0;) {
-        const uint32_t *const header = trellis->step.words + sweep->runs[run];
-        const size_t arity = header[1];
-        for (size_t index = header[2]; index-- > 0;) {
-            const uint32_t *at = header + 3 + index * arity, *const end = at + arity;
+    for (size_t runs_left = sweep->run_count; runs_left > 0; runs_left--) {
+        const Run run = run_at(sweep, runs_left - 1);
+        for (size_t index = run.count; index-- > 0;) {
+            const uint32_t *const at = run.operands + index * run.arity;
             d_out--;
             const Wide seed = widen(d_out->mantissa, d_out->exponent);
-            for (; header[0] == LTLFC_SUM && at < end; at++)
-                add_to_wide(wide_at(d, *at), seed.mantissa, seed.exponent);
-            for (; at < end; at += 2) {
-                const Wide *a = wide_at(slots, at[0]), *b = wide_at(slots, at[1]);
-                add_to_wide(wide_at(d, at[0]), seed.mantissa * b->mantissa,
-                            seed.exponent + b->exponent);
-                if (at[1] >= constants)
-                    add_to_wide(wide_at(d, at[1]), seed.mantissa * a->mantissa,
-                                seed.exponent + a->exponent);
+            for (size_t i = 0; i < run.arity; i++) {
+                const Wide *other = run.factors == 2 ? wide_at(slots, at[i ^ 1]) : &slots[1];
+                add_to_wide(wide_at(d, at[i]), seed.mantissa * other->mantissa,
+                            seed.exponent + other->exponent);
             }
         }
     }
@@ -1974,26 +2114,51 @@ VECTOR_CODE static void step_back_widely(const Sweep *sweep, size_t t) {
 /* The exact semantics in wide numbers. One scale for all the states would not do: a likely state,
  * such as a sink, would swamp those that lead to the other outcome. So each carries its own. */
 
-/* The compiled routines give a state the largest exponent among its sources, whatever the guards.
- * What that flushes cannot show as long as no letter weighs less than 2^-80. */
-VECTOR_CODE static bool letters_are_moderate(const Sweep *sweep) {
-    const lanes *p = sweep->p;
+/* Less than this, times the least that a float can hold, could show in a result. */
+#define LEAST_MODERATE 0x1p-80f
+
+/* The compiled routines give a state the largest exponent among its sources, whatever the guards,
+ * unless a given variable shuts them. They hold if every other letter has a moderate weight, and if
+ * there are too few steps for an exponent to reach 2^24. */
+VECTOR_CODE static bool routines_hold(const Sweep *sweep) {
+    const lanes one = splat(1.0f), *p = sweep->p;
     int_lanes extreme = splat_int(0);
     for (size_t t = 0; t < sweep->group.longest; t++) {
-        lanes least = splat(1.0f), most = least;
+        lanes least = one, most = one;
         for (uint32_t i = 0; i < sweep->automaton->variable_count; i++) {
-            lanes low = splat(1.0f), total = splat(0.0f);
-            for (uint32_t k = 0; k < sweep->automaton->variables[i].size; k++, p++) {
-                low = minimum(low, *p);
-                total += *p;
-            }
+            const ltlfc_variable *variable = &sweep->automaton->variables[i];
+            const int_lanes given = splat_int(variable->given ? -1 : 0);
+            lanes low = one, total = splat(0.0f);
+            for (const lanes *const end = p + variable->size; p < end; total += *p++)
+                low = minimum(low, choose(given & MASK(*p == 0.0f), one, *p));
             least *= maximum(low, splat(0.0f));
-            most *= maximum(splat(1.0f), total);
+            most *= maximum(one, total);
         }
-        extreme |=
-            having_step(&sweep->group, t) & ~(MASK(least >= 0x1p-80f) & MASK(most <= 0x1p20f));
+        extreme |= having_step(&sweep->group, t) &
+                   ~(MASK(least >= LEAST_MODERATE) & MASK(most <= 0x1p20f));
     }
-    return !any_lane(extreme);
+    return !any_lane(extreme) && sweep->group.longest <= 200000;
+}
+
+/* Whether the gradient by some learned variable's column turns on a weight that is 0, or nearly. */
+VECTOR_CODE static bool has_vanishing_weight(const Sweep *sweep) {
+    const bool probs = sweep->query->inputs == LTLFC_PROBS;
+    int_lanes found = splat_int(0);
+    for (uint32_t i = 0; i < sweep->automaton->variable_count; i++) {
+        const ltlfc_variable *variable = &sweep->automaton->variables[i];
+        if (variable->given || goes_by_logs(sweep->query, variable))
+            continue;
+        for (size_t t = 0; t < sweep->group.longest; t++) {
+            const lanes *x = sweep->x + t * sweep->automaton->width + variable->column;
+            lanes least = splat(1.0f);
+            if (variable->boolean)
+                least = (probs ? 1.0f : 0.0f) - *x;
+            for (uint32_t k = variable->boolean; probs && k < variable->size; k++)
+                least = minimum(least, *x++);
+            found |= having_step(&sweep->group, t) & MASK(least < LEAST_MODERATE);
+        }
+    }
+    return any_lane(found);
 }
 
 VECTOR_CODE static void run_rescaled(const Sweep *sweep) {
@@ -2084,8 +2249,9 @@ VECTOR_CODE static void find_outcome(const Sweep *sweep, Wide *outcome) {
     }
 }
 
-/* Adds what the results after t steps give to d, the gradient of the positions. */
-VECTOR_CODE static void seed_rescaled(const Sweep *sweep, size_t t) {
+/* Adds what the results after t steps give to d: to the gradient of the positions in wide numbers,
+ * or else to that of their mantissas. */
+VECTOR_CODE static void seed_rescaled(const Sweep *sweep, size_t t, bool wide) {
     const ltlfc_question question = sweep->query->question;
     const bool by_state = question == LTLFC_STATES,
                each_step = by_state || question == LTLFC_PREFIXES;
@@ -2112,7 +2278,11 @@ VECTOR_CODE static void seed_rescaled(const Sweep *sweep, size_t t) {
     }
     for (size_t i = 0; i < sweep->trellis.position_count; i++) {
         const Wide *seed = &seeds[class_of(sweep, i, by_state)];
-        add_to_wide(&sweep->d[i], seed->mantissa, seed->exponent);
+        if (wide)
+            add_to_wide(&sweep->d[i], seed->mantissa, seed->exponent);
+        else
+            ((lanes *)sweep->d)[i] +=
+                narrow(seed->mantissa, seed->exponent + wide_states(sweep, t)[i].exponent);
     }
 }
 
@@ -2120,11 +2290,16 @@ VECTOR_CODE static void seed_rescaled(const Sweep *sweep, size_t t) {
 VECTOR_CODE static void run_back_rescaled(const Sweep *sweep) {
     const size_t count = sweep->circuit->weight_count;
     const bool straight = passes_straight_back(sweep);
-    clear_wides(sweep->d, sweep->trellis.position_count);
+    const bool compiled = sweep->record->method == METHOD_RESCALED;
+    const bool wide = !compiled && has_vanishing_weight(sweep);
+    if (wide)
+        clear_wides(sweep->d, sweep->trellis.position_count);
+    else
+        memset(sweep->d, 0, sweep->trellis.position_count * sizeof(lanes));
     for (size_t t = sweep->group.longest; t-- > 0;) {
-        seed_rescaled(sweep, t + 1);
-        if (sweep->record->method == METHOD_WIDE) {
-            step_back_widely(sweep, t);
+        seed_rescaled(sweep, t + 1, wide);
+        if (!compiled) {
+            (wide ? step_back_exactly : step_back_widely)(sweep, t);
             continue;
         }
         sweep->routines->rescaled_gradient(wide_states(sweep, t), sweep->p + t * count, sweep->d,
@@ -2237,16 +2412,16 @@ VECTOR_CODE static void walk_step(const Sweep *sweep, Walk *walk, size_t t, int_
     memset(marks, 0, slot * sizeof *marks);
     for (size_t i = 0; i < trellis->position_count; i++)
         mark(marks, step_outputs(sweep)[i], on[i]);
-    for (size_t run = sweep->run_count; run-- > 0;) {
-        const uint32_t *const header = trellis->step.words + sweep->runs[run];
-        for (size_t index = header[2]; index-- > 0;) {
-            const uint32_t *const at = header + 3 + index * header[1];
+    for (size_t runs_left = sweep->run_count; runs_left > 0; runs_left--) {
+        const Run run = run_at(sweep, runs_left - 1);
+        for (size_t index = run.count; index-- > 0;) {
+            const uint32_t *const at = run.operands + index * run.arity;
             if (!any_lane(marks[--slot]))
                 continue;
-            if (header[0] == LTLFC_DOT)
-                follow_term(sweep, walk, at, header[1], 2, marks[slot]);
+            if (run.factors == 2)
+                follow_term(sweep, walk, at, run.arity, 2, marks[slot]);
             else
-                follow_term(sweep, walk, at, header[1], 1, marks[slot]);
+                follow_term(sweep, walk, at, run.arity, 1, marks[slot]);
         }
     }
     for (size_t i = 0; i < trellis->position_count; i++)
@@ -2304,7 +2479,7 @@ VECTOR_CODE static void run_ahead(const Sweep *sweep, bool try_floats) {
         if (!sweep->circuit->exact || floats_sufficed(sweep))
             return;
     }
-    *method = compiled && letters_are_moderate(sweep) ? METHOD_RESCALED : METHOD_WIDE;
+    *method = compiled && routines_hold(sweep) ? METHOD_RESCALED : METHOD_WIDE;
     if (*method == METHOD_WIDE)
         load_columns(sweep);
     run_rescaled(sweep);
@@ -2344,6 +2519,16 @@ VECTOR_CODE static void answer_group(const Sweep *sweep, bool try_floats) {
     }
 }
 
+/* What is given is not learned, and has no gradient. */
+INLINE void clear_given(const Sweep *sweep) {
+    for (uint32_t i = 0; i < sweep->automaton->variable_count; i++) {
+        const ltlfc_variable *variable = &sweep->automaton->variables[i];
+        for (size_t t = 0; variable->given && t < sweep->group.longest; t++)
+            memset(sweep->d_x + t * sweep->automaton->width + variable->column, 0,
+                   (variable->size - variable->boolean) * sizeof(lanes));
+    }
+}
+
 VECTOR_CODE static void differentiate_group(const Sweep *sweep) {
     const ltlfc_query *query = sweep->query;
     if (!sweep->record_bytes && query->batch > LANES)
@@ -2355,6 +2540,7 @@ VECTOR_CODE static void differentiate_group(const Sweep *sweep) {
     else
         load_steps(&sweep->group, query->grad_result, sweep->class_count, sweep->results);
     (sweep->record->method == METHOD_PLAIN ? run_back_plainly : run_back_rescaled)(sweep);
+    clear_given(sweep);
     store_steps(&sweep->group, sweep->d_x, sweep->automaton->width, query->grad_x);
 }
 
@@ -2374,8 +2560,10 @@ VECTOR_CODE static size_t perform(const Job *job) {
             differentiate_group(&sweep);
         } else {
             answer_group(&sweep, try_floats);
-            /* Where one group needed rescaling, so will most. */
-            try_floats &= sweep.record->method != METHOD_RESCALED;
+            /* Where one group needed rescaling, so will most. One that only the tape could
+             * take says less, and that costs far more than a compiled try. */
+            const Method method = sweep.record->method;
+            try_floats &= method == METHOD_PLAIN || (method == METHOD_WIDE && sweep.routines);
         }
     }
     flush_to_zero(flushing);

@@ -47,7 +47,8 @@ typedef struct {
     void (*step_gradient)(const void *q, const void *p, void *d, void *d_p);
     void (*judge)(const void *q, void *outcome);
     void (*judge_gradient)(const void *q, const void *d_outcome, void *d); /* adds to d */
-    /* The first two again, where q, next and d have exponents. NULL in a fuzzy circuit. */
+    /* The first two again, where q and next have exponents, and d is the gradient of their
+     * mantissas. The gradient finds `next` after q. NULL in a fuzzy circuit. */
     void (*rescaled_step)(const void *q, const void *p, void *next);
     void (*rescaled_gradient)(const void *q, const void *p, void *d, void *d_p);
 } ltlfc_routines;

@@ -5,26 +5,51 @@
 
 #include "soft/wide_tape.h"
 
-/* The compiled routines give a state the largest exponent among its sources, whatever the guards.
- * What that flushes cannot show as long as no letter weighs less than 2^-80. */
-VECTOR_CODE static bool letters_are_moderate(const Sweep *sweep) {
-    const lanes *p = sweep->p;
+/* Less than this, times the least that a float can hold, could show in a result. */
+#define LEAST_MODERATE 0x1p-80f
+
+/* The compiled routines give a state the largest exponent among its sources, whatever the guards,
+ * unless a given variable shuts them. They hold if every other letter has a moderate weight, and if
+ * there are too few steps for an exponent to reach 2^24. */
+VECTOR_CODE static bool routines_hold(const Sweep *sweep) {
+    const lanes one = splat(1.0f), *p = sweep->p;
     int_lanes extreme = splat_int(0);
     for (size_t t = 0; t < sweep->group.longest; t++) {
-        lanes least = splat(1.0f), most = least;
+        lanes least = one, most = one;
         for (uint32_t i = 0; i < sweep->automaton->variable_count; i++) {
-            lanes low = splat(1.0f), total = splat(0.0f);
-            for (uint32_t k = 0; k < sweep->automaton->variables[i].size; k++, p++) {
-                low = minimum(low, *p);
-                total += *p;
-            }
+            const ltlfc_variable *variable = &sweep->automaton->variables[i];
+            const int_lanes given = splat_int(variable->given ? -1 : 0);
+            lanes low = one, total = splat(0.0f);
+            for (const lanes *const end = p + variable->size; p < end; total += *p++)
+                low = minimum(low, choose(given & MASK(*p == 0.0f), one, *p));
             least *= maximum(low, splat(0.0f));
-            most *= maximum(splat(1.0f), total);
+            most *= maximum(one, total);
         }
-        extreme |=
-            having_step(&sweep->group, t) & ~(MASK(least >= 0x1p-80f) & MASK(most <= 0x1p20f));
+        extreme |= having_step(&sweep->group, t) &
+                   ~(MASK(least >= LEAST_MODERATE) & MASK(most <= 0x1p20f));
     }
-    return !any_lane(extreme);
+    return !any_lane(extreme) && sweep->group.longest <= 200000;
+}
+
+/* Whether the gradient by some learned variable's column turns on a weight that is 0, or nearly. */
+VECTOR_CODE static bool has_vanishing_weight(const Sweep *sweep) {
+    const bool probs = sweep->query->inputs == LTLFC_PROBS;
+    int_lanes found = splat_int(0);
+    for (uint32_t i = 0; i < sweep->automaton->variable_count; i++) {
+        const ltlfc_variable *variable = &sweep->automaton->variables[i];
+        if (variable->given || goes_by_logs(sweep->query, variable))
+            continue;
+        for (size_t t = 0; t < sweep->group.longest; t++) {
+            const lanes *x = sweep->x + t * sweep->automaton->width + variable->column;
+            lanes least = splat(1.0f);
+            if (variable->boolean)
+                least = (probs ? 1.0f : 0.0f) - *x;
+            for (uint32_t k = variable->boolean; probs && k < variable->size; k++)
+                least = minimum(least, *x++);
+            found |= having_step(&sweep->group, t) & MASK(least < LEAST_MODERATE);
+        }
+    }
+    return any_lane(found);
 }
 
 VECTOR_CODE static void run_rescaled(const Sweep *sweep) {
@@ -115,8 +140,9 @@ VECTOR_CODE static void find_outcome(const Sweep *sweep, Wide *outcome) {
     }
 }
 
-/* Adds what the results after t steps give to d, the gradient of the positions. */
-VECTOR_CODE static void seed_rescaled(const Sweep *sweep, size_t t) {
+/* Adds what the results after t steps give to d: to the gradient of the positions in wide numbers,
+ * or else to that of their mantissas. */
+VECTOR_CODE static void seed_rescaled(const Sweep *sweep, size_t t, bool wide) {
     const ltlfc_question question = sweep->query->question;
     const bool by_state = question == LTLFC_STATES,
                each_step = by_state || question == LTLFC_PREFIXES;
@@ -143,7 +169,11 @@ VECTOR_CODE static void seed_rescaled(const Sweep *sweep, size_t t) {
     }
     for (size_t i = 0; i < sweep->trellis.position_count; i++) {
         const Wide *seed = &seeds[class_of(sweep, i, by_state)];
-        add_to_wide(&sweep->d[i], seed->mantissa, seed->exponent);
+        if (wide)
+            add_to_wide(&sweep->d[i], seed->mantissa, seed->exponent);
+        else
+            ((lanes *)sweep->d)[i] +=
+                narrow(seed->mantissa, seed->exponent + wide_states(sweep, t)[i].exponent);
     }
 }
 
@@ -151,11 +181,16 @@ VECTOR_CODE static void seed_rescaled(const Sweep *sweep, size_t t) {
 VECTOR_CODE static void run_back_rescaled(const Sweep *sweep) {
     const size_t count = sweep->circuit->weight_count;
     const bool straight = passes_straight_back(sweep);
-    clear_wides(sweep->d, sweep->trellis.position_count);
+    const bool compiled = sweep->record->method == METHOD_RESCALED;
+    const bool wide = !compiled && has_vanishing_weight(sweep);
+    if (wide)
+        clear_wides(sweep->d, sweep->trellis.position_count);
+    else
+        memset(sweep->d, 0, sweep->trellis.position_count * sizeof(lanes));
     for (size_t t = sweep->group.longest; t-- > 0;) {
-        seed_rescaled(sweep, t + 1);
-        if (sweep->record->method == METHOD_WIDE) {
-            step_back_widely(sweep, t);
+        seed_rescaled(sweep, t + 1, wide);
+        if (!compiled) {
+            (wide ? step_back_exactly : step_back_widely)(sweep, t);
             continue;
         }
         sweep->routines->rescaled_gradient(wide_states(sweep, t), sweep->p + t * count, sweep->d,

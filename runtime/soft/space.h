@@ -32,7 +32,8 @@ typedef struct {
     lanes *x, *d_x;      /* [step][column] */
     lanes *results;      /* [step][class], or their gradient; or [step][variable] */
     lanes *d_p;          /* [weight] */
-    Wide *d;             /* [position] */
+    Wide *wide_d_p;      /* [weight] */
+    Wide *d;             /* [position], as lanes or as Wide */
     Wide *sums;          /* [class] */
     Wide *slots, *d_slots;
     uint32_t *runs; /* where each run of the step's tape starts */
@@ -107,6 +108,7 @@ VECTOR_CODE static size_t lay_out(const Job *job, Sweep *sweep) {
     sweep->x = carve(&carver, query->steps, automaton->width, sizeof(lanes));
     sweep->d_x = carve(&carver, query->steps, automaton->width, sizeof(lanes));
     sweep->d_p = carve(&carver, 1, circuit->weight_count, sizeof(lanes));
+    sweep->wide_d_p = carve(&carver, 1, circuit->weight_count, sizeof(Wide));
     sweep->d = carve(&carver, 1, size.positions, sizeof(Wide));
     sweep->sums = carve(&carver, 1, sweep->class_count, sizeof(Wide));
     sweep->slots = carve(&carver, 1, size.slots, sizeof(Wide));

@@ -22,7 +22,7 @@ VECTOR_CODE static void run_ahead(const Sweep *sweep, bool try_floats) {
         if (!sweep->circuit->exact || floats_sufficed(sweep))
             return;
     }
-    *method = compiled && letters_are_moderate(sweep) ? METHOD_RESCALED : METHOD_WIDE;
+    *method = compiled && routines_hold(sweep) ? METHOD_RESCALED : METHOD_WIDE;
     if (*method == METHOD_WIDE)
         load_columns(sweep);
     run_rescaled(sweep);
@@ -62,6 +62,16 @@ VECTOR_CODE static void answer_group(const Sweep *sweep, bool try_floats) {
     }
 }
 
+/* What is given is not learned, and has no gradient. */
+INLINE void clear_given(const Sweep *sweep) {
+    for (uint32_t i = 0; i < sweep->automaton->variable_count; i++) {
+        const ltlfc_variable *variable = &sweep->automaton->variables[i];
+        for (size_t t = 0; variable->given && t < sweep->group.longest; t++)
+            memset(sweep->d_x + t * sweep->automaton->width + variable->column, 0,
+                   (variable->size - variable->boolean) * sizeof(lanes));
+    }
+}
+
 VECTOR_CODE static void differentiate_group(const Sweep *sweep) {
     const ltlfc_query *query = sweep->query;
     if (!sweep->record_bytes && query->batch > LANES)
@@ -73,6 +83,7 @@ VECTOR_CODE static void differentiate_group(const Sweep *sweep) {
     else
         load_steps(&sweep->group, query->grad_result, sweep->class_count, sweep->results);
     (sweep->record->method == METHOD_PLAIN ? run_back_plainly : run_back_rescaled)(sweep);
+    clear_given(sweep);
     store_steps(&sweep->group, sweep->d_x, sweep->automaton->width, query->grad_x);
 }
 
@@ -92,8 +103,10 @@ VECTOR_CODE static size_t perform(const Job *job) {
             differentiate_group(&sweep);
         } else {
             answer_group(&sweep, try_floats);
-            /* Where one group needed rescaling, so will most. */
-            try_floats &= sweep.record->method != METHOD_RESCALED;
+            /* Where one group needed rescaling, so will most. One that only the tape could
+             * take says less, and that costs far more than a compiled try. */
+            const Method method = sweep.record->method;
+            try_floats &= method == METHOD_PLAIN || (method == METHOD_WIDE && sweep.routines);
         }
     }
     flush_to_zero(flushing);

@@ -105,16 +105,16 @@ VECTOR_CODE static void walk_step(const Sweep *sweep, Walk *walk, size_t t, int_
     memset(marks, 0, slot * sizeof *marks);
     for (size_t i = 0; i < trellis->position_count; i++)
         mark(marks, step_outputs(sweep)[i], on[i]);
-    for (size_t run = sweep->run_count; run-- > 0;) {
-        const uint32_t *const header = trellis->step.words + sweep->runs[run];
-        for (size_t index = header[2]; index-- > 0;) {
-            const uint32_t *const at = header + 3 + index * header[1];
+    for (size_t runs_left = sweep->run_count; runs_left > 0; runs_left--) {
+        const Run run = run_at(sweep, runs_left - 1);
+        for (size_t index = run.count; index-- > 0;) {
+            const uint32_t *const at = run.operands + index * run.arity;
             if (!any_lane(marks[--slot]))
                 continue;
-            if (header[0] == LTLFC_DOT)
-                follow_term(sweep, walk, at, header[1], 2, marks[slot]);
+            if (run.factors == 2)
+                follow_term(sweep, walk, at, run.arity, 2, marks[slot]);
             else
-                follow_term(sweep, walk, at, header[1], 1, marks[slot]);
+                follow_term(sweep, walk, at, run.arity, 1, marks[slot]);
         }
     }
     for (size_t i = 0; i < trellis->position_count; i++)

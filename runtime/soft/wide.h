@@ -28,11 +28,17 @@ INLINE lanes fraction(int_lanes exponent, int_lanes top) {
     return from_bits((higher(exponent, bottom) - bottom) << 23);
 }
 
-/* x * 2^(exponent - top), where the exponent is not above the top. */
+#if SIMD_SET == SIMD_AVX512
+INLINE lanes times_power_of_two(lanes x, lanes n) {
+    __asm__("vscalefps %2, %1, %0" : "=v"(x) : "v"(x), "v"(n));
+    return x;
+}
+#endif
+
+/* x * 2^(exponent - top), on the same terms. */
 INLINE lanes align_to(lanes x, int_lanes exponent, int_lanes top) {
 #if SIMD_SET == SIMD_AVX512
-    __asm__("vscalefps %2, %1, %0" : "=v"(x) : "v"(x), "v"(to_floats(exponent - top)));
-    return x;
+    return times_power_of_two(x, to_floats(exponent - top));
 #else
     return x * fraction(exponent, top);
 #endif

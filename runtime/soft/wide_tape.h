@@ -114,32 +114,101 @@ INLINE void step_widely(const Sweep *sweep, size_t t) {
         copy_wide(&next[i], wide_at(sweep->slots, outputs[i]));
 }
 
-/* Turns d from the gradient of the positions after step t into that of those before it. */
+/* Instructions of one shape. */
+typedef struct {
+    const uint32_t *operands;
+    size_t factors, arity, count;
+} Run;
+
+INLINE Run run_at(const Sweep *sweep, size_t index) {
+    const uint32_t *const header = sweep->trellis.step.words + sweep->runs[index];
+    const Run run = {header + 3, header[0] == LTLFC_DOT ? 2 : 1, header[1], header[2]};
+    return run;
+}
+
+INLINE lanes *lanes_at(lanes *slots, uint32_t address) {
+    return (lanes *)(void *)((char *)slots + address * (sizeof(lanes) / LTLFC_SLOT));
+}
+
+/* From the gradients of a run's mantissas, which start at slot `first`, to its operands'. */
+INLINE void pass_run_back(const Sweep *sweep, Run run, size_t factors, size_t first) {
+    Wide *const slots = sweep->slots;
+    lanes *const d = (lanes *)sweep->d_slots;
+    const uint32_t constants = LTLFC_SLOT * sweep->trellis.first_position;
+    for (size_t index = run.count; index-- > 0;) {
+        const lanes seed = d[first + index];
+        const Wide *const out = &slots[first + index];
+        /* A result of 0 has no gradient, and no exponent to shift its terms to. */
+        const int_lanes top =
+            choose_int(MASK(out->mantissa != 0.0f), out->exponent, splat_int(-EXPONENT_OF_ZERO));
+        const uint32_t *at = run.operands + index * run.arity;
+        for (const uint32_t *const end = at + run.arity; at < end; at += factors) {
+            const uint32_t a = at[0], b = at[factors - 1];
+            const lanes share = align_to(seed, term_exponent(slots, at, factors), top);
+            if (factors == 1) {
+                *lanes_at(d, a) += share;
+                continue;
+            }
+            *lanes_at(d, a) += share * wide_at(slots, b)->mantissa;
+            if (b >= constants)
+                *lanes_at(d, b) += share * wide_at(slots, a)->mantissa;
+        }
+    }
+}
+
+/* Turns d from the gradient of the positions' mantissas after step t into that before it. Each is
+ * a share of the result, so that a float holds all of it that matters. */
 VECTOR_CODE static void step_back_widely(const Sweep *sweep, size_t t) {
     const Trellis *trellis = &sweep->trellis;
-    const uint32_t *outputs = step_outputs(sweep), constants = LTLFC_SLOT * trellis->first_position;
+    const uint32_t *outputs = step_outputs(sweep);
+    lanes *const d = (lanes *)sweep->d, *const d_slots = (lanes *)sweep->d_slots;
+    size_t slot = trellis->step.slot_count;
+    play_widely(sweep, t, trellis->step.inner_length);
+    for (size_t i = 0; i < slot; i++)
+        d_slots[i] = splat(0.0f);
+    for (size_t i = 0; i < trellis->position_count; i++) {
+        copy_wide(wide_at(sweep->slots, outputs[i]), &wide_states(sweep, t + 1)[i]);
+        *lanes_at(d_slots, outputs[i]) += d[i];
+    }
+    for (size_t index = sweep->run_count; index-- > 0;) {
+        const Run run = run_at(sweep, index);
+        slot -= run.count;
+        if (run.factors == 2)
+            pass_run_back(sweep, run, 2, slot);
+        else
+            pass_run_back(sweep, run, 1, slot);
+    }
+    for (size_t i = 0; i < trellis->position_count; i++)
+        d[i] = d_slots[trellis->first_position + i];
+    const Wide *const p = sweep->slots + first_weight_slot(sweep);
+    for (size_t k = 0; k < sweep->circuit->weight_count; k++) {
+        sweep->wide_d_p[k].mantissa = d_slots[first_weight_slot(sweep) + k];
+        sweep->wide_d_p[k].exponent = -p[k].exponent;
+    }
+    unweigh_widely(sweep, t, p, sweep->wide_d_p);
+}
+
+/* The same with d in wide numbers, which takes twice as long. The gradient by a probability of 0,
+ * or nearly 0, needs it: there the smallest share of the result counts. */
+VECTOR_CODE static void step_back_exactly(const Sweep *sweep, size_t t) {
+    const Trellis *trellis = &sweep->trellis;
+    const uint32_t *outputs = step_outputs(sweep);
     Wide *const slots = sweep->slots, *const d = sweep->d_slots;
     const Wide *d_out = d + trellis->step.slot_count;
     play_widely(sweep, t, trellis->step.inner_length);
     clear_wides(d, trellis->step.slot_count);
     for (size_t i = 0; i < trellis->position_count; i++)
         add_to_wide(wide_at(d, outputs[i]), sweep->d[i].mantissa, sweep->d[i].exponent);
-    for (size_t run = sweep->run_count; run-- > 0;) {
-        const uint32_t *const header = trellis->step.words + sweep->runs[run];
-        const size_t arity = header[1];
-        for (size_t index = header[2]; index-- > 0;) {
-            const uint32_t *at = header + 3 + index * arity, *const end = at + arity;
+    for (size_t runs_left = sweep->run_count; runs_left > 0; runs_left--) {
+        const Run run = run_at(sweep, runs_left - 1);
+        for (size_t index = run.count; index-- > 0;) {
+            const uint32_t *const at = run.operands + index * run.arity;
             d_out--;
             const Wide seed = widen(d_out->mantissa, d_out->exponent);
-            for (; header[0] == LTLFC_SUM && at < end; at++)
-                add_to_wide(wide_at(d, *at), seed.mantissa, seed.exponent);
-            for (; at < end; at += 2) {
-                const Wide *a = wide_at(slots, at[0]), *b = wide_at(slots, at[1]);
-                add_to_wide(wide_at(d, at[0]), seed.mantissa * b->mantissa,
-                            seed.exponent + b->exponent);
-                if (at[1] >= constants)
-                    add_to_wide(wide_at(d, at[1]), seed.mantissa * a->mantissa,
-                                seed.exponent + a->exponent);
+            for (size_t i = 0; i < run.arity; i++) {
+                const Wide *other = run.factors == 2 ? wide_at(slots, at[i ^ 1]) : &slots[1];
+                add_to_wide(wide_at(d, at[i]), seed.mantissa * other->mantissa,
+                            seed.exponent + other->exponent);
             }
         }
     }

@@ -6,20 +6,15 @@ VECTOR_CODE static void SIMD_NAME(rescaled_step)(const void *restrict from,
     const lanes *const p = weights;
     Wide *const next = to;
     (void)q, (void)p;
-    ${tops}
-    ${step}
-    normalise(next, ${states});
+${step}
 }
 
 VECTOR_CODE static void SIMD_NAME(rescaled_gradient)(const void *restrict from,
     const void *restrict weights, void *restrict d_states, void *restrict d_weights) {
-    const Wide *const q = from;
+    const Wide *const q = from, *const next = q + ${states};
     const lanes *const p = weights;
-    Wide *const d = d_states;
-    lanes *const d_p = d_weights;
+    lanes *const d = d_states, *const d_p = d_weights;
     (void)p, (void)d_p;
-    ${tops}
-    ${gradient}
-    mirror_exponents(d, q, ${states});
+${gradient}
 }
 

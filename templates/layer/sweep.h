@@ -40,14 +40,16 @@ ${renames}
 
 #else
 
-/* In its ISO modes, GCC fuses no multiply-add unless told to. Where there is a better set the
- * baseline is rarely run, so that it may as well be quick to compile. */
+/* In its ISO modes, GCC fuses no multiply-add unless told to. Its slower passes do little for code
+ * that is vectors already, and nothing is lost on a baseline that is rarely run. */
 #if SIMD_VECTORS && !defined(__clang__)
 #pragma GCC push_options
-#if SIMD_DISPATCHES && SIMD_SET == SIMD_BASELINE && defined(__OPTIMIZE__)
-#pragma GCC optimize("O1")
+#if !defined(__OPTIMIZE__) || defined(__OPTIMIZE_SIZE__) || !SIMD_DISPATCHES
+#pragma GCC optimize("fp-contract=fast")
+#elif SIMD_SET == SIMD_BASELINE
+#pragma GCC optimize("Og")
 #else
-#pragma GCC optimize("fp-contract=fast", "no-tree-loop-distribute-patterns")
+#pragma GCC optimize("O1", "expensive-optimizations", "fp-contract=fast")
 #endif
 #endif
 

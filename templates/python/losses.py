@@ -8,6 +8,7 @@ dimensions are sequences and steps, and what follows a sequence's end is ignored
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -16,7 +17,7 @@ from torch import Tensor
 from ._engine import Variable
 from ._tensors import TensorLayer
 
-__all__ = ["AcceptedLoss", "balance", "self_training"]
+__all__ = ["accepted", "balance", "self_training"]
 
 
 def _within(x: Tensor, lengths: Any) -> Tensor:
@@ -68,67 +69,52 @@ def self_training(
     return -torch.where(sureness > confidence, read, 0).sum() / len(read)
 
 
-class AcceptedLoss(torch.nn.Module):
-    """The objective for recordings that all follow the spec, with no other label.
+def _by_value(columns: Tensor, variable: Variable, complement: Callable[..., Tensor]) -> Tensor:
+    """A variable's own columns; for a Boolean, after one that stands for false."""
+    own = columns[..., variable.columns]
+    return own if variable.values else torch.cat([complement(own), own], -1)
 
-    It is the cross-entropy between each step's prediction p and its posterior given acceptance,
-    which is held fixed. That posterior comes from `(p / prior ** prior_power) ** scale`, where the
-    prior is a running mean of the predictions. `scale` is below 1 because neighbouring steps are
-    not independent evidence, and rises from near 0 over the first `ramp` of the run, so that no
-    early alignment locks in.
+
+def accepted(
+    layer: TensorLayer,
+    logits: Tensor,
+    lengths: Any = None,
+    *,
+    progress: float = 1.0,
+    sharpness: float = 0.3,
+    ramp: float = 0.4,
+    rarity: float = 0.5,
+) -> Tensor:
+    """The objective for recordings that all follow the spec, and have no other label.
+
+    It is the mean cross-entropy between each step's prediction p and its posterior given
+    acceptance, which is held fixed. That posterior comes from `(p / mean ** rarity) ** sharpness`,
+    with the batch's mean prediction. The sharpness is below 1 because neighbouring steps are not
+    independent evidence. So that no early alignment locks in, it rises from near 0 until
+    `progress`, the share of the run that is done, reaches `ramp`.
 
     `layer` must take logits; its `stay` applies. A recording that cannot be accepted adds nothing.
     """
-
-    prior: Tensor
-
-    def __init__(
-        self,
-        layer: TensorLayer,
-        *,
-        scale: float = 0.3,
-        ramp: float = 0.4,
-        prior_power: float = 0.5,
-        momentum: float = 0.9,
-    ) -> None:
-        super().__init__()
-        if layer.inputs != "logits":
-            raise ValueError('AcceptedLoss needs a layer that was made with inputs="logits"')
-        self.layer, self.scale, self.ramp = layer, scale, ramp
-        self.prior_power, self.momentum = prior_power, momentum
-        self._learned = [it for it in layer.engine.variables if not it.given]
-        if not self._learned:
-            raise ValueError("every variable of the spec is given, so there is nothing to learn")
-        sizes = [len(it.values or "01") for it in self._learned]
-        self.register_buffer("prior", torch.cat([torch.full((n,), 1 / n) for n in sizes]))
-
-    def _by_value(self, columns: Tensor, variable: Variable, complement: Any) -> Tensor:
-        own = columns[..., variable.columns]
-        return own if variable.values else torch.cat([complement(own), own], -1)
-
-    def _posterior(self, logits: Tensor, evidence: Tensor, lengths: Any) -> Tensor:
-        """From the learned variables' log-weights to their probabilities, both by value."""
-        tempered, first = logits.detach().clone(), 0
-        for variable in self._learned:
-            own = evidence[..., first : first + len(variable.values or "01")]
-            tempered[..., variable.columns] = own if variable.values else own.diff()
-            first += own.shape[-1]
-        posterior = self.layer.posterior(tempered, lengths)
-        parts = [self._by_value(posterior, it, lambda p: 1 - p) for it in self._learned]
-        return torch.cat(parts, -1) * self.layer(tempered, lengths)[:, 1, None, None].isfinite()
-
-    def forward(self, logits: Tensor, lengths: Any = None, progress: float = 1.0) -> Tensor:
-        """`logits` is the layer's input, and `progress` the share of the run that is done."""
-        within = _within(logits, lengths)[..., None]
-        logits = torch.where(within, logits.float(), 0)
-        parts = [self._by_value(logits, it, torch.zeros_like) for it in self._learned]
-        log_probs = torch.cat([part.log_softmax(-1) for part in parts], -1)
-        with torch.no_grad():
-            if self.training:
-                mean = (log_probs.exp() * within).sum((0, 1)) / within.sum()
-                self.prior.lerp_(mean.to(self.prior), 1 - self.momentum)
-            scale = self.scale * (min(1, max(0.01, progress / self.ramp)) if self.ramp else 1)
-            log_prior = self.prior.clamp_min(1e-6).log().to(log_probs)
-            evidence = scale * (log_probs - self.prior_power * log_prior)
-            target = self._posterior(logits, evidence, lengths) * within
-        return -torch.where(target > 0, target * log_probs, 0).sum() / within.sum()
+    if layer.inputs != "logits":
+        raise ValueError('this loss needs a layer that was made with inputs="logits"')
+    within = _within(logits, lengths)[..., None]
+    logits, steps = torch.where(within, logits.float(), 0), within.sum()
+    log_probs = {
+        variable: _by_value(logits, variable, torch.zeros_like).log_softmax(-1)
+        for variable in layer.engine.variables
+        if not variable.given
+    }
+    with torch.no_grad():
+        tempered = logits.clone()
+        sharpness *= min(1, max(0.01, progress / ramp)) if ramp else 1
+        for variable, log_p in log_probs.items():
+            mean = (log_p.exp() * within).sum((0, 1)) / steps
+            evidence = sharpness * (log_p - rarity * mean.clamp_min(1e-6).log())
+            tempered[..., variable.columns] = evidence if variable.values else evidence.diff()
+        posterior = layer.posterior(tempered, lengths)
+        counts = within & layer(tempered, lengths)[:, 1, None, None].isfinite()
+    loss = logits.new_zeros(())
+    for variable, log_p in log_probs.items():
+        target = _by_value(posterior, variable, lambda p: 1 - p) * counts
+        loss = loss - torch.where(target > 0, target * log_p, 0).sum() / steps
+    return loss

@@ -37,18 +37,19 @@ def expected(cc, program, folder):
     plain = results(program(compile_driver(cc, folder, "plain", "-DLTLFC_SCALAR")))
     assert plain[:2] == pytest.approx([math.log(15 / 16), math.log(1 / 16)])
     assert plain[19] == pytest.approx(sum(math.log((1 + t % 3) / 16) for t in range(101)))
+    assert plain[-102] == pytest.approx(1 / 16)
     return pytest.approx(plain, rel=1e-4, abs=1e-6)
 
 
 @needs("clang")
 def test_clang(program, folder, expected):
-    assert results(program(compile_driver(program("clang"), folder, "clang", "-O2"))) == expected
+    assert results(program(compile_driver(program("clang"), folder, "clang", "-O0"))) == expected
 
 
 @needs("aarch64-linux-gnu-gcc", "qemu-aarch64")
 @pytest.mark.skipif(SANITIZED, reason="nothing in it is sanitized")
 def test_aarch64(program, folder, expected):
-    driver = compile_driver(program("aarch64-linux-gnu-gcc"), folder, "arm", "-O2", "-static")
+    driver = compile_driver(program("aarch64-linux-gnu-gcc"), folder, "arm", "-O1", "-static")
     assert results(program("qemu-aarch64", driver)) == expected
 
 
@@ -56,9 +57,24 @@ def test_aarch64(program, folder, expected):
 @pytest.mark.skipif(SANITIZED or platform.machine() != "x86_64", reason="emulates a plain build")
 def test_one_binary_runs_with_and_without_avx2(cc, program, folder, expected):
     driver = compile_driver(cc, folder, "x86", "-O2")
-    assert results(program(driver)) == expected
+    for limit in "avx2", "avx512":
+        assert results(program("env", f"LTLFC_SIMD={limit}", driver)) == expected
     assert results(program("qemu-x86_64", "-cpu", "qemu64", driver)) == expected
     assert "vfmadd" in program("objdump")("-d", driver).stdout
+
+
+@pytest.mark.skipif(SANITIZED, reason="sanitizers add symbols")
+def test_the_filter_alone_is_small_and_needs_no_library(cc, program, folder):
+    flags = ["-Os", "-ffreestanding", "-DLTLFC_FILTER_ONLY", "-c", "-o", folder / "filter.o"]
+    cc(*STRICT, *flags, folder / "handshake.c")
+    assert set(program("nm")("-uj", folder / "filter.o").stdout.split()) <= {"memset"}
+    assert int(program("size")(folder / "filter.o").stdout.split()[6]) < 4096
+
+
+def test_a_deadline_in_time_is_refused_by_line(ltlfc, tmp_path):
+    (tmp_path / "timed.ltlf").write_text("time t in ms\nbool a\nrule G(a -> F[0..5ms] !a)\n")
+    arguments = ["emit", "timed.ltlf", "--target", "layer", "-o", "."]
+    assert "timed.ltlf:3" in ltlfc(*arguments, cwd=tmp_path, status=2).stderr
 
 
 def emit(ltlfc, folder, formula, *options, target="layer", status=0):

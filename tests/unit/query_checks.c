@@ -1,6 +1,7 @@
 #include "query_checks.h"
 
 #include "layer_checks.h"
+#include "parsing.h"
 #include "testing.h"
 
 #include <math.h>
@@ -47,9 +48,11 @@ static void fill_variable(float *x, const Variable *variable, ltlfc_inputs input
                           Random *random) {
     static const double EXTREMES[] = {0, 1e-30, 1e-18, 1e-9, 1, 1};
     double weights[MAX_WEIGHTS], total = 0;
+    uint32_t known = random_below(random, variable->size);
     for (uint32_t k = 0; k < variable->size; k++)
-        total += weights[k] = extreme ? EXTREMES[random_below(random, COUNT_OF(EXTREMES))]
-                                      : 0.02 + random_uniform(random);
+        total += weights[k] = variable->given ? k == known
+                              : extreme       ? EXTREMES[random_below(random, COUNT_OF(EXTREMES))]
+                                              : 0.02 + random_uniform(random);
     if (total == 0)
         total = weights[0] = 1;
     bool boolean = variable_is_boolean(variable);
@@ -210,7 +213,7 @@ static void check_gradient(const Sequence *it, const Slopes *slopes) {
             query->grad_x + (it->row * query->steps + t) * it->dfa->vocabulary->width;
         for (uint32_t k = first_symbol(variable); k < variable->size; k++) {
             Real expected = 0, size = 0;
-            for (uint32_t j = 0; t < it->length && j < variable->size; j++) {
+            for (uint32_t j = 0; t < it->length && !variable->given && j < variable->size; j++) {
                 Real factor = by_column(variable, query->inputs, it->weights[t] + first, j, k);
                 expected += factor * slopes->slope[t][first + j];
                 size += fabsl(factor) * slopes->size[t][first + j];
@@ -355,4 +358,41 @@ void check_samples(const ltlfc_engine *engine, const Dfa *dfa, float stay, Rando
         assert_close(drawn, SAMPLES * share, 5 * sqrt(SAMPLES * share) + (share > 0));
     } while (next_trace(&it, steps, values));
     arena_free(&asked.arena);
+}
+
+/* Rejection needs b never to hold, which is all but impossible, and a to fail at some step, which
+ * is all but certain. So b's posterior is 0, its gradient is -p, and a is left as it was. */
+static void check_long_rejection(const ltlfc_engine *engine, float spread) {
+    enum { BATCH = 17, STEPS = 2000, CELLS = BATCH * STEPS * 2 };
+    Random random = {11};
+    Spec spec = spec_from(AGAINST_THE_ODDS);
+    Asked asked;
+    asked_init(&asked, &(Dfa){.vocabulary = &spec.vocabulary}, BATCH, STEPS);
+    asked.query.inputs = LTLFC_LOGITS;
+    double expected[BATCH] = {0};
+    for (size_t i = 0; i < CELLS; i++) {
+        asked.x[i] = spread * (2 * (float)random_uniform(&random) - 1);
+        expected[i / 2 / STEPS] -= i % 2 ? (double)log1pl(expl(asked.x[i])) : 0;
+    }
+    for (size_t row = 0; row < BATCH; row++)
+        asked.grad_result[2 * row] = 1;
+    asked_run(&asked, engine, LTLFC_OUTCOME);
+    for (size_t row = 0; row < BATCH; row++)
+        assert_close(asked.query.log_probs[2 * row], expected[row], -1e-6 * expected[row]);
+    asked_run(&asked, engine, LTLFC_POSTERIOR);
+    for (size_t i = 0; i < CELLS; i++) {
+        double p = 1 / (1 + exp(-(double)asked.x[i]));
+        assert_close(asked.query.result[i], i % 2 ? 0 : p, 1e-5 * p + 1e-30);
+        assert_close(asked.query.grad_x[i], i % 2 ? -p : 0, 2e-4 * p + 1e-30);
+    }
+    asked_run(&asked, engine, LTLFC_DECODE);
+    for (size_t i = 0; i < CELLS; i++)
+        assert_int_equal(asked.query.values[i], i % 2 == 0 && asked.x[i] > 0);
+    arena_free(&asked.arena);
+    spec_free(&spec);
+}
+
+void check_long_sequences(const ltlfc_engine *engine) {
+    check_long_rejection(engine, 10);
+    check_long_rejection(engine, 1000);
 }

@@ -6,6 +6,9 @@
 #include "base/random.h"
 #include "ltlfc_runtime.h"
 
+/* For LTLFC_SIMD, which caps the instruction set. */
+static const char *const SET_NAMES[] = {"baseline", "avx2", "avx512"};
+
 /* A query with buffers for every result. Its inputs are zeros, and its lengths full. */
 typedef struct {
     ltlfc_query query;
@@ -26,5 +29,8 @@ void asked_fill(Asked *asked, const Dfa *dfa, bool extreme, Random *random);
 void check_questions(const ltlfc_engine *engine, const Dfa *dfa, Random *random);
 /* Compares the frequency of each trace among many samples with its probability. */
 void check_samples(const ltlfc_engine *engine, const Dfa *dfa, float stay, Random *random);
+
+/* For AGAINST_THE_ODDS: thousands of steps of moderate or of huge logits, against closed forms. */
+void check_long_sequences(const ltlfc_engine *engine);
 
 #endif

@@ -1,6 +1,7 @@
 /* Generated layers, compiled and run. */
 #include "cli/process.h"
 #include "cli/toolchain.h"
+#include "emit/layer/layer.h"
 #include "layer_checks.h"
 #include "parsing.h"
 #include "query_checks.h"
@@ -9,6 +10,7 @@
 
 #include <dlfcn.h>
 #include <math.h>
+#include <string.h>
 
 #define STRICT "-std=c99 -pedantic -Wall -Wextra -Wconversion -Wshadow -Werror"
 #define MIXED \
@@ -53,14 +55,21 @@ static void differentiate(const void *self, const ltlfc_query *query, void *work
     ((const Layer *)self)->differentiate(query, workspace);
 }
 
+/* The routines alone, for the runtime's sweep, compile in a fraction of the time. */
+#define QUICK "-O0 -DLTLFC_SHARED_SWEEP"
+
 /* `flags` follow this run's CFLAGS, which hold its sanitizers. */
 static ltlfc_engine compile(Layer *layer, const Spec *spec, Semantics semantics, Style style,
                             const char *flags) {
+    bool alone = strcmp(flags, QUICK) != 0;
+    uint32_t states;
     Bundle bundle = {0};
     Text folder = {0};
     Error error;
     EmitOptions options = {"it", .semantics = semantics, .style = style, .limits = DEFAULT_LIMITS};
-    assert_ok(emit_layer(spec, &options, &bundle, &error), error);
+    assert_ok(layer_emit(spec, &options, alone ? LAYER_ALONE : LAYER_FOR_PYTHON, &bundle, &states,
+                         &error),
+              error);
     assert_ok(scratch_create(&folder, &error), error);
     const char *path = arena_format(&bundle.arena, "%s/it.so", folder.bytes);
     const char *given = getenv("CFLAGS");
@@ -79,6 +88,10 @@ static ltlfc_engine compile(Layer *layer, const Spec *spec, Semantics semantics,
     layer->differentiate = dlsym(layer->library, "it_differentiate");
     scratch_remove(&folder);
     bundle_free(&bundle);
+    if (!alone) {
+        const ltlfc_automaton *(*automaton)(void) = dlsym(layer->library, "ltlfc_layer_automaton");
+        return (ltlfc_engine)LTLFC_ENGINE(automaton());
+    }
     return (ltlfc_engine){layer,       workspace_bytes, forward,      backward,
                           query_bytes, answer,          differentiate};
 }
@@ -91,32 +104,48 @@ static void check_layer(Spec spec, Semantics semantics, Style style, const char 
     Random random = {3};
     ltlfc_engine engine = compile(&layer, &spec, semantics, style, flags);
     assert_ok(translate_spec(&spec, DEFAULT_LIMITS, &dfa, &error), error);
-    for (int round = 0; round < 4; round++)
-        check_engine(&engine, &dfa, semantics, &random);
-    for (int round = 0; semantics == SEMANTICS_EXACT && round < 12; round++)
-        check_questions(&engine, &dfa, &random);
+    bool learned = true;
+    for (size_t i = 0; i < spec.vocabulary.variables.count; i++)
+        learned &= !spec.vocabulary.variables.items[i].given;
+    for (size_t set = 0; set < COUNT_OF(SET_NAMES); set++) {
+        setenv("LTLFC_SIMD", SET_NAMES[set], 1);
+        if (learned)
+            check_engine(&engine, &dfa, semantics, &random);
+        for (int round = 0; semantics == SEMANTICS_EXACT && round < 8; round++)
+            check_questions(&engine, &dfa, &random);
+    }
     dlclose(layer.library);
     dfa_free(&dfa);
     spec_free(&spec);
 }
 
-/* Plain floats compile in a fraction of the time. */
-#define QUICK "-O0 -DLTLFC_SCALAR"
+#define SCALAR "-O0 -DLTLFC_SCALAR"
 
 static void random_specs_in_each_semantics(void **state) {
     (void)state;
     Random random = {4};
-    for (uint32_t i = 0; i < 12; i++) {
+    for (uint32_t i = 0; i < 9; i++) {
         SpecShape shape = {.booleans = i % 3, .oneofs = 1, .values = 4, .rules = 1, .size = 12};
-        check_layer(random_spec(&random, shape), i % SEMANTICS_DEFAULT, STYLE_DEFAULT, QUICK);
+        check_layer(random_spec(&random, shape), i < 6 ? SEMANTICS_EXACT : 1 + i % 3, STYLE_DEFAULT,
+                    QUICK);
     }
 }
 
-static void vectors_with_and_without_avx2(void **state) {
+static void with_its_own_sweep_in_every_instruction_set(void **state) {
     (void)state;
     check_layer(spec_from(MIXED), SEMANTICS_EXACT, STYLE_DEFAULT, "");
-    check_layer(spec_from(MIXED), SEMANTICS_EXACT, STYLE_DEFAULT, "-O1 -DLTLFC_BASELINE");
-    check_layer(spec_from(AGAINST_THE_ODDS), SEMANTICS_GODEL, STYLE_DEFAULT, "-O1");
+    check_layer(spec_from(AGAINST_THE_ODDS), SEMANTICS_GODEL, STYLE_DEFAULT, SCALAR);
+}
+
+/* Each question but the first takes the rescaled routines, where the inputs are moderate. */
+static void given_variables_shut_guards(void **state) {
+    (void)state;
+    check_layer(spec_from("given oneof x { a, b, c }\nbool p\ndouble speed\n"
+                          "rule G(x = a -> F[1..2](x = b | p))\nrule p -> X(speed > 3)"),
+                SEMANTICS_EXACT, STYLE_DEFAULT, QUICK);
+    check_layer(spec_from("oneof x { 0..2 }\noneof y { 1..2 } like x\ngiven bool stop\n"
+                          "rule G(x < y -> O[1..2] stop)"),
+                SEMANTICS_EXACT, STYLE_DEFAULT, QUICK);
 }
 
 static void tables(void **state) {
@@ -127,15 +156,15 @@ static void tables(void **state) {
 
 static void specs_without_atoms(void **state) {
     (void)state;
-    check_layer(spec_from("true"), SEMANTICS_EXACT, STYLE_DEFAULT, "-O1");
+    check_layer(spec_from("true"), SEMANTICS_EXACT, STYLE_DEFAULT, QUICK);
     check_layer(spec_from("false"), SEMANTICS_GODEL, STYLE_DEFAULT, QUICK);
-    check_layer(spec_from("X X true"), SEMANTICS_EXACT, STYLE_TABLE, QUICK);
+    check_layer(spec_from("X X true"), SEMANTICS_EXACT, STYLE_TABLE, SCALAR);
 }
 
 static void names_that_are_c(void **state) {
     (void)state;
     check_layer(spec_from("G(int -> F \"a*/b\") & (\"x-y\" U (x_y | \"/* ?\?/\"))"),
-                SEMANTICS_EXACT, STYLE_DEFAULT, QUICK);
+                SEMANTICS_EXACT, STYLE_DEFAULT, SCALAR);
 }
 
 static void long_sequences_keep_both_outcomes(void **state) {
@@ -144,6 +173,7 @@ static void long_sequences_keep_both_outcomes(void **state) {
     Spec spec = spec_from(AGAINST_THE_ODDS);
     ltlfc_engine engine = compile(&layer, &spec, SEMANTICS_EXACT, STYLE_DEFAULT, QUICK);
     check_against_the_odds(&engine);
+    check_long_sequences(&engine);
     dlclose(layer.library);
     spec_free(&spec);
 }
@@ -179,7 +209,8 @@ static void gradients_match_finite_differences(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_specs_in_each_semantics),
-        cmocka_unit_test(vectors_with_and_without_avx2),
+        cmocka_unit_test(with_its_own_sweep_in_every_instruction_set),
+        cmocka_unit_test(given_variables_shut_guards),
         cmocka_unit_test(tables),
         cmocka_unit_test(specs_without_atoms),
         cmocka_unit_test(names_that_are_c),

@@ -1,50 +1,14 @@
 /* The circuit, its tapes and the interpreter that plays them. */
-#include "emit/layer/tables.h"
+#include "interpreted.h"
 #include "layer_checks.h"
 #include "parsing.h"
 #include "query_checks.h"
 #include "random_spec.h"
-#include "soft/interpreter.h"
 #include "soft/library.h"
 #include "testing.h"
 
 #include <math.h>
 #include <string.h>
-
-typedef struct {
-    Spec spec;
-    Dfa dfa;
-    bool by_edges;
-    Text tables;
-    ltlfc_automaton *automaton;
-    ltlfc_engine engine;
-} Interpreted;
-
-/* Takes over the spec. */
-static Interpreted *interpret(Spec spec, Semantics semantics) {
-    Interpreted *it = allocate(1, sizeof *it);
-    Error error;
-    LayerPlan plan;
-    it->spec = spec;
-    assert_ok(translate_spec(&it->spec, DEFAULT_LIMITS, &it->dfa, &error), error);
-    EmitOptions options = {.semantics = semantics, .style = STYLE_DEFAULT};
-    assert_ok(layer_plan(&it->dfa, &options, &plan, &error), error);
-    it->by_edges = plan.guards != NULL;
-    tables_pack(&it->tables, &plan);
-    it->automaton = allocate(ltlfc_open_tables(it->tables.bytes, it->tables.length, NULL), 1);
-    assert_true(ltlfc_open_tables(it->tables.bytes, it->tables.length, it->automaton) > 0);
-    it->engine = soft_interpreter(it->automaton);
-    layer_plan_free(&plan);
-    return it;
-}
-
-static void release(Interpreted *it) {
-    text_free(&it->tables);
-    free(it->automaton);
-    dfa_free(&it->dfa);
-    spec_free(&it->spec);
-    free(it);
-}
 
 static void check_random_specs(Semantics semantics, int count) {
     Random random = random_seeded(1, semantics);
@@ -56,7 +20,7 @@ static void check_random_specs(Semantics semantics, int count) {
                            .size = 8};
         Interpreted *it = interpret(random_spec(&random, shape), semantics);
         check_engine(&it->engine, &it->dfa, semantics, &random);
-        release(it);
+        interpreted_free(it);
     }
 }
 
@@ -64,8 +28,6 @@ static void exact_is_the_sum_over_all_traces(void **state) {
     (void)state;
     check_random_specs(SEMANTICS_EXACT, 100);
 }
-
-static const char *const SETS[] = {"baseline", "avx2", "avx512"};
 
 static void every_question_is_a_sum_over_all_traces(void **state) {
     (void)state;
@@ -79,9 +41,9 @@ static void every_question_is_a_sum_over_all_traces(void **state) {
         Spec spec = random_spec(&random, shape);
         spec.vocabulary.variables.items[0].given = i % 5 == 0;
         Interpreted *it = interpret(spec, SEMANTICS_EXACT);
-        setenv("LTLFC_SIMD", SETS[random_below(&random, COUNT_OF(SETS))], 1);
+        setenv("LTLFC_SIMD", SET_NAMES[random_below(&random, COUNT_OF(SET_NAMES))], 1);
         check_questions(&it->engine, &it->dfa, &random);
-        release(it);
+        interpreted_free(it);
     }
     unsetenv("LTLFC_SIMD");
 }
@@ -94,7 +56,7 @@ static void samples_come_as_often_as_they_should(void **state) {
     check_samples(&it->engine, &it->dfa, 0, &random);
     check_samples(&it->engine, &it->dfa, 0.8f, &random);
     check_samples(&it->engine, &it->dfa, 0.2f, &random);
-    release(it);
+    interpreted_free(it);
 }
 
 /* Shares cut the batch at other places than the lanes do, and run in their own workspaces. */
@@ -127,7 +89,7 @@ static void shares_give_the_results_of_the_whole_batch(void **state) {
     }
     arena_free(&whole.arena);
     arena_free(&cut.arena);
-    release(it);
+    interpreted_free(it);
 }
 
 static void what_cannot_be_answered_takes_no_bytes(void **state) {
@@ -152,8 +114,8 @@ static void what_cannot_be_answered_takes_no_bytes(void **state) {
         assert_int_equal(ltlfc_query_bytes(cases[i].it->automaton, &cases[i].query) > 0,
                          cases[i].possible);
     assert_int_equal(ltlfc_open_tables(wide->tables.bytes, wide->tables.length - 1, NULL), 0);
-    release(fuzzy);
-    release(wide);
+    interpreted_free(fuzzy);
+    interpreted_free(wide);
 }
 
 /* The result after t steps is the outcome of the sequence cut there, and so is its gradient. */
@@ -185,7 +147,7 @@ static void fuzzy_prefixes_are_the_outcomes_of_shorter_sequences(void **state) {
     for (size_t i = 0; i < CELLS; i++)
         assert_close(gradient[i], 0, 1e-4);
     arena_free(&asked.arena);
-    release(it);
+    interpreted_free(it);
 }
 
 static void fuzzy_semantics_follow_their_definitions(void **state) {
@@ -206,7 +168,7 @@ static void large_automata_are_pushed_down_their_diagrams(void **state) {
         Interpreted *it = interpret(spec_from(SPECS[i]), SEMANTICS_EXACT);
         assert_false(it->by_edges);
         check_engine(&it->engine, &it->dfa, SEMANTICS_EXACT, &random);
-        release(it);
+        interpreted_free(it);
     }
 }
 
@@ -214,7 +176,8 @@ static void long_sequences_keep_both_outcomes(void **state) {
     (void)state;
     Interpreted *it = interpret(spec_from(AGAINST_THE_ODDS), SEMANTICS_EXACT);
     check_against_the_odds(&it->engine);
-    release(it);
+    check_long_sequences(&it->engine);
+    interpreted_free(it);
 }
 
 /* In floats, these probabilities add up to a little more than 1. */
@@ -229,7 +192,7 @@ static void rounding_does_not_pile_up_in_a_sink(void **state) {
     assert_close(pass.log_probs[0], 0, 0);
     assert_close(pass.log_probs[1], (double)steps * log(0.5), 2e-3);
     pass_free(&pass);
-    release(it);
+    interpreted_free(it);
 }
 
 /* A trainer must notice a network that has diverged. */
@@ -246,7 +209,7 @@ static void a_nan_spoils_its_own_sequence_alone(void **state) {
         assert_close(pass.log_probs[3], log(0.25), 1e-6);
         assert_close(pass.grad_probs[1], 4, 1e-5);
         pass_free(&pass);
-        release(it);
+        interpreted_free(it);
     }
 }
 

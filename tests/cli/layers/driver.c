@@ -7,6 +7,34 @@
 
 enum { BATCH = 10, STEPS = 101, CELLS = STEPS * HANDSHAKE_COLUMNS };
 
+static void print_all(const float *numbers, int count) {
+    for (int i = 0; i < count; i++)
+        printf("%.9g\n", (double)numbers[i]);
+}
+
+/* Posteriors, and the first sequence through the filter, both under the prior. */
+static int ask_the_rest(const float *probs, const int32_t *lengths) {
+    static float result[BATCH * CELLS];
+    ltlfc_query query = {LTLFC_POSTERIOR,    LTLFC_PROBS,     0.9f,
+                         .batch = BATCH,     .steps = STEPS,  .x = probs,
+                         .lengths = lengths, .result = result};
+    void *workspace = malloc(handshake_query_bytes(&query));
+    if (!workspace)
+        return 1;
+    handshake_answer(&query, workspace);
+    print_all(result, BATCH * CELLS);
+    free(workspace);
+    handshake_filter filter;
+    if (handshake_filter_init_with(&filter, 1.5f, 0) ||
+        !handshake_filter_init_with(&filter, 0.9f, 0))
+        return 1;
+    for (int t = 0; t < STEPS; t++)
+        result[t] = handshake_filter_step(&filter, probs + t * HANDSHAKE_COLUMNS);
+    result[STEPS] = handshake_filter_violation(&filter);
+    print_all(result, STEPS + 1);
+    return 0;
+}
+
 int main(void) {
     static float probs[BATCH * CELLS], grad_probs[BATCH * CELLS];
     float log_probs[2 * BATCH], grad_log_probs[2 * BATCH];
@@ -29,9 +57,7 @@ int main(void) {
     handshake_forward(probs, lengths, BATCH, STEPS, log_probs, workspace);
     handshake_backward(probs, lengths, BATCH, STEPS, grad_log_probs, grad_probs, workspace);
     free(workspace);
-    for (int i = 0; i < 2 * BATCH; i++)
-        printf("%.9g\n", (double)log_probs[i]);
-    for (int i = 0; i < BATCH * CELLS; i++)
-        printf("%.9g\n", (double)grad_probs[i]);
-    return 0;
+    print_all(log_probs, 2 * BATCH);
+    print_all(grad_probs, BATCH * CELLS);
+    return ask_the_rest(probs, lengths);
 }
