@@ -277,8 +277,8 @@ void explanation_free(Explanation *explanation) {
     free(explanation->irrelevant_values);
     free(explanation->dead);
     free(explanation->conflict.items);
-    free(explanation->accepted.values);
-    free(explanation->rejected.values);
+    trace_free(&explanation->accepted);
+    trace_free(&explanation->rejected);
     dfa_free(&explanation->product);
     *explanation = (Explanation){0};
 }

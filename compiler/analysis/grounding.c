@@ -8,29 +8,51 @@
 
 #include <string.h>
 
+#define NO_VALUE UINT32_MAX
+
 /* The nodes that test a classifier's variables. */
 typedef struct {
     const Dfa *dfa;
     VEC(Diagram) nodes;
+    VEC(uint32_t) likes;  /* its variables that have only some of its symbols */
+    uint32_t **values_of; /* by variable: each symbol's value in one of those, or NO_VALUE */
 } Tests;
+
+/* A given variable's values follow the symbols, each as a classifier by itself, so none can move.
+ */
+static uint32_t list_given(Grounding *grounding, uint32_t variable, uint32_t first) {
+    uint32_t size = grounding->vocabulary->variables.items[variable].size;
+    for (uint32_t symbol = first; symbol < first + size; symbol++)
+        grounding->symbols[symbol] = (GroundSymbol){"", variable, symbol, false, false};
+    return first + size;
+}
 
 /* Returns the first symbol of each variable. */
 static uint32_t *list_symbols(Grounding *grounding) {
     const Vocabulary *vocabulary = grounding->vocabulary;
-    uint32_t *starts = allocate(vocabulary->classifier_count + 1, sizeof *starts);
+    uint32_t *starts = allocate(vocabulary->classifier_count + 1, sizeof *starts), given = 0;
     for (size_t i = 0; i < vocabulary->variables.count; i++) {
         const Variable *variable = &vocabulary->variables.items[i];
-        uint32_t *size = &starts[variable->classifier + 1];
-        *size = variable_is_boolean(variable) ? *size + 1 : variable->size;
+        if (variable->given)
+            given += variable->size;
+        else if (variable_is_boolean(variable))
+            starts[variable->classifier + 1]++;
+        else if (!variable->classes)
+            starts[variable->classifier + 1] = variable->size;
     }
     for (uint32_t i = 0; i < vocabulary->classifier_count; i++)
         starts[i + 1] += starts[i];
     grounding->symbol_count = starts[vocabulary->classifier_count];
-    grounding->symbols = allocate(grounding->symbol_count, sizeof *grounding->symbols);
+    grounding->symbols = allocate(grounding->symbol_count + given, sizeof *grounding->symbols);
 
     uint32_t *symbol_of = allocate(vocabulary->variables.count, sizeof *symbol_of), booleans = 0;
-    for (uint32_t i = 0; i < vocabulary->variables.count; i++) {
+    for (uint32_t i = 0, next = grounding->symbol_count; i < vocabulary->variables.count; i++) {
         const Variable *variable = &vocabulary->variables.items[i];
+        if (variable->given) {
+            symbol_of[i] = next;
+            next = list_given(grounding, i, next);
+            continue;
+        }
         uint32_t first = starts[variable->classifier];
         symbol_of[i] = first + (variable_is_boolean(variable) ? booleans++ : 0);
         GroundSymbol *symbols = &grounding->symbols[symbol_of[i]];
@@ -58,9 +80,18 @@ static void mark_shared_names(Grounding *grounding) {
 }
 
 static int compare_behaviour(const Tests *tests, uint32_t a, uint32_t b) {
+    for (size_t i = 0; i < tests->likes.count; i++) {
+        const uint32_t *values = tests->values_of[tests->likes.items[i]];
+        if ((values[a] == NO_VALUE) != (values[b] == NO_VALUE))
+            return values[a] == NO_VALUE ? -1 : 1;
+    }
     for (size_t i = 0; i < tests->nodes.count; i++) {
-        Diagram of_a = diagram_child(tests->dfa, tests->nodes.items[i], a);
-        Diagram of_b = diagram_child(tests->dfa, tests->nodes.items[i], b);
+        Diagram node = tests->nodes.items[i];
+        const uint32_t *values = tests->values_of[diagram_variable(tests->dfa, node)];
+        if (values && values[a] == NO_VALUE)
+            continue;
+        Diagram of_a = diagram_child(tests->dfa, node, values ? values[a] : a);
+        Diagram of_b = diagram_child(tests->dfa, node, values ? values[b] : b);
         if (of_a != of_b)
             return of_a < of_b ? -1 : 1;
     }
@@ -85,23 +116,44 @@ static void merge_values(Tests *tests, uint32_t size, Renaming *merging) {
     free(values);
 }
 
+static uint32_t *invert_classes(Arena *arena, const Variable *variable, uint32_t symbols) {
+    uint32_t *values = arena_allocate(arena, symbols, sizeof *values);
+    memset(values, 0xff, symbols * sizeof *values);
+    for (uint32_t value = 0; value < variable->size; value++)
+        values[variable->classes[value]] = value;
+    return values;
+}
+
 static void find_merging(const Dfa *dfa, const uint32_t *symbol_of, Grounding *grounding) {
-    Tests *tests = allocate(grounding->symbol_count, sizeof *tests);
+    const Variable *variables = dfa->vocabulary->variables.items;
+    Arena arena = {0};
+    Tests *tests = arena_allocate(&arena, grounding->symbol_count, sizeof *tests);
+    uint32_t **values_of =
+        arena_allocate(&arena, dfa->vocabulary->variables.count, sizeof *values_of);
+    for (uint32_t i = 0; i < dfa->vocabulary->variables.count; i++) {
+        if (!variables[i].classes)
+            continue;
+        uint32_t symbols = variables[grounding->symbols[symbol_of[i]].variable].size;
+        values_of[i] = invert_classes(&arena, &variables[i], symbols);
+        VEC_PUSH(tests[symbol_of[i]].likes, i);
+    }
     for (Diagram node = 0; node < diagram_end(dfa); node = diagram_after(dfa, node))
-        VEC_PUSH(tests[symbol_of[diagram_variable(dfa, node)]].nodes, node);
+        if (!variables[diagram_variable(dfa, node)].given)
+            VEC_PUSH(tests[symbol_of[diagram_variable(dfa, node)]].nodes, node);
     grounding->merging = allocate(grounding->symbol_count, sizeof *grounding->merging);
     for (uint32_t i = 0; i < grounding->symbol_count; i++) {
         const GroundSymbol *symbol = &grounding->symbols[i];
         tests[i].dfa = dfa;
+        tests[i].values_of = values_of;
         if (symbol->boolean)
             grounding->merging[i] =
                 (Renaming){i - symbol->first, tests[i].nodes.count ? POLARITY_KEPT : POLARITY_FREE};
         else if (i == symbol->first)
-            merge_values(&tests[i], dfa->vocabulary->variables.items[symbol->variable].size,
-                         &grounding->merging[i]);
+            merge_values(&tests[i], variables[symbol->variable].size, &grounding->merging[i]);
         free(tests[i].nodes.items);
+        free(tests[i].likes.items);
     }
-    free(tests);
+    arena_free(&arena);
 }
 
 static bool keeps(const Grounding *grounding, const Renaming *map, uint32_t symbol) {
@@ -132,12 +184,17 @@ static void lay_out_board(const Grounding *grounding, const uint32_t *symbol_of,
     board->point_of = allocate(vocabulary->width + count, sizeof *board->point_of);
     for (uint32_t i = 0, slot = 0; i < count; board->first_slot[++i] = slot) {
         const Variable *variable = &vocabulary->variables.items[i];
-        const uint32_t *points = &first_point[symbol_of[i]];
-        for (uint32_t value = 0; value < variable->size; value++) {
-            if (variable_is_boolean(variable))
-                board->point_of[slot++] = *points == NO_POINT ? NO_POINT : *points + value;
-            else
-                board->point_of[slot++] = points[value];
+        for (uint32_t value = 0, first = symbol_of[i]; value < variable->size; value++, slot++) {
+            if (variable->given) {
+                board->point_of[slot] = (uint32_t)board->points.count;
+                VEC_PUSH(board->points, (Point){first + value, value});
+            } else if (variable_is_boolean(variable)) {
+                board->point_of[slot] =
+                    first_point[first] == NO_POINT ? NO_POINT : first_point[first] + value;
+            } else {
+                board->point_of[slot] =
+                    first_point[first + (variable->classes ? variable->classes[value] : value)];
+            }
         }
     }
     free(first_point);
@@ -149,6 +206,8 @@ static Renaming *map_of(const Grounding *grounding, const Board *board,
     Renaming *map = memcpy(allocate(1, bytes), grounding->merging, bytes);
     for (size_t point = 0; point < board->points.count; point++) {
         Point from = board->points.items[point], to = board->points.items[permutation[point]];
+        if (from.symbol >= grounding->symbol_count)
+            break;
         const GroundSymbol *symbol = &grounding->symbols[from.symbol];
         bool negated = symbol->boolean && from.value != to.value;
         map[from.symbol] =

@@ -1,5 +1,7 @@
 /* Whether traces' labels can fix what each symbol means: whether no map from symbols to symbols,
- * other than the identity, keeps every label. The variables of a classifier share their map. */
+ * other than the identity, keeps every label. The variables of a classifier share their map,
+ * which keeps the values of each `like` variable among themselves. Given variables are not mapped.
+ */
 #ifndef ANALYSIS_GROUNDING_H
 #define ANALYSIS_GROUNDING_H
 

@@ -121,6 +121,18 @@ static bool pair(Checker *checker, Diagram diagram, Diagram image) {
     return diagram_is_leaf(diagram) == diagram_is_leaf(image);
 }
 
+/* NO_IMAGE if the variable has only some of its classifier's symbols, and not this one. */
+static uint32_t value_of_point(Board *board, uint32_t variable, uint32_t point) {
+    const Variable *owner = &board->dfa->vocabulary->variables.items[variable];
+    if (!owner->classes)
+        return board->points.items[point].value;
+    board_spend(board, owner->size);
+    for (uint32_t value = 0; value < owner->size; value++)
+        if (board_point(board, variable, value) == point)
+            return value;
+    return NO_IMAGE;
+}
+
 static bool pair_children(Checker *checker, Diagram node, const uint32_t *permutation) {
     Board *board = checker->board;
     uint32_t variable = diagram_variable(board->dfa, node);
@@ -128,11 +140,14 @@ static bool pair_children(Checker *checker, Diagram node, const uint32_t *permut
         uint32_t point = board_point(board, variable, value);
         if (point == NO_POINT)
             continue;
-        Point target = board->points.items[permutation[point]];
-        const GroundSymbol *symbol = &board->symbols[target.symbol];
+        const GroundSymbol *symbol =
+            &board->symbols[board->points.items[permutation[point]].symbol];
+        uint32_t target = value_of_point(board, variable, permutation[point]);
+        if (target == NO_IMAGE)
+            return false;
         checker->call++;
         Diagram image = fix_variable(checker, *image_of(checker, node),
-                                     symbol->boolean ? symbol->variable : variable, target.value);
+                                     symbol->boolean ? symbol->variable : variable, target);
         if (!board_spend(board, 1) || !pair(checker, diagram_child(board->dfa, node, value), image))
             return false;
     }

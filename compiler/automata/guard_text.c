@@ -6,6 +6,11 @@ static void print_negated_atom(Text *out, const Vocabulary *vocabulary, uint32_t
                                uint32_t value) {
     Text atom = {0}, bare = {0};
     print_atom(&atom, vocabulary, variable, value);
+    if (variable_is_derived(&vocabulary->variables.items[variable])) {
+        text_format(out, "!%s", atom.bytes);
+        text_free(&atom);
+        return;
+    }
     print_value(&bare, vocabulary->variables.items[variable].values[value]);
     if (atom.length > bare.length)
         print_name(out, vocabulary->variables.items[variable].name);

@@ -3,6 +3,9 @@
 #include "base/json.h"
 #include "check/outcome.h"
 #include "cli/check.h"
+#include "logic/evaluate.h"
+#include "logic/outlook.h"
+#include "translate/growth.h"
 
 #include <string.h>
 
@@ -30,6 +33,39 @@ static bool run_rules(const Spec *spec, const Rule *rules, size_t count, Limits 
     return ok;
 }
 
+static bool has_window(const Spec *spec, const Rule *rule) {
+    WindowUses windows = list_windows((Job){.spec = spec, .rules = rule, .count = 1});
+    free(windows.items);
+    return windows.count > 0;
+}
+
+/* For a rule whose windows leave it no automaton. It may be late to say "for good". */
+static Outcome judge_directly(const Spec *spec, Formula formula, Trace trace) {
+    Outlook outlook = formula_outlook(spec, formula, &trace);
+    if (outlook == OUTLOOK_YES)
+        return (Outcome){.verdict = VERDICT_SATISFIED};
+    if (outlook == OUTLOOK_MAYBE)
+        return (Outcome){.verdict = formula_holds(spec, formula, &trace) ? VERDICT_SATISFIED_SO_FAR
+                                                                         : VERDICT_VIOLATED_SO_FAR};
+    size_t open = 0, lost = trace.length;
+    while (open + 1 < lost) {
+        trace.length = open + (lost - open) / 2;
+        *(formula_outlook(spec, formula, &trace) == OUTLOOK_NO ? &lost : &open) = trace.length;
+    }
+    return (Outcome){.verdict = VERDICT_VIOLATED, .lost_at = (uint32_t)lost};
+}
+
+static bool judge_rule(const Input *input, const Rule *rule, const Trace *trace, Outcome *outcome,
+                       bool *by_automaton, Error *error) {
+    if (run_rules(&input->spec, rule, 1, input->limits, trace, outcome, error))
+        return true;
+    *by_automaton = false;
+    if (!has_window(&input->spec, rule))
+        return false;
+    *outcome = judge_directly(&input->spec, rule->formula, *trace);
+    return true;
+}
+
 static uint64_t at_most(uint64_t value, uint64_t most) {
     return value < most ? value : most;
 }
@@ -37,9 +73,10 @@ static uint64_t at_most(uint64_t value, uint64_t most) {
 static bool judge(const Input *input, const Trace *trace, TraceResult *result, Error *error) {
     const Spec *spec = &input->spec;
     Outcome *whole = &result->whole;
+    bool by_automata = true;
     for (size_t i = 0; i < spec->rules.count; i++) {
         Outcome *rule = &result->rules[i];
-        if (!run_rules(spec, &spec->rules.items[i], 1, input->limits, trace, rule, error))
+        if (!judge_rule(input, &spec->rules.items[i], trace, rule, &by_automata, error))
             return false;
         if (rule->verdict > whole->verdict || (rule->lost_at && rule->lost_at < whole->lost_at))
             *whole = *rule;
@@ -48,9 +85,9 @@ static bool judge(const Input *input, const Trace *trace, TraceResult *result, E
                      at_most(input->limits.max_memory_mb, MAX_PRODUCT_MB)};
     Outcome sharper = *whole;
     Error too_large;
-    result->from_product =
-        spec->rules.count < 2 ||
-        run_rules(spec, spec->rules.items, spec->rules.count, limits, trace, &sharper, &too_large);
+    result->from_product = by_automata && (spec->rules.count < 2 ||
+                                           run_rules(spec, spec->rules.items, spec->rules.count,
+                                                     limits, trace, &sharper, &too_large));
     if (result->from_product)
         *whole = sharper;
     return true;
@@ -124,6 +161,6 @@ bool check_trace(Input *input, const CheckOptions *options, bool *violated, Erro
         (options->json ? print_json : print_text)(&result);
     *violated = options->open ? result.whole.lost_at > 0 : !is_accepted(result.whole);
     free(result.rules);
-    free(trace.values);
+    trace_free(&trace);
     return ok;
 }

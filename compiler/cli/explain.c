@@ -1,6 +1,7 @@
 /* ltlfc explain: what a spec says, for its author. */
 #include "cli/explain.h"
 
+#include "analysis/witness.h"
 #include "cli/commands.h"
 #include "cli/input.h"
 #include "logic/print.h"
@@ -80,6 +81,45 @@ static void note_gaps(Findings *findings, Limits limits) {
                              plural(explanation->undecided_rules), TOO_LONG));
 }
 
+/* Gives an example its signals. If there are none to be found it proves nothing, and is dropped. */
+static bool give_values(Findings *findings, Trace *trace, bool accepted, const char *key) {
+    const Spec *spec = findings->spec;
+    Claim claim = {spec->rules.items, spec->rules.count, accepted};
+    if (trace->length == 0 || find_signal_values(spec, &claim, 1, trace))
+        return true;
+    Text reason = {0};
+    text_format(&reason, "it %s '", accepted ? "accepts" : "rejects");
+    print_trace(&reason, &spec->vocabulary, trace);
+    text_add(&reason, "' if comparisons are free, but no values were found that make such a trace");
+    add_gap(findings, key, reason.bytes);
+    text_free(&reason);
+    trace_free(trace);
+    return false;
+}
+
+/* What holds with free comparisons holds of signals too, but not the other way round. */
+static void allow_for_signals(Findings *findings) {
+    static const char HIDDEN[] = "the free comparisons may hide some";
+    Explanation *explanation = &findings->explanation;
+    findings->valid = explanation->rejected.length ? ANSWER_NO : ANSWER_YES;
+    if (!give_values(findings, &explanation->accepted, true, "satisfiable"))
+        explanation->satisfiable = ANSWER_UNKNOWN;
+    if (!give_values(findings, &explanation->rejected, false, "valid"))
+        findings->valid = ANSWER_UNKNOWN;
+    findings->free_comparisons =
+        list_free_comparisons(&findings->arena, &findings->spec->vocabulary);
+    if (!*findings->free_comparisons)
+        return;
+    bool several = findings->spec->rules.count > 1,
+         conflicts = explanation->satisfiable == ANSWER_NO;
+    if (conflicts && explanation->conflict.count > 1 && !gap_reason(findings, "conflict"))
+        add_gap(findings, "conflict", "the free comparisons may hide a smaller one");
+    if (!conflicts && !gap_reason(findings, "dead"))
+        add_gap(findings, "dead", HIDDEN);
+    if (!conflicts && several && !gap_reason(findings, "implied"))
+        add_gap(findings, "implied", HIDDEN);
+}
+
 /* NULL, with the reason noted, if there is no automaton to ground. */
 static const Dfa *trained_automaton(Findings *findings, const Input *input, ClosedModel *closed) {
     if (!findings->explanation.has_product) {
@@ -107,6 +147,11 @@ static void ground(Findings *findings, const Input *input, uint64_t effort, Clos
     if (!findings->grounding.complete)
         add_gap(findings, findings->grounding.answer == GROUNDABLE_UNKNOWN ? "groundable" : "maps",
                 "the search for maps ran out of steps; raise --effort");
+    if (findings->grounding.answer == GROUNDABLE_YES && findings->grounding.symbol_count > 0 &&
+        *findings->free_comparisons) {
+        findings->grounding.answer = GROUNDABLE_UNKNOWN;
+        add_gap(findings, "groundable", "it is if the free comparisons can vary freely");
+    }
 }
 
 static bool explain(Input *input, uint64_t effort, bool json, Error *error) {
@@ -117,12 +162,14 @@ static bool explain(Input *input, uint64_t effort, bool json, Error *error) {
     if (ok) {
         print_rules(&findings);
         note_gaps(&findings, input->limits);
+        allow_for_signals(&findings);
         ground(&findings, input, effort, &closed);
         (json ? print_findings_as_json : print_findings)(&findings);
     }
     if (ok && findings.explanation.satisfiable == ANSWER_UNKNOWN)
-        ok = fail(error, STATUS_LIMIT, "cannot tell whether the spec is satisfiable: %s",
-                  gap_reason(&findings, "states"));
+        ok = fail(
+            error, STATUS_LIMIT, "cannot tell whether the spec is satisfiable: %s",
+            gap_reason(&findings, findings.explanation.has_product ? "satisfiable" : "states"));
     grounding_free(&findings.grounding);
     explanation_free(&findings.explanation);
     free(findings.gaps.items);
@@ -144,6 +191,7 @@ Status run_explain(const void *context, int argc, char **argv, Error *error) {
     };
     Input input;
     input_init(&input);
+    input.range = SIGNALS_ARE_NUMBERS;
     CommandLine line = {
         .usage = "ltlfc explain SPEC [options]",
         .summary =

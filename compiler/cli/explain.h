@@ -4,6 +4,7 @@
 
 #include "analysis/explain.h"
 #include "analysis/grounding.h"
+#include "base/json.h"
 
 /* A question left open: its key in the JSON, and why. */
 typedef struct {
@@ -13,6 +14,8 @@ typedef struct {
 typedef struct {
     const Spec *spec;
     Explanation explanation;
+    Answer valid;
+    const char **free_comparisons; /* ends with NULL */
     Grounding grounding;
     const char **formulas; /* of each rule, as understood */
     VEC(Gap) gaps;
@@ -24,5 +27,8 @@ const char *gap_reason(const Findings *findings, const char *key);
 
 void print_findings(const Findings *findings);
 void print_findings_as_json(const Findings *findings);
+
+/* Of a list that ends with NULL. */
+json_t *strings_json(const char **strings);
 
 #endif

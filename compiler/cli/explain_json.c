@@ -10,6 +10,13 @@ static json_t *take_string(Text *text) {
     return string;
 }
 
+json_t *strings_json(const char **strings) {
+    json_t *list = json_array();
+    for (; *strings; strings++)
+        json_array_append_new(list, json_string(*strings));
+    return list;
+}
+
 static json_t *answer_json(bool known, bool yes) {
     return known ? json_boolean(yes) : json_string("unknown");
 }
@@ -28,6 +35,16 @@ static json_t *variables_json(const Vocabulary *vocabulary) {
         for (uint32_t value = 0; variable->values && value < variable->size; value++)
             json_array_append_new(values, json_string(variable->values[value]));
         json_array_append_new(list, json_pack("{ss so}", "name", variable->name, "values", values));
+    }
+    return list;
+}
+
+static json_t *signals_json(const Vocabulary *vocabulary) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < vocabulary->signals.count; i++) {
+        const Signal *signal = &vocabulary->signals.items[i];
+        json_array_append_new(list, json_pack("{ss ss}", "name", signal->name, "type",
+                                              signal_kind_name(signal->kind)));
     }
     return list;
 }
@@ -74,7 +91,7 @@ static json_t *symbols_json(const Vocabulary *vocabulary, const bool *variables,
         for (uint32_t value = 0; variable->values && value < variable->size; value++)
             if (columns[variable->column + value])
                 json_array_append_new(
-                    list, with_values > 1
+                    list, with_values > 1 && !variable_is_derived(variable)
                               ? json_sprintf("%s = %s", variable->name, variable->values[value])
                               : json_string(variable->values[value]));
     }
@@ -138,7 +155,7 @@ void print_findings_as_json(const Findings *findings) {
     } fields[] = {
         {"satisfiable", answer_json(explanation->satisfiable != ANSWER_UNKNOWN,
                                     explanation->satisfiable == ANSWER_YES)},
-        {"valid", json_boolean(explanation->rejected.length == 0)},
+        {"valid", answer_json(findings->valid != ANSWER_UNKNOWN, findings->valid == ANSWER_YES)},
         {"groundable",
          answer_json(grounding->answer != GROUNDABLE_UNKNOWN, grounding->answer == GROUNDABLE_YES)},
         {"states",
@@ -157,6 +174,8 @@ void print_findings_as_json(const Findings *findings) {
         {"maps", maps_json(grounding)},
         {"unknown", gaps_json(findings)},
         {"variables", variables_json(vocabulary)},
+        {"signals", signals_json(vocabulary)},
+        {"free_comparisons", strings_json(findings->free_comparisons)},
         {"rules", rules_json(findings)},
     };
     json_t *object = json_object();

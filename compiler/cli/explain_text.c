@@ -24,10 +24,27 @@ static void add_gap(Text *out, const Findings *findings, const char *key, const 
     text_format(out, "unknown: %s", reason);
 }
 
-static void add_variables(Text *out, const Vocabulary *vocabulary) {
+static bool may_be_nan(const Vocabulary *vocabulary) {
+    for (size_t i = 0; i < vocabulary->signals.count; i++)
+        if (signal_type(&vocabulary->signals.items[i]) == TYPE_REAL)
+            return true;
+    return false;
+}
+
+static void add_variables(Text *out, const Findings *findings) {
+    const Vocabulary *vocabulary = &findings->spec->vocabulary;
     start_line(out, "variables");
     print_declarations(out, vocabulary, "; ");
-    text_add(out, vocabulary->variables.count ? "" : "none");
+    text_add(out, vocabulary->variables.count + vocabulary->signals.count ? "" : "none");
+    const char *label = "assumed";
+    if (may_be_nan(vocabulary)) {
+        next_line(out, &label);
+        text_add(out, "no signal is NaN");
+    }
+    for (const char **comparison = findings->free_comparisons; *comparison; comparison++) {
+        next_line(out, &label);
+        text_format(out, "%s is a free Boolean", *comparison);
+    }
 }
 
 static void add_rules(Text *out, const Findings *findings) {
@@ -69,8 +86,10 @@ static void add_verdicts(Text *out, const Findings *findings) {
     start_line(out, "valid");
     if (explanation->rejected.length)
         add_example(out, findings, "no; a shortest rejected trace is", &explanation->rejected);
-    else
+    else if (findings->valid == ANSWER_YES)
         text_add(out, "yes; it accepts every trace");
+    else
+        text_format(out, "unknown: %s", gap_reason(findings, "valid"));
 }
 
 static void add_conflict(Text *out, const Findings *findings) {
@@ -92,7 +111,7 @@ static void add_symbols(Text *out, const Findings *findings, const char *label,
         const Variable *variable = &vocabulary->variables.items[i];
         if (variables && variables[i]) {
             text_add(&names, names.length ? ", " : "");
-            print_name(&names, variable->name);
+            (variable_is_derived(variable) ? text_add : print_name)(&names, variable->name);
         }
         for (uint32_t value = first_symbol(variable); value < variable->size; value++) {
             if (!columns[symbol_column(variable, value)])
@@ -144,7 +163,7 @@ static void add_grounding(Text *out, const Findings *findings) {
 void print_findings(const Findings *findings) {
     const Explanation *explanation = &findings->explanation;
     Text out = {0};
-    add_variables(&out, &findings->spec->vocabulary);
+    add_variables(&out, findings);
     add_rules(&out, findings);
     add_verdicts(&out, findings);
     if (explanation->satisfiable == ANSWER_NO) {

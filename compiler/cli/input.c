@@ -1,6 +1,7 @@
 #include "cli/input.h"
 
 #include "base/file.h"
+#include "syntax/automaton.h"
 #include "syntax/minerful.h"
 
 #include <string.h>
@@ -8,7 +9,7 @@
 
 static const char *const NEXT_READINGS[] = {"strong", "weak", NULL};
 static const char *const STEPS[] = {"first", "last", NULL};
-static const char *const LANGUAGES[] = {"ltlf", "decl", "ltn", NULL};
+static const char *const LANGUAGES[] = {"ltlf", "decl", "ltn", "hoa", "json", NULL};
 static const char *const DIALECTS[] = {"standard", "alloy", NULL};
 
 void input_init(Input *input) {
@@ -37,9 +38,17 @@ void input_init(Input *input) {
                 }};
 }
 
+/* No formula starts as an automaton does, so those are known even on standard input. */
 static Language language_of(const char *path, const char *text) {
+    const char *start = text + strspn(text, " \t\r\n");
+    if (*start == '{' && strstr(text, "\"edges\"") && strstr(text, "\"initial\""))
+        return LANGUAGE_JSON;
     if (path_has_extension(path, ".decl") || is_minerful_model(text))
         return LANGUAGE_DECL;
+    if (path_has_extension(path, ".hoa") || strncmp(start, "HOA:", strlen("HOA:")) == 0)
+        return LANGUAGE_HOA;
+    if (*start == '{')
+        return LANGUAGE_JSON;
     return path_has_extension(path, ".ltn") ? LANGUAGE_LTN : LANGUAGE_LTLF;
 }
 
@@ -95,6 +104,10 @@ bool input_parse(Input *input, World world, Error *error) {
                            .next = (NextReading)input->next,
                            .at_last = input->at,
                            .range = input->range};
+    if (input->language == LANGUAGE_HOA)
+        return parse_hoa(&input->source, options, &input->spec, error);
+    if (input->language == LANGUAGE_JSON)
+        return parse_automaton_json(&input->source, options, &input->spec, error);
     return parse_ltlf(&input->source, options, &input->spec, error);
 }
 

@@ -8,7 +8,14 @@
 #include "syntax/ltlf.h"
 #include "translate/translate.h"
 
-typedef enum { LANGUAGE_LTLF, LANGUAGE_DECL, LANGUAGE_LTN, LANGUAGE_BY_EXTENSION } Language;
+typedef enum {
+    LANGUAGE_LTLF,
+    LANGUAGE_DECL,
+    LANGUAGE_LTN,
+    LANGUAGE_HOA,
+    LANGUAGE_JSON,
+    LANGUAGE_BY_EXTENSION
+} Language;
 
 /* Points into itself: do not copy one. */
 typedef struct {

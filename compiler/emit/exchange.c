@@ -2,6 +2,8 @@
 
 #include "automata/reach.h"
 #include "base/version.h"
+#include "logic/print.h"
+#include "syntax/automaton.h"
 
 #include <string.h>
 
@@ -70,10 +72,11 @@ static void add_propositions(Text *out, const Vocabulary *vocabulary) {
         bool boolean = variable_is_boolean(variable);
         for (uint32_t value = 0; value < (boolean ? 1 : variable->size); value++) {
             text_add(out, " \"");
-            if (boolean || vocabulary->variables.count > 1)
+            bool named = vocabulary->variables.count > 1 && !variable_is_derived(variable);
+            if (boolean || named)
                 add_hoa_escaped(out, variable->name);
             if (!boolean) {
-                text_add(out, vocabulary->variables.count > 1 ? "=" : "");
+                text_add(out, named ? "=" : "");
                 add_hoa_escaped(out, variable->values[value]);
             }
             text_add_char(out, '"');
@@ -82,37 +85,58 @@ static void add_propositions(Text *out, const Vocabulary *vocabulary) {
     text_add_char(out, '\n');
 }
 
-/* HOA has only Booleans, so @vC says that column C alone of its variable holds, and @anyV that
- * the variable V has one value. */
+/* Whether the names of the variables and their values say all that the declarations do. */
+static bool is_plain(const Vocabulary *vocabulary, bool with_oneofs) {
+    uint32_t classifiers = vocabulary->has_booleans;
+    for (size_t i = 0; i < vocabulary->variables.count; i++) {
+        const Variable *variable = &vocabulary->variables.items[i];
+        if (variable->given || (variable->values && !with_oneofs))
+            return false;
+        classifiers += variable->values != NULL;
+    }
+    return classifiers == vocabulary->classifier_count && vocabulary->signals.count == 0;
+}
+
+static void add_declarations(Text *out, const Vocabulary *vocabulary) {
+    Text declarations = {0};
+    print_declarations(&declarations, vocabulary, "; ");
+    text_add(out, HOA_DECLARATIONS " \"");
+    add_hoa_escaped(out, text_string(&declarations));
+    text_add(out, "\"\n");
+    text_free(&declarations);
+}
+
+/* HOA has only Booleans, so @anyV says that the variable V has one value. It is built up from the
+ * last column: of those from C on, @noneC says that none holds, and @oneC that just one does. */
 static void add_aliases(Text *out, const Vocabulary *vocabulary) {
     for (size_t i = 0; i < vocabulary->variables.count; i++) {
         const Variable *variable = &vocabulary->variables.items[i];
         if (variable_is_boolean(variable))
             continue;
-        uint32_t first = variable->column, end = first + variable->size;
-        for (uint32_t column = first; column < end; column++) {
-            text_format(out, "Alias: @v%u ", column);
-            for (uint32_t other = first; other < end; other++)
-                text_format(out, "%s%s%u", other > first ? "&" : "", other == column ? "" : "!",
-                            other);
-            text_add_char(out, '\n');
+        uint32_t at = variable->column + variable->size - 1;
+        text_format(out, "Alias: @none%u !%u\nAlias: @one%u %u\n", at, at, at, at);
+        while (at-- > variable->column) {
+            text_format(out, "Alias: @none%u !%u&@none%u\n", at, at, at + 1);
+            text_format(out, "Alias: @one%u %u&@none%u | !%u&@one%u\n", at, at, at + 1, at, at + 1);
         }
-        text_format(out, "Alias: @any%zu ", i);
-        for (uint32_t column = first; column < end; column++)
-            text_format(out, "%s@v%u", column > first ? "|" : "", column);
-        text_add_char(out, '\n');
+        text_format(out, "Alias: " HOA_ANY_VALUE "%zu @one%u\n", i, variable->column);
     }
 }
 
+/* Names the values that are allowed, or those that are not if they are fewer. */
 static void add_hoa_literal(Text *out, const Variable *variable, Literal literal) {
     if (variable_is_boolean(variable)) {
         text_format(out, "%s%u", literal.allowed[1] ? "" : "!", variable->column);
         return;
     }
-    const char *separator = "(";
+    uint32_t count = 0;
+    for (uint32_t value = 0; value < variable->size; value++)
+        count += literal.allowed[value];
+    bool listed = 2 * count <= variable->size;
+    const char *separator = listed ? "&(" : "&!(";
     for (uint32_t value = 0; value < variable->size; value++) {
-        if (literal.allowed[value]) {
-            text_format(out, "%s@v%u", separator, variable->column + value);
+        if (literal.allowed[value] == listed) {
+            text_format(out, "%s%u", separator, variable->column + value);
             separator = "|";
         }
     }
@@ -127,10 +151,10 @@ static void add_hoa_cube(Text *out, const Vocabulary *vocabulary, Cube cube) {
         if (!mentioned && variable_is_boolean(variable))
             continue;
         text_add(out, out->length > start ? "&" : "");
+        if (!variable_is_boolean(variable))
+            text_format(out, HOA_ANY_VALUE "%zu", i);
         if (mentioned)
             add_hoa_literal(out, variable, cube.literals[next++]);
-        else
-            text_format(out, "@any%zu", i);
     }
     text_add(out, out->length > start ? "" : "t");
 }
@@ -139,6 +163,8 @@ void print_hoa(Text *out, const Dfa *dfa, const Edges *edges) {
     text_format(out, "HOA: v1\ntool: \"ltlfc\" \"" LTLFC_VERSION "\"\nStates: %u\nStart: 0\n",
                 dfa->state_count);
     add_propositions(out, dfa->vocabulary);
+    if (!is_plain(dfa->vocabulary, false))
+        add_declarations(out, dfa->vocabulary);
     add_aliases(out, dfa->vocabulary);
     text_add(out, "acc-name: Buchi\nAcceptance: 1 Inf(0)\n"
                   "properties: trans-labels explicit-labels state-acc deterministic\n--BODY--\n");
@@ -161,7 +187,9 @@ static json_t *variable_json(const Variable *variable) {
         json_array_append_new(values, variable_is_boolean(variable)
                                           ? json_boolean(value)
                                           : json_string(variable->values[value]));
-    return json_pack("{s:s, s:o}", "name", variable->name, "values", values);
+    return json_pack("{s:s, s:o, s:o*, s:o*}", "name", variable->name, "values", values, "derived",
+                     variable_is_derived(variable) ? json_true() : NULL, "open",
+                     variable->open ? json_true() : NULL);
 }
 
 /* [{"x": ["one", "two"], "p": [true]}, ...]: some cube must allow every variable's value. */
@@ -205,7 +233,13 @@ json_t *automaton_json(const Dfa *dfa, const Edges *edges) {
                                               cubes_json(edge, variables)));
     }
     text_free(&guard);
-    return json_pack("{s:o, s:i, s:i, s:o, s:o, s:o}", "variables", variables, "states",
-                     (int)dfa->state_count, "initial", 0, "accepting", accepting, "verdicts",
-                     verdicts, "edges", list);
+    Text declarations = {0};
+    if (!is_plain(dfa->vocabulary, true))
+        print_declarations(&declarations, dfa->vocabulary, "; ");
+    json_t *automaton =
+        json_pack("{s:o, s:s*, s:i, s:i, s:o, s:o, s:o}", "variables", variables, "declarations",
+                  declarations.bytes, "states", (int)dfa->state_count, "initial", 0, "accepting",
+                  accepting, "verdicts", verdicts, "edges", list);
+    text_free(&declarations);
+    return automaton;
 }

@@ -7,11 +7,13 @@
 
 /* In the order of their paragraphs in templates/expr/helpers.c. */
 static const char *const HELPERS[] = {
-    "int_negate",  "int_abs",       "int_add",      "int_subtract", "int_multiply",
-    "int_divide",  "int_remainder", "int_min",      "int_max",      "int_less",
-    "int_at_most", "int_greater",   "int_at_least", "int_equal",    "int_unequal",
-    "infinity",    "nan",           "int_to_real",  "real_abs",     "real_multiply",
-    "real_divide", "real_min",      "real_max",     "real_equal",   "real_unequal",
+    "int_negate",   "int_abs",        "int_add",       "int_subtract",
+    "int_multiply", "int_divide",     "int_remainder", "int_min",
+    "int_max",      "int_less",       "int_at_most",   "int_greater",
+    "int_at_least", "int_equal",      "int_unequal",   "infinity",
+    "nan",          "int_to_real",    "real_abs",      "real_multiply",
+    "real_divide",  "real_remainder", "real_min",      "real_max",
+    "real_equal",   "real_unequal",
 };
 
 static const uint64_t USES_LIBM = UINT64_C(1) << COUNT_OF(HELPERS);
@@ -99,9 +101,9 @@ static bool is_plain_for_integers(const ExprPool *pool, ExprNode node) {
 static void print_operation(Text *out, ExprPrinter *printer, ExprNode node) {
     bool real = expr_node(printer->pool, node.left).type == TYPE_REAL;
     const char *kind = real ? "real_" : "int_", *verb = VERBS[node.op];
-    if (!verb || (real && node.op == EXPR_REMAINDER)) {
+    if (!verb) {
         printer->helpers |= USES_LIBM;
-        text_add(out, verb ? "fmod" : expr_spelling(node.op));
+        text_add(out, expr_spelling(node.op));
         print_arguments(out, printer, node, ", ");
     } else if (real ? !helper_bit(kind, verb) : is_plain_for_integers(printer->pool, node)) {
         print_operator(out, printer, node);
@@ -134,7 +136,8 @@ bool expr_c_needs_libm(const ExprPrinter *printer) {
 
 void expr_print_c_helpers(Text *out, const ExprPrinter *printer) {
     uint64_t used = printer->helpers & ~USES_LIBM;
-    if (used & (helper_bit("int_", "to_real") | helper_bit("real_", "divide")))
+    if (used & (helper_bit("int_", "to_real") | helper_bit("real_", "divide") |
+                helper_bit("real_", "remainder")))
         used |= helper_bit("", "nan");
     if (used & helper_bit("", "nan"))
         used |= helper_bit("", "infinity");

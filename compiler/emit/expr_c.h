@@ -21,7 +21,7 @@ void expr_print_c(Text *out, ExprPrinter *printer, Expr expr);
 /* The #includes and static functions that the expressions printed so far need, to stand above
  * them. */
 void expr_print_c_helpers(Text *out, const ExprPrinter *printer);
-/* Whether those need <math.h> and -lm: only sqrt, sin, cos, exp and the remainder of reals do. */
+/* Whether those need <math.h> and -lm: only sqrt, sin, cos and exp do. */
 bool expr_c_needs_libm(const ExprPrinter *printer);
 
 #endif

@@ -14,21 +14,13 @@ typedef struct {
     const Trace *trace;
 } Row;
 
-static uint64_t distance(const Row *row, size_t step, size_t other) {
-    size_t early = step < other ? step : other, late = step < other ? other : step;
-    if (!row->node.timed)
-        return late - early;
-    return (uint64_t)trace_time(row->vocabulary, row->trace, late) -
-           (uint64_t)trace_time(row->vocabulary, row->trace, early);
-}
-
 /* Whether `goal` is `wanted` at a step in the node's window, with `way`, unless it is NULL, true at
  * every step on the way there. Going back past the first step wraps round, beyond the last. */
 static bool found_within(const Row *row, size_t step, const bool *way, const bool *goal,
                          bool wanted) {
     size_t stride = operator_looks_back(row->node.op) ? SIZE_MAX : 1;
     for (size_t at = step; at < row->trace->length; at += stride) {
-        uint64_t far = distance(row, step, at);
+        uint64_t far = trace_distance(row->vocabulary, row->trace, step, at, row->node.timed);
         if (far > row->node.to)
             return false;
         if (far >= row->node.from && goal[at] == wanted)

@@ -1,13 +1,15 @@
 #include "logic/thresholds.h"
 
+#include "base/tuples.h"
 #include "logic/print.h"
 
 #include <float.h>
+#include <string.h>
 
 /* Beyond this a double cannot tell all integers apart. */
 static const double EXACT_INTEGERS = 0x1p53;
 
-/* `signal op constant`. */
+/* `signal op constant`; or `signal op signal`, which only tells a number from a NaN. */
 typedef struct {
     uint32_t signal;
     ExprOp op;
@@ -35,8 +37,9 @@ static bool as_threshold(const ExprPool *exprs, Expr comparison, Threshold *thre
     if (subject.op == EXPR_TO_REAL && fabs(constant.constant.real) < EXACT_INTEGERS)
         subject = expr_node(exprs, subject.left);
     *threshold = (Threshold){subject.index, flipped ? mirrored(node.op) : node.op, constant};
-    return subject.op == EXPR_SIGNAL && constant.op == EXPR_CONSTANT &&
-           !number_is_missing(constant.type, constant.constant);
+    bool is_constant =
+        constant.op == EXPR_CONSTANT && !number_is_missing(constant.type, constant.constant);
+    return subject.op == EXPR_SIGNAL && (is_constant || node.left == node.right);
 }
 
 /* The next value of the signal's type, upwards or downwards. */
@@ -113,7 +116,8 @@ static double plain_real_between(SignalKind kind, double low, double high) {
     return low;
 }
 
-Number plain_number_between(SignalKind kind, Number low, Number high) {
+/* A short number of the signal's type that is at least `low` and at most `high`. */
+static Number plain_number_between(SignalKind kind, Number low, Number high) {
     if (signal_type(&(Signal){.kind = kind}) == TYPE_REAL)
         return (Number){.real = plain_real_between(kind, low.real, high.real)};
     return low.integer > 0 ? low : high.integer < 0 ? high : (Number){0};
@@ -126,10 +130,11 @@ static void print_cut(Text *out, const Signal *signal, const char *before, const
     text_add(out, after);
 }
 
-/* Either cut may be NULL. */
+/* A formula that holds just in the interval. Either cut may be NULL. */
 static const char *interval_name(Arena *arena, const Signal *signal, const Cut *below,
                                  const Cut *above, bool is_point) {
     Text text = {0};
+    text_add(&text, below || above ? "" : "!isnan(");
     if (below && above && !is_point)
         print_cut(&text, signal, "", below, below->strict ? " < " : " <= ");
     print_name(&text, signal->name);
@@ -140,7 +145,7 @@ static const char *interval_name(Arena *arena, const Signal *signal, const Cut *
     else if (below)
         print_cut(&text, signal, below->strict ? " > " : " >= ", below, "");
     else
-        text_add(&text, " is a number");
+        text_add(&text, ")");
     const char *name = arena_copy(arena, text.bytes, text.length);
     text_free(&text);
     return name;
@@ -158,7 +163,7 @@ static void add_intervals(Spec *spec, uint32_t index, Cuts *cuts, SignalRange ra
     Expr *tests = arena_allocate(&spec->arena, size, sizeof *tests);
     Expr subject = signal_expr(vocabulary, index);
     if (first) {
-        values[0] = arena_format(&spec->arena, "%s is NaN", signal->name);
+        values[0] = interval_name(&spec->arena, signal, NULL, NULL, false) + strlen("!");
         samples[0].real = NAN;
         tests[0] = expr_binary(&vocabulary->exprs, EXPR_EQUAL, subject, subject);
     }
@@ -213,6 +218,8 @@ static Cuts *collect_cuts(const Spec *spec) {
         if (!compares_signals(spec, node) || !as_threshold(&spec->vocabulary.exprs, node.expr, &at))
             continue;
         SignalKind kind = spec->vocabulary.signals.items[at.signal].kind;
+        if (at.constant.op != EXPR_CONSTANT)
+            continue;
         if (at.op != EXPR_GREATER && at.op != EXPR_AT_MOST)
             add_cut(&cuts[at.signal], kind, at.constant, false);
         if (at.op != EXPR_LESS && at.op != EXPR_AT_LEAST)
@@ -221,26 +228,35 @@ static Cuts *collect_cuts(const Spec *spec) {
     return cuts;
 }
 
+/* One expression for `a < b` and `b > a`, and for all the thresholds of a signal. */
+static Expr subject_of(Vocabulary *vocabulary, Expr comparison) {
+    ExprNode node = expr_node(&vocabulary->exprs, comparison);
+    Threshold at;
+    if (as_threshold(&vocabulary->exprs, comparison, &at))
+        return signal_expr(vocabulary, at.signal);
+    return node.left <= node.right
+               ? comparison
+               : expr_binary(&vocabulary->exprs, mirrored(node.op), node.right, node.left);
+}
+
 void spec_derive_variables(Spec *spec, SignalRange range) {
     Vocabulary *vocabulary = &spec->vocabulary;
     if (vocabulary->signals.count == 0)
         return;
     Cuts *cuts = collect_cuts(spec);
-    uint32_t *variables = allocate(vocabulary->signals.count, sizeof *variables); /* plus one */
+    uint32_t declared = (uint32_t)vocabulary->variables.count;
+    Tuples subjects = {.width = 1}; /* of each derived variable */
     FormulaPool decided = {0};
     for (size_t i = 0; i < spec->formulas.nodes.count; i++) {
         FormulaNode node = spec->formulas.nodes.items[i];
-        Threshold at;
         if (compares_signals(spec, node)) {
-            node.variable = (uint32_t)vocabulary->variables.count;
-            if (!as_threshold(&vocabulary->exprs, node.expr, &at)) {
+            Expr subject = subject_of(vocabulary, node.expr);
+            ExprNode about = expr_node(&vocabulary->exprs, subject);
+            node.variable = declared + tuples_intern(&subjects, &subject);
+            if (node.variable == vocabulary->variables.count && about.op == EXPR_SIGNAL)
+                add_intervals(spec, about.index, &cuts[about.index], range);
+            else if (node.variable == vocabulary->variables.count)
                 add_boolean(spec, node.expr);
-            } else if (variables[at.signal]) {
-                node.variable = variables[at.signal] - 1;
-            } else {
-                variables[at.signal] = node.variable + 1;
-                add_intervals(spec, at.signal, &cuts[at.signal], range);
-            }
         }
         formula_intern(&decided, node);
     }
@@ -249,5 +265,5 @@ void spec_derive_variables(Spec *spec, SignalRange range) {
     for (size_t i = 0; i < vocabulary->signals.count; i++)
         free(cuts[i].items);
     free(cuts);
-    free(variables);
+    tuples_free(&subjects);
 }

@@ -14,7 +14,4 @@ typedef enum {
  * nodes that they decide. Call it once, when all the formulas are there. */
 void spec_derive_variables(Spec *spec, SignalRange range);
 
-/* A plain number of the signal's type that is at least `low` and at most `high`. */
-Number plain_number_between(SignalKind kind, Number low, Number high);
-
 #endif

@@ -73,6 +73,15 @@ const char *time_unit_name(TimeUnit unit) {
     return NAMES[unit];
 }
 
+uint64_t trace_distance(const Vocabulary *vocabulary, const Trace *trace, size_t a, size_t b,
+                        bool timed) {
+    size_t early = a < b ? a : b, late = a < b ? b : a;
+    if (!timed)
+        return late - early;
+    return (uint64_t)trace_time(vocabulary, trace, late) -
+           (uint64_t)trace_time(vocabulary, trace, early);
+}
+
 void trace_free(Trace *trace) {
     free(trace->values);
     free(trace->signals);

@@ -101,6 +101,9 @@ static inline int64_t trace_time(const Vocabulary *vocabulary, const Trace *trac
     return trace->signals[step * vocabulary->signals.count + vocabulary->clock].integer;
 }
 
+/* Between two steps in either order: in steps, or in the clock's unit. */
+uint64_t trace_distance(const Vocabulary *vocabulary, const Trace *trace, size_t a, size_t b,
+                        bool timed);
 void trace_free(Trace *trace);
 
 #endif

@@ -10,6 +10,7 @@ typedef struct Side {
     Symbols symbols;
     const struct Side *other;
     uint32_t *targets; /* each variable's index in the result, or NAME_ABSENT if it is a value */
+    uint32_t *signals; /* each signal's index in the result */
     Formula *atoms;    /* for each column */
 } Side;
 
@@ -20,7 +21,7 @@ static const Variable *variable_at(const Side *side, uint32_t index) {
 /* NAME_ABSENT unless the spec has just one variable with values. */
 static uint32_t only_oneof(const Side *side) {
     uint32_t found = NAME_ABSENT;
-    for (uint32_t i = 0; i < side->spec->vocabulary.variables.count; i++) {
+    for (uint32_t i = 0; i < side->symbols.variables.list.count; i++) {
         if (variable_is_boolean(variable_at(side, i)))
             continue;
         if (found != NAME_ABSENT)
@@ -104,6 +105,7 @@ static void join_oneof(Side *side, uint32_t index, Side *other, uint32_t match, 
         vocabulary_add_oneof(&both->vocabulary, pair[0]->name, names, (uint32_t)values.list.count);
     Variable *joined = &both->vocabulary.variables.items[target];
     joined->open = rest != NULL;
+    joined->numbers = numbers_of_values(&both->arena, names, joined->size);
     set_atoms(side, index, &values, both);
     if (match != NAME_ABSENT) {
         set_atoms(other, match, &values, both);
@@ -119,7 +121,7 @@ static void set_boolean(Side *side, uint32_t index, uint32_t target, Spec *both)
 }
 
 static bool join_variables(Side *side, Side *other, FILE *warnings, Spec *both, Error *error) {
-    for (uint32_t i = 0; i < side->spec->vocabulary.variables.count; i++) {
+    for (uint32_t i = 0; i < side->symbols.variables.list.count; i++) {
         const Variable *variable = variable_at(side, i);
         uint32_t match = counterpart(side, i);
         if (side->targets[i] != NAME_ABSENT)
@@ -144,7 +146,7 @@ static bool join_variables(Side *side, Side *other, FILE *warnings, Spec *both, 
 
 static bool bind_to_values(Side *side, Error *error) {
     const Side *other = side->other;
-    for (uint32_t i = 0; i < side->spec->vocabulary.variables.count; i++) {
+    for (uint32_t i = 0; i < side->symbols.variables.list.count; i++) {
         const Variable *variable = variable_at(side, i);
         if (side->targets[i] != NAME_ABSENT)
             continue;
@@ -161,44 +163,120 @@ static bool bind_to_values(Side *side, Error *error) {
     return true;
 }
 
-static void copy_rules(const Side *side, Spec *both) {
-    const FormulaPool *pool = &side->spec->formulas;
-    Formula *copies = allocate(pool->nodes.count, sizeof *copies);
-    for (Formula formula = 0; formula < pool->nodes.count; formula++) {
-        FormulaNode node = formula_node(pool, formula);
-        copies[formula] =
-            node.op == OP_ATOM
-                ? side->atoms[symbol_column(variable_at(side, node.variable), node.value)]
-                : formula_copy(&both->formulas, node, copies);
+static bool join_signals(Side *side, Spec *both, Error *error) {
+    const Vocabulary *own = &side->spec->vocabulary;
+    Vocabulary *joined = &both->vocabulary;
+    for (uint32_t i = 0; i < own->signals.count; i++) {
+        Signal signal = own->signals.items[i];
+        uint32_t match = names_find(&side->other->symbols.signals, signal.name);
+        if (names_find(&side->other->symbols.variables, signal.name) != NAME_ABSENT)
+            return fail(error, STATUS_INPUT,
+                        "'%s' is a signal in one spec and a variable in the other", signal.name);
+        if (match != NAME_ABSENT &&
+            side->other->spec->vocabulary.signals.items[match].kind != signal.kind)
+            return fail(error, STATUS_INPUT, "the specs give '%s' different types", signal.name);
+        if (signal.kind == SIGNAL_TIME && joined->has_clock &&
+            (match == NAME_ABSENT || joined->unit != own->unit))
+            return fail(error, STATUS_INPUT, "the specs' clocks differ in name or unit");
+        bool is_known = match != NAME_ABSENT && side->other < side;
+        side->signals[i] = is_known ? side->other->signals[match] : (uint32_t)joined->signals.count;
+        if (!is_known)
+            VEC_PUSH(joined->signals, signal);
+        if (signal.kind == SIGNAL_TIME) {
+            joined->has_clock = true;
+            joined->clock = side->signals[i];
+            joined->unit = own->unit;
+        }
     }
+    return true;
+}
+
+static bool copy_exprs(const Side *side, Vocabulary *joined, Expr *copies, Error *error) {
+    const ExprPool *exprs = &side->spec->vocabulary.exprs;
+    for (Expr expr = 0; expr < exprs->nodes.count; expr++) {
+        ExprNode node = expr_node(exprs, expr);
+        if (node.op == EXPR_VARIABLE && !joined->variables.items[side->targets[node.index]].numbers)
+            return fail(error, STATUS_INPUT,
+                        "'%s' is a number in one spec, and has other values in the other",
+                        variable_at(side, node.index)->name);
+        if (node.op == EXPR_CONSTANT)
+            copies[expr] = expr_constant(&joined->exprs, node.type, node.constant);
+        else if (node.op == EXPR_SIGNAL)
+            copies[expr] = signal_expr(joined, side->signals[node.index]);
+        else if (node.op == EXPR_VARIABLE)
+            copies[expr] = variable_expr(joined, side->targets[node.index]);
+        else if (expr_arity(node.op) == 1)
+            copies[expr] = expr_unary(&joined->exprs, node.op, copies[node.left]);
+        else
+            copies[expr] =
+                expr_binary(&joined->exprs, node.op, copies[node.left], copies[node.right]);
+    }
+    return true;
+}
+
+static Formula copy_nfa(Nfa nfa, const Formula *copies, Spec *both) {
+    NfaEdge *edges = arena_allocate(&both->arena, nfa_edge_count(&nfa), sizeof *edges);
+    for (uint32_t i = 0; i < nfa_edge_count(&nfa); i++)
+        edges[i] = (NfaEdge){nfa.edges[i].to, copies[nfa.edges[i].guard]};
+    nfa.edges = edges;
+    return spec_add_nfa(both, nfa);
+}
+
+static Formula copy_formula(const Side *side, FormulaNode node, const Expr *exprs,
+                            const Formula *copies, Spec *both) {
+    if (node.op == OP_ATOM)
+        return side->atoms[symbol_column(variable_at(side, node.variable), node.value)];
+    if (node.op == OP_MATCHES)
+        return copy_nfa(side->spec->nfas.items[node.nfa], copies, both);
+    if (node.op == OP_COMPARE) {
+        node.variable = NO_VARIABLE;
+        node.expr = exprs[node.expr];
+    }
+    return formula_copy(&both->formulas, node, copies);
+}
+
+static bool copy_rules(const Side *side, Spec *both, Error *error) {
+    const FormulaPool *pool = &side->spec->formulas;
+    Expr *exprs = allocate(side->spec->vocabulary.exprs.nodes.count, sizeof *exprs);
+    Formula *copies = allocate(pool->nodes.count, sizeof *copies);
+    bool ok = copy_exprs(side, &both->vocabulary, exprs, error);
+    for (Formula formula = 0; ok && formula < pool->nodes.count; formula++)
+        copies[formula] = copy_formula(side, formula_node(pool, formula), exprs, copies, both);
     for (size_t i = 0; i < side->spec->rules.count; i++) {
         const Rule *rule = &side->spec->rules.items[i];
         VEC_PUSH(both->rules,
                  (Rule){.name = rule->name, .formula = copies[rule->formula], .line = rule->line});
     }
+    free(exprs);
     free(copies);
+    return ok;
 }
 
-bool align_specs(const Spec *first, const Spec *second, FILE *warnings, Spec *both, Error *error) {
+bool align_specs(const Spec *first, const Spec *second, SignalRange range, FILE *warnings,
+                 Spec *both, Error *error) {
     Side sides[2] = {{.spec = first, .other = &sides[1]}, {.spec = second, .other = &sides[0]}};
     for (Side *side = sides; side < sides + 2; side++) {
         const Vocabulary *vocabulary = &side->spec->vocabulary;
         symbols_init(&side->symbols, vocabulary);
         side->atoms = allocate(vocabulary->width, sizeof *side->atoms);
+        side->signals = allocate(vocabulary->signals.count, sizeof *side->signals);
         side->targets = allocate(vocabulary->variables.count, sizeof *side->targets);
         memset(side->targets, 0xff, vocabulary->variables.count * sizeof *side->targets);
     }
     both->path = first->path;
     both->text = "";
-    bool ok = join_variables(&sides[0], &sides[1], warnings, both, error) &&
+    bool ok = join_signals(&sides[0], both, error) && join_signals(&sides[1], both, error) &&
+              join_variables(&sides[0], &sides[1], warnings, both, error) &&
               join_variables(&sides[1], &sides[0], warnings, both, error) &&
               bind_to_values(&sides[0], error) && bind_to_values(&sides[1], error);
     for (Side *side = sides; side < sides + 2; side++) {
-        if (ok)
-            copy_rules(side, both);
+        ok = ok && copy_rules(side, both, error);
         symbols_free(&side->symbols);
         free(side->atoms);
         free(side->targets);
+        free(side->signals);
     }
+    if (ok)
+        spec_derive_variables(both, range);
     return ok;
 }

@@ -48,7 +48,7 @@ static bool starts_operand(int kind) {
 static bool advise_quotes(Reader *reader, Span span, int kind, Text *message) {
     const char *word = spelling(reader, span);
     if (!isalpha((unsigned char)*word) || kind == TOKEN_NAME || kind == TOKEN_TEMPLATE ||
-        kind == TOKEN_FUNCTION)
+        kind == TOKEN_FUNCTION || kind == TOKEN_ISNAN)
         return false;
     text_format(message, "; to use %s as a name, write \"%s\"", word, word);
     return true;

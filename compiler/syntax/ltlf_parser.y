@@ -55,7 +55,7 @@ void ltlf_error(const Span *span, Reader *reader, const char *message);
 %token RULE "'rule'" ONEOF "'oneof'" BOOL "'bool'"
 %token GIVEN "'given'" LIKE "'like'" LET "'let'" TIME "'time'" IN "'in'" MATCHES "'matches'"
 %token EQUALS "'='" DIFFERS "'!='" DOTS "'..'"
-%token TEMPLATE RUN MINUS "'-'"
+%token ISNAN TEMPLATE RUN MINUS "'-'"
 %token OPEN "a pattern" CLOSE "the pattern's '}'" THEN OVERLAP REPEAT REPEATED
 %token <token> NAME "a name" NUMBER "a number" DECIMAL "a decimal" DURATION "a time"
 %token <op> CONSTANT NOT "'!'" PREFIX INFIX AND XOR OR IMPLIES IFF
@@ -203,6 +203,7 @@ primary: CONSTANT                            { MAKE(($$ = read_constant(reader, 
     | OPEN formula CLOSE                     { MAKE(($$ = read_brackets($2), true)); }
     | FUNCTION '(' formula ')'               { MAKE(read_arithmetic(reader, $1, @1, $3, NULL, &$$)); }
     | FUNCTION '(' formula ',' formula ')'   { MAKE(read_arithmetic(reader, $1, @1, $3, &$5, &$$)); }
+    | ISNAN '(' formula ')'                  { MAKE(read_isnan(reader, $3, @1, &$$)); }
     | TEMPLATE '[' formula ']'               { MAKE(read_template(reader, @1, @$, $3, NULL, &$$)); }
     | TEMPLATE '[' formula ',' formula ']'   { MAKE(read_template(reader, @1, @$, $3, &$5, &$$)); }
     ;

@@ -205,6 +205,7 @@ bool read_arithmetic(Reader *reader, ExprOp op, Span span, Phrase left, const Ph
                      Phrase *result);
 bool read_comparison(Reader *reader, Phrase left, ExprOp op, Span span, Phrase right,
                      Phrase *result);
+bool read_isnan(Reader *reader, Phrase term, Span span, Phrase *result);
 /* Takes the members from `first` on. */
 bool read_membership(Reader *reader, Phrase subject, size_t first, Span span, Phrase *result);
 

@@ -201,6 +201,16 @@ bool read_comparison(Reader *reader, Phrase left, ExprOp op, Span span, Phrase r
                  result);
 }
 
+/* Only a term with no value is not equal to itself. */
+bool read_isnan(Reader *reader, Phrase term, Span span, Phrase *result) {
+    Formula equal;
+    return as_term(reader, &term) &&
+           compare_terms(reader, term.term, EXPR_EQUAL, span, term.term, &equal) &&
+           admit(reader, span,
+                 (Phrase){.formula = formula_unary(&reader->spec->formulas, OP_NOT, equal)},
+                 result);
+}
+
 static bool read_member(Reader *reader, Phrase subject, Member member, Phrase *result) {
     Span span = member.from.span;
     if (!member.is_range)

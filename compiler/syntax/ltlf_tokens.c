@@ -65,6 +65,8 @@ static void promote(Reader *reader, int next) {
         return;
     if (next == '(' && expr_function_named(token_word(reader, word).text, &function))
         *word = (Token){word->span, .kind = TOKEN_FUNCTION, .detail = (uint8_t)function};
+    else if (next == '(' && is_word(reader, word, "isnan"))
+        word->kind = TOKEN_ISNAN;
     else if (next == '{' && is_word(reader, word, "in"))
         word->kind = TOKEN_IN;
     else if (next == '{' && is_word(reader, word, "matches"))

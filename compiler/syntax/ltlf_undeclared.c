@@ -86,7 +86,8 @@ static bool is_equality(int kind) {
 static bool stands_in_arithmetic(const Reader *reader, size_t at) {
     const Token *tokens = reader->tokens.items;
     return is_arithmetic(tokens[at + 1].kind) || (at > 0 && is_arithmetic(tokens[at - 1].kind)) ||
-           (at > 1 && tokens[at - 2].kind == TOKEN_FUNCTION) ||
+           (at > 1 &&
+            (tokens[at - 2].kind == TOKEN_FUNCTION || tokens[at - 2].kind == TOKEN_ISNAN)) ||
            (is_equality(tokens[at + 1].kind) && is_arithmetic(tokens[at + 2].kind));
 }
 

@@ -97,6 +97,19 @@ static inline double ${prefix}_real_divide(double a, double b) {
     return b < 0.0 || b > 0.0 ? a / b : ${prefix}_nan();
 }
 
+/* Exactly fmod: every subtraction is of numbers within a factor of two. */
+static inline double ${prefix}_real_remainder(double a, double b) {
+    const double divisor = b < 0.0 ? -b : b;
+    double rest = a < 0.0 ? -a : a, part = divisor;
+    if (!(divisor > 0.0 && rest <= DBL_MAX))
+        return ${prefix}_nan();
+    while (part + part <= rest)
+        part += part;
+    for (; divisor <= rest; part *= 0.5)
+        rest -= part <= rest ? part : 0.0;
+    return a < 0.0 ? -rest : rest;
+}
+
 static inline double ${prefix}_real_min(double a, double b) {
     return a < b ? a : a >= b ? b : a + b;
 }
