@@ -52,6 +52,27 @@ static bool take_date(const char **at, struct tm *when) {
     return ok;
 }
 
+/* English names, in full or of three letters. */
+static bool take_named_date(const char **at, struct tm *when) {
+    static const char *const FORMATS[] = {"%d %b %Y", "%d-%b-%Y", "%b %d, %Y", "%b %d %Y"};
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {
+        const char *end = strptime(*at, FORMATS[i], when);
+        if (end && when->tm_year >= 1000 - 1900) {
+            *at = end;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool take_any_date(const char **at, struct tm *when) {
+    const char *start = *at;
+    if (take_date(at, when))
+        return true;
+    *at = start;
+    return take_named_date(at, when);
+}
+
 static bool take_time_of_day(const char **at, struct tm *when) {
     if (!take(at, 'T') && !take(at, ' '))
         return true;
@@ -153,7 +174,7 @@ bool has_unknown_zone(const char *text, const char *format) {
 bool parse_timestamp(const char *text, const char *format, int64_t *time) {
     struct tm when = {.tm_year = 70, .tm_mday = 1};
     if (format ? !take_formatted(&text, format, &when)
-               : !take_date(&text, &when) || !take_time_of_day(&text, &when))
+               : !take_any_date(&text, &when) || !take_time_of_day(&text, &when))
         return false;
     int64_t fraction = take_fraction(&text), days;
     if (!take_half_of_day(&text, &when) || !take_offset(&text, &when) || *text ||

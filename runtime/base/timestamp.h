@@ -6,9 +6,10 @@
 
 #include <stdint.h>
 
-/* With no `format`, takes the dates that have one reading, 2024-01-31, 2024/01/31 and 31.01.2024,
- * and then perhaps a time of day. A format is strptime's, with Python's .%f. Either way a fraction
- * of a second may follow, and an offset or a well-known zone's name; a time with none is in UTC. */
+/* With no `format`, takes the dates that have one reading, 2024-01-31, 2024/01/31, 31.01.2024, 31
+ * Jan 2024, and then perhaps a time of day. A format is strptime's, with Python's .%f. Either way a
+ * fraction of a second may follow, and an offset or a well-known zone's name; a time with none is
+ * in UTC. */
 bool parse_timestamp(const char *text, const char *format, int64_t *time);
 
 /* Whether the format's %Z meets a name that is not well known, and so counts as UTC. */

@@ -67,6 +67,7 @@ static bool is_kept(Collector *collector) {
 }
 
 static bool read_activity(Collector *collector, Event *event, Error *error) {
+    const Names *columns = &collector->needs->taken[COLUMN_ACTIVITY]; /* known early in CSV */
     const char *name = "";
     text_clear(&collector->activity);
     for (size_t i = 0; i < collector->activity_keys.count; i++) {
@@ -75,7 +76,8 @@ static bool read_activity(Collector *collector, Event *event, Error *error) {
         if (!name)
             return fail(error, STATUS_INPUT, "%s:%zu: this event has no activity (%s)",
                         collector->options->path, event->line,
-                        collector->fields.keys.list.items[key]);
+                        i < columns->list.count ? columns->list.items[i]
+                                                : collector->fields.keys.list.items[key]);
         if (collector->activity_keys.count > 1) {
             text_add(&collector->activity, i ? "+" : "");
             text_add(&collector->activity, name);
