@@ -1,30 +1,25 @@
 #include "check/projection.h"
 
 #include "base/compare.h"
-#include "base/intern.h"
+#include "base/tuples.h"
 
 typedef VEC(Formula) Formulas;
-
-static bool is_formula(const void *owner, uint32_t index, const void *key) {
-    return ((const Formulas *)owner)->items[index] == *(const Formula *)key;
-}
 
 /* Operands first. */
 static Formulas list_parts(const FormulaPool *pool, Formula whole) {
     Formulas parts = {0}, pending = {0};
-    InternTable listed = {0};
+    Tuples listed = {.width = 1};
     VEC_PUSH(pending, whole);
     while (pending.count > 0) {
         Formula formula = pending.items[--pending.count];
-        InternQuery query = {&formula, hash_words(&formula, 1), is_formula, &parts};
-        if (intern_add(&listed, query, (uint32_t)parts.count) < parts.count)
+        if (tuples_intern(&listed, &formula) < parts.count)
             continue;
         VEC_PUSH(parts, formula);
         FormulaNode node = formula_node(pool, formula);
         for (int i = 0; i < operator_arity(node.op); i++)
             VEC_PUSH(pending, i == 0 ? node.left : node.right);
     }
-    intern_free(&listed);
+    tuples_free(&listed);
     free(pending.items);
     qsort(parts.items, parts.count, sizeof *parts.items, ascending_numbers);
     return parts;

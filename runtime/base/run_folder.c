@@ -57,6 +57,8 @@ bool run_folder_keep_model(RunFolder *folder, Error *error) {
     ok = ok && output_write((Destination){.path = copy, .kind = FILE_MODEL}, &model, error);
     if (ok)
         fprintf(stderr, "note: the earlier model is kept as %s\n", copy);
+    else
+        error_prefix(error, "cannot write %s without losing the earlier model: ", folder->model);
     text_free(&model);
     return ok;
 }

@@ -239,3 +239,29 @@ def test_bars_separate_cells(cases):
     assert lost(cases("Init[a, b]\nactivity a, b\nEnd[c]", "case|activity\n7|a, b\n")["7"]) == [
         (1, None)
     ]
+
+
+@pytest.mark.parametrize(
+    "spec, expected",
+    [
+        ("double sum\nrule G(order & sum > 100 -> F check)", "13"),
+        ("int n\nrule G(check -> n > prev(n, 0))", "12"),
+        ("time t in s\nrule G(check -> t <= 60)", "12"),
+        ("matches { order; check }", "13"),
+        ("oneof n { 1..3 }\nbool check\nrule G(check -> n + 1 > 2)", "12"),
+    ],
+)
+def test_numbers_and_patterns_on_events(cases, spec, expected):
+    rows = [
+        (1, "order", "10:00", 500, 1),
+        (1, "check", "10:01", "", 2),
+        (2, "order", "11:00", 101, 3),
+        (3, "order", "12:00", "", 2),
+        (3, "check", "12:02", 7, 1),
+    ]
+    traces = {}
+    for case, activity, time, amount, count in rows:
+        values = {"time:timestamp": f"2024-01-01T{time}", "sum": amount, "n": count}
+        more = "".join(f'<string key="{key}" value="{value}"/>' for key, value in values.items())
+        traces[case] = traces.get(case, "") + event(activity, more)
+    assert satisfied(cases(spec, xes(*traces.values()), spec="s.ltlf", name="log.xes")) == expected
