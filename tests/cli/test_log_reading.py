@@ -244,9 +244,9 @@ def test_bars_separate_cells(cases):
 @pytest.mark.parametrize(
     "spec, expected",
     [
-        ("double sum\nrule G(order & sum > 100 -> F check)", "13"),
-        ("int n\nrule G(check -> n > prev(n, 0))", "12"),
-        ("time t in s\nrule G(check -> t <= 60)", "12"),
+        ("bool order, check\ndouble sum\nrule G(order & sum > 100 -> F check)", "13"),
+        ("bool check\nint n\nrule G(check -> n > prev(n, 0))", "12"),
+        ("bool order, check\ntime t in s\nrule G(order -> F[0..60s] check)", "1"),
         ("matches { order; check }", "13"),
         ("oneof n { 1..3 }\nbool check\nrule G(check -> n + 1 > 2)", "12"),
     ],
