@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "cli/bench_job.h"
+#include "cli/bench_parts.h"
 #include "cli/commands.h"
 #include "cli/input.h"
 #include "cli/process.h"
@@ -15,12 +16,15 @@
 #include <string.h>
 
 enum { MAX_LAYER_STATES = 4096, MAX_OBJECT_BYTES = 1 << 30, EVALUATED_EVENTS = 1024 };
+static const Limits PRODUCT_EFFORT = {.max_states = 4 * MAX_LAYER_STATES, .max_memory_mb = 32};
 static const double EVALUATOR_SECONDS = 0.05;
 
 typedef struct {
     EmitOptions options;
     bool wants_layer;
     MonitorPlan plan;
+    Dfa product;      /* where the plan has none */
+    const Dfa *whole; /* one of those two, or NULL */
     Trace events;
     Bundle program;
     Text folder;
@@ -67,7 +71,8 @@ static bool measure_code(Bench *bench, const char *stem, json_t *result, Error *
 }
 
 static double time_evaluator(const Spec *spec, const Trace *events) {
-    Trace trace = {.length = EVALUATED_EVENTS, .values = events->values};
+    Trace trace = {
+        .length = EVALUATED_EVENTS, .values = events->values, .signals = events->signals};
     double start = clock_seconds(), best = 0;
     for (double before = start; before - start < EVALUATOR_SECONDS;) {
         spec_holds(spec, &trace);
@@ -83,16 +88,30 @@ static const char *describe_run(const MonitorPlan *plan) {
         [PASS_SHIFT] = "shift",     [PASS_NIBBLES] = "nibbles", [PASS_PAIRS] = "pairs",
         [PASS_STREAMS] = "streams", [PASS_TABLES] = "tables",   [PASS_STEPS] = "steps",
     };
+    if (bench_interprets_parts(plan) || !plan->has_fast_run)
+        return bench_interprets_parts(plan) ? "windows" : "steps";
     if (plan->slices.bank_count > 0)
         return "slices";
     return plan->passes.count > 1 ? "passes" : METHODS[plan->passes.items[0].kind];
 }
 
+/* The events steer clear of its final states, and the layer is made of it. */
+static void find_whole(Bench *bench) {
+    const Spec *spec = bench->plan.spec;
+    Error none;
+    bench->whole = bench->plan.whole;
+    if (!bench->whole && spec->rules.count == 1 &&
+        translate_spec(spec, PRODUCT_EFFORT, &bench->product, &none))
+        bench->whole = &bench->product;
+}
+
 static bool add_layer(Bench *bench, Error *error) {
-    const Dfa *whole = bench->plan.whole;
+    const Dfa *whole = bench->whole;
     if (!whole || whole->state_count > MAX_LAYER_STATES) {
-        fprintf(stderr, "ltlfc: note: no layer is timed: the spec is past the limit of %d states\n",
-                MAX_LAYER_STATES);
+        fprintf(
+            stderr,
+            "ltlfc: note: no layer is timed: the spec has no automaton within the limit of %d states\n",
+            MAX_LAYER_STATES);
         return true;
     }
     bool unrolled;
@@ -108,13 +127,21 @@ static bool build_program(Bench *bench, Error *error) {
     if (!measure_code(bench, "monitor", bench->monitor, error) ||
         (bench->wants_layer && !add_layer(bench, error)))
         return false;
+    const MonitorPlan *plan = &bench->plan;
+    if (bench_interprets_parts(plan))
+        bench_print_interpreter(bundle_add(&bench->program, "interpreter.c"));
     Text fill = {0};
     monitor_print_fill(&fill, &bench->plan, &bench->options);
     template_fill(
         bundle_add(&bench->program, "main.c"), "bench/main.c",
-        (Hole[]){{"fill", text_string(&fill)},
-                 {"layer", bench->layer ? "&spec_automaton, &generated_engine" : "NULL, NULL"},
-                 {0}});
+        (Hole[]){
+            {"fill", text_string(&fill)},
+            {"failures", plan->failures == FAILURES_NONE ? "0" : "monitor_failures(monitor, rule)"},
+            {"overflowed",
+             plan->spec->vocabulary.has_clock ? "monitor_overflowed(monitor)" : "false"},
+            {"interpreter", bench_interprets_parts(plan) ? "&parts_interpreter" : "NULL"},
+            {"layer", bench->layer ? "&spec_automaton, &generated_engine" : "NULL, NULL"},
+            {0}});
     text_free(&fill);
     return toolchain_build(&bench->program, PRODUCT_TRAINER, LINK_SHARED, in_folder(bench, "bench"),
                            error);
@@ -143,7 +170,8 @@ static bool adopt(json_t *result, json_t *measured, const char *part, Error *err
 
 static bool run_program(Bench *bench, Error *error) {
     const Spec *spec = bench->plan.spec;
-    bench->events = bench_events(&spec->vocabulary, bench->plan.whole);
+    bench->events = bench_events(&spec->vocabulary, bench->whole);
+    bench_draw_signals(spec, &bench->events);
     const char *argv[] = {in_folder(bench, "bench"), in_folder(bench, "job"), NULL};
     Text printed = {0};
     bool ok = bench_job_write(argv[1], &bench->plan, &bench->events, error) &&
@@ -161,7 +189,7 @@ static bool run_program(Bench *bench, Error *error) {
 }
 
 static json_t *gather_results(const Bench *bench) {
-    const Dfa *whole = bench->plan.whole;
+    const Dfa *whole = bench->whole;
     return json_pack("{sI so? so? sO sO?}", "rules", (json_int_t)bench->plan.spec->rules.count,
                      "states", whole ? json_integer(whole->state_count) : NULL, "edges",
                      whole ? json_integer((json_int_t)dfa_count_edges(whole, SIZE_MAX)) : NULL,
@@ -205,7 +233,8 @@ static void print_table(const json_t *results) {
 static void bench_free(Bench *bench) {
     json_decref(bench->monitor);
     json_decref(bench->layer);
-    free(bench->events.values);
+    trace_free(&bench->events);
+    dfa_free(&bench->product);
     bundle_free(&bench->program);
     monitor_plan_free(&bench->plan);
     arena_free(&bench->arena);
@@ -213,11 +242,14 @@ static void bench_free(Bench *bench) {
 
 Status run_bench(const void *context, int argc, char **argv, Error *error) {
     (void)context;
-    bool json = false, no_layer = false;
+    bool json = false, no_layer = false, no_failures = false;
     int style = STYLE_DEFAULT;
+    uint64_t capacity = 0;
     const Option options[] = {
         {"style", NULL, "of the step (default: unrolled, until that is too large)",
          .choice = &style, .choices = STYLE_NAMES},
+        {"no-failures", NULL, "time a monitor that counts none", .flag = &no_failures},
+        {"capacity", "N", "as for emit", .count = &capacity, .least = 2, .most = MAX_CAPACITY},
         {"no-layer", NULL, "time only the monitor", .flag = &no_layer},
         {"json", NULL, "print one JSON object", .flag = &json},
         {0},
@@ -227,19 +259,25 @@ Status run_bench(const void *context, int argc, char **argv, Error *error) {
     CommandLine line = {
         .usage = "ltlfc bench SPEC [options]",
         .summary = "Builds the spec's monitor and layer with $CC and $CFLAGS, checks them against\n"
-                   "interpreters of the same automaton, and times both on random events.",
+                   "interpreters of the same plan, and times both on random events.",
         .examples = "ltlfc bench -f 'G(request -> F grant)'\n"
                     "ltlfc bench model.decl --json\n",
         .tables = {options, input.options},
         .max_operands = 1,
     };
-    bool ok = input_load(&input, &line, argc, argv, error);
-    Bench bench = {.options = {.name = "monitor",
-                               .semantics = SEMANTICS_DEFAULT,
-                               .style = (Style)style,
-                               .limits = input.limits},
-                   .wants_layer = !no_layer};
+    bool ok = options_parse(&line, argc, argv, error) && input_read_only(&input, &line, error) &&
+              input_parse(&input, WORLD_TIMED, error);
+    Bench bench = {
+        .options = {.name = "monitor",
+                    .semantics = SEMANTICS_DEFAULT,
+                    .style = (Style)style,
+                    .monitor = {.failures = no_failures ? FAILURES_NONE : FAILURES_DEFAULT,
+                                .capacity = capacity},
+                    .limits = input.limits},
+        .wants_layer = !no_layer};
     ok = ok && monitor_plan(&input.spec, &bench.options, &bench.plan, error);
+    if (ok)
+        find_whole(&bench);
     sigset_t before = signals_hold();
     ok = ok && scratch_create(&bench.folder, error) && build_program(&bench, error) &&
          run_program(&bench, error);

@@ -3,6 +3,7 @@
 #include "automata/reach.h"
 #include "base/output.h"
 #include "base/random.h"
+#include "cli/bench_parts.h"
 #include "logic/evaluate.h"
 
 enum {
@@ -53,7 +54,7 @@ static uint32_t steer(const Dfa *dfa, const bool *lively, uint32_t state, Random
 
 Trace bench_events(const Vocabulary *vocabulary, const Dfa *whole) {
     size_t width = vocabulary->variables.count, length = MOST_EVENTS;
-    while (length > LEAST_EVENTS && length * width > MOST_VALUES)
+    while (length > LEAST_EVENTS && length * (width + vocabulary->exprs.nodes.count) > MOST_VALUES)
         length /= 2;
     Trace trace = {.length = length, .values = allocate(length * width, sizeof *trace.values)};
     Random random = random_seeded(1, 0);
@@ -69,60 +70,62 @@ Trace bench_events(const Vocabulary *vocabulary, const Dfa *whole) {
     return trace;
 }
 
-static void add_words(Text *job, const uint32_t *words, size_t count) {
-    if (count > 0)
-        text_add_bytes(job, words, count * sizeof *words);
-}
-
-static void add_word(Text *job, size_t word) {
-    add_words(job, &(uint32_t){(uint32_t)word}, 1);
-}
-
-static void add_automaton(Text *job, const Dfa *dfa) {
-    add_word(job, dfa->state_count);
-    add_word(job, dfa->word_count);
+static void add_automaton(Text *job, const Dfa *dfa, size_t rule) {
+    job_add_word(job, rule);
+    job_add_word(job, dfa->state_count);
+    job_add_word(job, dfa->word_count);
     for (uint32_t state = 0; state < dfa->state_count; state++)
-        add_word(job, dfa_verdict(dfa, state));
-    add_words(job, dfa->transitions, dfa->state_count);
-    add_words(job, dfa->words, dfa->word_count);
+        job_add_word(job, dfa_verdict(dfa, state));
+    job_add_words(job, dfa->transitions, dfa->state_count);
+    job_add_words(job, dfa->words, dfa->word_count);
 }
 
 /* Prefixes, which keep the automaton alive, and then stretches from anywhere. */
 static void add_checks(Text *job, const Spec *spec, const Trace *events) {
-    add_word(job, CHECKS);
+    bool reads_earlier = spec->vocabulary.signals.count > 0; /* a comparison may, through prev */
+    job_add_word(job, CHECKS);
     for (size_t i = 0; i < CHECKS; i++) {
-        size_t start = i < LONGEST_CHECK ? 0 : 7 * i;
-        Trace trace = {.length = 1 + i % LONGEST_CHECK,
-                       .values = events->values + start * spec->vocabulary.variables.count};
-        add_word(job, start);
-        add_word(job, trace.length);
-        add_word(job, spec_holds(spec, &trace));
+        size_t start = i < LONGEST_CHECK || reads_earlier ? 0 : 7 * i;
+        Trace trace = {1 + (reads_earlier ? i : i % LONGEST_CHECK),
+                       events->values + start * spec->vocabulary.variables.count, events->signals};
+        job_add_word(job, start);
+        job_add_word(job, trace.length);
+        job_add_word(job, spec_holds(spec, &trace));
     }
 }
 
 /* Where NAME_run has one automaton for everything, the interpreter has the minimal one and is
  * excused from the rules' verdicts. Otherwise it too runs the rules side by side. */
 static bool runs_one_automaton(const MonitorPlan *plan) {
-    return plan->whole && plan->slices.bank_count == 0 && plan->passes.count == 1 &&
-           (plan->machine_count == 1 || plan->passes.items[0].tuples);
+    return plan->whole && !bench_interprets_parts(plan) && plan->slices.bank_count == 0 &&
+           plan->passes.count == 1 && (plan->machine_count == 1 || plan->passes.items[0].tuples);
 }
 
 bool bench_job_write(const char *path, const MonitorPlan *plan, const Trace *events, Error *error) {
     const Spec *spec = plan->spec;
     size_t variables = spec->vocabulary.variables.count;
     bool by_rule = !runs_one_automaton(plan);
-    size_t automata = by_rule ? spec->rules.count : 1;
+    size_t automata = !by_rule;
+    for (size_t rule = 0; by_rule && rule < spec->rules.count; rule++)
+        automata += plan->rules[rule].state_count > 0;
     Text job = {0};
-    add_word(&job, variables);
+    job_add_word(&job, variables);
     for (size_t v = 0; v < variables; v++)
-        add_word(&job, spec->vocabulary.variables.items[v].size);
-    add_word(&job, by_rule);
-    add_word(&job, automata);
-    for (size_t i = 0; i < automata; i++)
-        add_automaton(&job, by_rule ? &plan->rules[i] : plan->whole);
-    add_word(&job, events->length);
-    add_words(&job, events->values, events->length * variables);
+        job_add_word(&job, spec->vocabulary.variables.items[v].size);
+    job_add_word(&job, by_rule);
+    job_add_word(&job, automata);
+    if (!by_rule)
+        add_automaton(&job, plan->whole, 0);
+    for (size_t rule = 0; by_rule && rule < spec->rules.count; rule++)
+        if (plan->rules[rule].state_count > 0)
+            add_automaton(&job, &plan->rules[rule], rule);
+    job_add_word(&job, events->length);
+    job_add_words(&job, events->values, events->length * variables);
+    job_add_word(&job, spec->vocabulary.signals.count);
+    job_add_words(&job, events->signals, 2 * events->length * spec->vocabulary.signals.count);
     add_checks(&job, spec, events);
+    if (bench_interprets_parts(plan))
+        bench_add_parts(&job, plan, events);
     bool ok = output_write((Destination){.path = path, .kind = FILE_RESULT}, &job, error);
     text_free(&job);
     return ok;

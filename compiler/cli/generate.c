@@ -11,13 +11,12 @@ static const struct {
     World world;
 } TARGETS[] = {
     [TARGET_TRAINER] = {emit_trainer, WORLD_CLOSED},
-    [TARGET_MONITOR] = {emit_monitor, WORLD_OPEN},
+    [TARGET_MONITOR] = {emit_monitor, WORLD_TIMED},
     [TARGET_LAYER] = {emit_layer, WORLD_CLOSED},
-    [TARGET_MONITOR_PROGRAM] = {emit_monitor_program, WORLD_OPEN},
+    [TARGET_MONITOR_PROGRAM] = {emit_monitor_program, WORLD_TIMED},
     [TARGET_PYTHON] = {emit_python, WORLD_CLOSED},
 };
 
-enum { MAX_CAPACITY = 1 << 20 };
 static const char *const FAILURES_NAMES[] = {"none", "known", "all", NULL};
 
 void generation_init(Generation *generation) {
@@ -29,7 +28,8 @@ void generation_init(Generation *generation) {
             {
                 {"name", "NAME", "prefixes the generated names (default: from the file name)",
                  .text = &generation->emit.name},
-                {"net", "NET", "a trainer's net: paper, small (default), lenet or a layer list",
+                {"net", "NET",
+                 "a net's name, such as lenet5, or a layer list (default: by the inputs)",
                  .text = &generation->emit.net},
                 {"semantics", NULL, "of a trainer or layer (default: exact)",
                  .choice = &generation->semantics, .choices = SEMANTICS_NAMES},
@@ -92,6 +92,16 @@ static bool choose_name(Generation *generation, const char *namesake, Error *err
            fail(error, STATUS_INPUT, "--name '%s' cannot start a name in C; try %s", given, valid);
 }
 
+/* A Declare model with time windows has no layer, but its Python package has the monitor. */
+static bool parse_for(Input *input, Target target, Error *error) {
+    if (input_parse(input, TARGETS[target].world, error))
+        return true;
+    Error also;
+    return target == TARGET_PYTHON && input->language == LANGUAGE_DECL &&
+           input->spec.rules.count == 0 && input_parse(input, WORLD_TIMED, &also) &&
+           input->spec.vocabulary.has_clock;
+}
+
 bool generate(Generation *generation, CommandLine *line, Target target, const char *namesake,
               Error *error) {
     Input *input = &generation->input;
@@ -106,7 +116,7 @@ bool generate(Generation *generation, CommandLine *line, Target target, const ch
         return false;
     if (input->language == LANGUAGE_LTN && target == TARGET_TRAINER)
         return emit_theory_trainer(&input->source, emit, &generation->bundle, error);
-    return input_parse(input, TARGETS[target].world, error) &&
+    return parse_for(input, target, error) &&
            TARGETS[target].emit(&input->spec, emit, &generation->bundle, error);
 }
 

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/version.h"
 #include "emit/layer/layer.h"
+#include "emit/monitor/monitor.h"
 #include "emit/template.h"
 #include "logic/print.h"
 
@@ -23,7 +24,9 @@ static void describe_variables(json_t *description, const Vocabulary *vocabulary
         json_array_append_new(in_order, json_pack("{ss sO sb sI}", "name", variable->name, "values",
                                                   values, "given", variable->given, "column",
                                                   (json_int_t)variable->column));
-        json_object_set_new(variables, variable->name, values);
+        if (!variable_is_derived(variable))
+            json_object_set(variables, variable->name, values);
+        json_decref(values);
     }
     json_object_set_new(description, "variables", variables);
     json_object_set_new(description, "columns", columns);
@@ -31,8 +34,25 @@ static void describe_variables(json_t *description, const Vocabulary *vocabulary
     text_free(&atom);
 }
 
-static void write_description(Text *out, const Spec *spec, const EmitOptions *options,
-                              uint32_t state_count) {
+static void describe_monitor(json_t *description, const MonitorPlan *plan) {
+    static const char *const FAILURES[] = {
+        [FAILURES_NONE] = "none", [FAILURES_KNOWN] = "known", [FAILURES_ALL] = "all"};
+    const Vocabulary *vocabulary = &plan->spec->vocabulary;
+    json_t *signals = json_object();
+    for (size_t i = 0; i < vocabulary->signals.count; i++)
+        json_object_set_new(signals, vocabulary->signals.items[i].name,
+                            json_string(signal_kind_name(vocabulary->signals.items[i].kind)));
+    json_object_set_new(description, "signals", signals);
+    json_object_set_new(description, "unit",
+                        vocabulary->has_clock ? json_string(time_unit_name(vocabulary->unit))
+                                              : json_null());
+    json_object_set_new(description, "failures", json_string(FAILURES[plan->failures]));
+}
+
+/* `no_layer` says why there is none, or is NULL. */
+static void write_description(Text *out, const MonitorPlan *plan, const EmitOptions *options,
+                              uint32_t state_count, const char *no_layer) {
+    const Spec *spec = plan->spec;
     json_t *rules = json_array();
     for (size_t i = 0; i < spec->rules.count; i++)
         json_array_append_new(rules, json_string(spec->rules.items[i].name));
@@ -41,20 +61,22 @@ static void write_description(Text *out, const Spec *spec, const EmitOptions *op
                   spec->text, "semantics", SEMANTICS_NAMES[layer_semantics(options)], "states",
                   (json_int_t)state_count, "rules", rules);
     describe_variables(description, &spec->vocabulary);
+    describe_monitor(description, plan);
+    json_object_set_new(description, "no_layer", no_layer ? json_string(no_layer) : json_null());
     text_add_json_line(out, description, JSON_INDENT(2));
 }
 
-static void write_glue(Text *out, const Vocabulary *vocabulary) {
-    Text fields = {0}, count = {0};
-    for (size_t i = 0; i < vocabulary->variables.count; i++)
-        text_format(&fields, "values[%zu],\n", i);
-    text_format(&count, "%zu", vocabulary->variables.count);
-    template_fill(out, "python/glue.c",
-                  (Hole[]){{"fields", fields.length ? fields.bytes : "0"},
-                           {"variable_count", count.bytes},
-                           {0}});
-    text_free(&fields);
-    text_free(&count);
+static void write_glue(Bundle *bundle, const MonitorPlan *plan, const EmitOptions *options) {
+    const Vocabulary *vocabulary = &plan->spec->vocabulary;
+    Text fill = {0};
+    monitor_print_fill(&fill, plan, options);
+    template_fill(
+        bundle_add(bundle, "glue.c"), "python/glue.c",
+        (Hole[]){{"fill", text_string(&fill)},
+                 {"variable_count", arena_format(&bundle->arena, "%u", count_declared(vocabulary))},
+                 {"signal_count", arena_format(&bundle->arena, "%zu", vocabulary->signals.count)},
+                 {0}});
+    text_free(&fill);
 }
 
 static void add_fixed_files(Bundle *bundle) {
@@ -69,25 +91,48 @@ static void add_fixed_files(Bundle *bundle) {
     bundle_add(bundle, "py.typed");
 }
 
-bool emit_python(const Spec *spec, const EmitOptions *options, Bundle *bundle, Error *error) {
+static bool has_windows(const MonitorPlan *plan) {
+    for (size_t i = 0; i < plan->parts.count; i++)
+        if (plan->parts.items[i].judges && !plan->parts.items[i].judge.whole)
+            return true;
+    return false;
+}
+
+/* A window that has no automaton still has a monitor, and the package is then for that alone. */
+static bool add_package(const MonitorPlan *plan, const EmitOptions *options,
+                        const EmitOptions *monitor, Bundle *bundle, Error *error) {
     EmitOptions layer = *options;
-    EmitOptions monitor = {.name = "ltlfc_monitor",
-                           .semantics = SEMANTICS_DEFAULT,
-                           .style = STYLE_TABLE,
-                           .limits = options->limits};
     layer.name = "ltlfc_layer";
     size_t first = bundle->files.count;
-    uint32_t state_count;
-    if (!layer_emit(spec, &layer, LAYER_FOR_PYTHON, bundle, &state_count, error) ||
-        !emit_monitor(spec, &monitor, bundle, error))
+    uint32_t state_count = 0;
+    bool has_layer = layer_emit(plan->spec, &layer, LAYER_FOR_PYTHON, bundle, &state_count, error);
+    if (!has_layer && (error->status == STATUS_SYSTEM || !has_windows(plan)))
         return false;
-    write_glue(bundle_add(bundle, "glue.c"), &spec->vocabulary);
+    if (!has_layer && options->notes)
+        fprintf(options->notes, "ltlfc: note: the package has a monitor, but no layer: %s\n",
+                error->message);
+    monitor_print(plan, monitor, bundle);
+    write_glue(bundle, plan, monitor);
     for (size_t i = first; i < bundle->files.count; i++) {
         BundleFile *file = bundle->files.items[i];
         if (path_has_extension(file->path, ".c") || path_has_extension(file->path, ".h"))
             file->path = arena_format(&bundle->arena, "src/%s", file->path);
     }
-    write_description(bundle_add(bundle, "spec.json"), spec, options, state_count);
+    write_description(bundle_add(bundle, "spec.json"), plan, options, state_count,
+                      has_layer ? NULL : error->message);
     add_fixed_files(bundle);
     return true;
+}
+
+bool emit_python(const Spec *spec, const EmitOptions *options, Bundle *bundle, Error *error) {
+    EmitOptions monitor = {.name = "ltlfc_monitor",
+                           .semantics = SEMANTICS_DEFAULT,
+                           .style = STYLE_TABLE,
+                           .monitor = monitor_options_for_host(spec, options->monitor),
+                           .limits = options->limits};
+    MonitorPlan plan;
+    bool ok = monitor_plan(spec, &monitor, &plan, error) &&
+              add_package(&plan, options, &monitor, bundle, error);
+    monitor_plan_free(&plan);
+    return ok;
 }

@@ -24,6 +24,8 @@ typedef enum {
     FAILURES_ALL, /* also those that the end of the trace brings */
 } Failures;
 
+enum { MAX_CAPACITY = 1 << 20 };
+
 typedef struct {
     const char *field_prefix; /* or NULL */
     Failures failures;

@@ -1,5 +1,7 @@
 #include "logic/model.h"
 
+#include "logic/model_windows.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -7,15 +9,19 @@ typedef struct {
     const Model *model;
     Spec *spec;
     EventTests *tests;
+    bool timed;
     Names booleans, tests_made;
     uint32_t activity; /* of the argument at hand */
 } Lowering;
 
-bool constraint_pairs_events(const Constraint *constraint) {
-    if (constraint->kind.template->activation == ACTIVATED_NEVER)
-        return false;
-    return constraint->window ||
+bool constraint_pairs_data(const Constraint *constraint) {
+    return constraint->kind.template->activation != ACTIVATED_NEVER &&
            condition_reads(constraint->conditions[ROLE_TARGET], ROLE_ACTIVATION);
+}
+
+bool constraint_pairs_events(const Constraint *constraint) {
+    return constraint_pairs_data(constraint) ||
+           (constraint->window && constraint->kind.template->activation != ACTIVATED_NEVER);
 }
 
 static const char *keep(Spec *spec, const char *text) {
@@ -27,14 +33,14 @@ static void add_activity_variable(const Model *model, World world, Spec *spec) {
     const char **values = arena_allocate(&spec->arena, count + 1, sizeof *values);
     for (uint32_t i = 0; i < count; i++)
         values[i] = keep(spec, model->activities.list.items[i]);
-    if (world == WORLD_OPEN) {
+    if (world != WORLD_CLOSED) {
         const char *other = "other";
         for (unsigned n = 2; names_find(&model->activities, other) != NAME_ABSENT; n++)
             other = arena_format(&spec->arena, "other_%u", n);
         values[count++] = other;
     }
     vocabulary_add_oneof(&spec->vocabulary, "activity", values, count);
-    spec->vocabulary.variables.items[0].open = world == WORLD_OPEN;
+    spec->vocabulary.variables.items[0].open = world != WORLD_CLOSED;
 }
 
 static Formula test_atom(Lowering *lowering, EventTest test) {
@@ -83,28 +89,37 @@ static Formula argument_formula(Lowering *lowering, const Constraint *constraint
         formula =
             formula_binary(pool, OP_OR, formula,
                            formula_atom(pool, 0, constraint->alternatives[argument].activities[i]));
-    if (condition && !(is_target && constraint_pairs_events(constraint)))
+    if (condition && (lowering->timed || !(is_target && constraint_pairs_events(constraint))))
         formula = formula_binary(pool, OP_AND, formula, condition_formula(lowering, condition));
-    if (constraint->window && activation == ACTIVATED_NEVER)
+    if (constraint->window && activation == ACTIVATED_NEVER && !lowering->timed)
         formula =
             formula_binary(pool, OP_AND, formula,
                            test_atom(lowering, (EventTest){.since_start = constraint->window}));
     return formula;
 }
 
+static Formula constraint_formula(const Lowering *lowering, const Constraint *constraint, Formula a,
+                                  Formula b) {
+    if (lowering->timed && constraint->window)
+        return window_formula(lowering->spec, constraint, a, b);
+    return (constraint->strict ? declare_strict_formula : declare_formula)(
+        &lowering->spec->formulas, constraint->kind, a, b);
+}
+
 void model_to_spec(const Model *model, World world, Spec *spec, EventTests *tests) {
-    Lowering lowering = {.model = model, .spec = spec, .tests = tests};
+    Lowering lowering = {
+        .model = model, .spec = spec, .tests = tests, .timed = world == WORLD_TIMED};
     add_activity_variable(model, world, spec);
+    if (lowering.timed)
+        model_add_clock(model, &spec->vocabulary);
     for (size_t i = 0; i < model->constraints.count; i++) {
         const Constraint *constraint = &model->constraints.items[i];
         Formula a = argument_formula(&lowering, constraint, 0);
         Formula b = argument_formula(&lowering, constraint, 1);
-        VEC_PUSH(spec->rules,
-                 (Rule){.name = keep(spec, constraint->name),
-                        .formula = (constraint->strict ? declare_strict_formula : declare_formula)(
-                            &spec->formulas, constraint->kind, a, b),
-                        .line = constraint->line,
-                        .activations = declare_activations(constraint->kind, a, b)});
+        VEC_PUSH(spec->rules, (Rule){.name = keep(spec, constraint->name),
+                                     .formula = constraint_formula(&lowering, constraint, a, b),
+                                     .line = constraint->line,
+                                     .activations = declare_activations(constraint->kind, a, b)});
     }
     names_free(&lowering.booleans);
     names_free(&lowering.tests_made);

@@ -45,11 +45,14 @@ static inline bool constraint_names(const Constraint *constraint, int argument, 
     return constraint->activities[argument] == activity;
 }
 
+/* Whether it relates an activation to its target by data. */
+bool constraint_pairs_data(const Constraint *constraint);
 /* Whether it relates an activation to its target by time or data, which no finite automaton can. */
 bool constraint_pairs_events(const Constraint *constraint);
 
 typedef enum {
-    WORLD_OPEN,   /* monitoring: any other activity may occur, and conditions are Booleans */
+    WORLD_OPEN,   /* any other activity may occur, and conditions are Booleans */
+    WORLD_TIMED,  /* monitoring: the same, and time windows are in the formulas */
     WORLD_CLOSED, /* training: only the model's activities, and no conditions */
 } World;
 
@@ -64,7 +67,8 @@ typedef VEC(EventTest) EventTests;
 
 /* Fills in an empty spec with a rule per constraint. Variable 0 is the activity; no rule depends on
  * a Boolean at an activity for which it has no test. The rule of a constraint that pairs events
- * leaves out its target condition and window. The tests borrow from the model; the spec does not.
+ * leaves out its target condition and window, except in WORLD_TIMED. The tests borrow from the
+ * model; the spec does not.
  */
 void model_to_spec(const Model *model, World world, Spec *spec, EventTests *tests);
 

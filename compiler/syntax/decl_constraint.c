@@ -1,5 +1,6 @@
 #include "syntax/decl_constraint.h"
 
+#include "logic/model_windows.h"
 #include <ctype.h>
 
 enum { MAX_FIELDS = 3, MAX_UNDECLARED_WARNINGS = 10 };
@@ -244,11 +245,18 @@ static bool read_field(DeclReader *reader, Slice field, int position, Constraint
 static bool check_expressible(DeclReader *reader, Slice field, const Constraint *constraint) {
     if (!reader->world)
         return true;
-    if (constraint->window || constraint_pairs_events(constraint))
+    if (constraint_pairs_data(constraint))
         return fail_on(reader, field,
-                       "%s is beyond a finite automaton; only `ltlfc check MODEL LOG` evaluates it",
-                       constraint->window ? "a time window"
-                                          : "a condition that relates two events");
+                       "a condition that relates two events is beyond a finite automaton; only "
+                       "`ltlfc check MODEL LOG` evaluates it");
+    if (constraint->window && *reader->world != WORLD_TIMED)
+        return fail_on(reader, field,
+                       "a time window is beyond a finite automaton; only monitors and `ltlfc check "
+                       "MODEL LOG` evaluate it");
+    if (constraint->window && !window_has_formula(constraint))
+        return fail_on(reader, field,
+                       "a monitor cannot time this template from an activity to its own next or "
+                       "previous event; only `ltlfc check MODEL LOG` evaluates that");
     if (*reader->world == WORLD_CLOSED)
         return fail_on(reader, field,
                        "a classifier sees activities and no attributes, so a model for training "

@@ -64,16 +64,37 @@ enum {
     TICKET_RULE_NOT_SUCCESSION_CLOSE_RESOLVE = 9
 };
 
-/* The spec's verdict comes from the product of all its rules, so a conflict between rules shows as
- * TICKET_VIOLATED at the earliest step. */
+/* A conflict between rules shows as TICKET_VIOLATED at the earliest step. */
 #define TICKET_SEES_CONFLICTS 1
+
+/* A step of the trace. The first is 1. */
+typedef struct {
+    uint64_t step;
+} ticket_moment;
+
+/* A number of steps, and the latest of them. */
+typedef struct {
+    uint64_t count;
+    ticket_moment last;
+} ticket_tally;
+
+typedef struct {
+    ticket_tally copies[2];
+} ticket_state_Not_Succession_Close_Assign;
+
+typedef struct {
+    ticket_tally copies[2];
+} ticket_state_Not_Succession_Close_Resolve;
 
 /* Plain data: copy it, keep many, put it anywhere. Its fields are private. */
 typedef struct {
-    uint64_t planes[2]; /* the states of the bit-sliced rules */
-    uint8_t state[1];
-    bool started;
+    ticket_moment now;
+    ticket_tally tallies[10];
+    uint8_t state[11];
+    bool apart; /* a rule was reset, so the rules follow different traces */
     bool out_of_range;
+    ticket_state_Not_Succession_Close_Assign rule_Not_Succession_Close_Assign;
+    ticket_state_Not_Succession_Close_Resolve rule_Not_Succession_Close_Resolve;
 } ticket_monitor;
 
 /* Starts a new trace. */
@@ -85,11 +106,21 @@ ticket_verdict ticket_run(ticket_monitor *m, const ticket_event *events, size_t 
 
 /* The spec's verdict, without a step. */
 ticket_verdict ticket_current(const ticket_monitor *m);
+/* Whether the trace is accepted if it ends here. This is never cautious. */
+bool ticket_finish(const ticket_monitor *m);
 /* One rule's verdict and name. Past the last rule they are TICKET_VIOLATED and "". */
 ticket_verdict ticket_rule_verdict(const ticket_monitor *m, size_t rule);
 const char *ticket_rule_name(size_t rule);
 /* "satisfied so far", and so on. */
 const char *ticket_verdict_name(ticket_verdict verdict);
+
+/* Starts a new trace for one rule, and forgets its failures. The others go on. */
+void ticket_reset_rule(ticket_monitor *m, size_t rule);
+/* For a rule G p: at how many steps p is known to have failed, and the latest of those steps, which
+ * is when p was asked for. Counting goes on after the rule is violated. For a rule of another
+ * shape, and until the first failure, both give 0. */
+uint64_t ticket_failures(const ticket_monitor *m, size_t rule);
+ticket_moment ticket_last_failure(const ticket_monitor *m, size_t rule);
 
 /* Whether an event has given a variable a value that it does not have. From then until
  * ticket_init, every verdict is TICKET_VIOLATED. */

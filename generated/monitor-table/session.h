@@ -47,14 +47,38 @@ enum {
     SESSION_RULE_LOGS_OUT_LAST = 3
 };
 
-/* The spec's verdict comes from the product of all its rules, so a conflict between rules shows as
- * SESSION_VIOLATED at the earliest step. */
+/* A conflict between rules shows as SESSION_VIOLATED at the earliest step. */
 #define SESSION_SEES_CONFLICTS 1
+
+/* A step of the trace. The first is 1. */
+typedef struct {
+    uint64_t step;
+} session_moment;
+
+/* A number of steps, and the latest of them. */
+typedef struct {
+    uint64_t count;
+    session_moment last;
+} session_tally;
+
+typedef struct {
+    session_tally copies[2];
+} session_state_finishes;
+
+typedef struct {
+    bool since_3;
+    bool previous_4;
+} session_state_writes_inside;
 
 /* Plain data: copy it, keep many, put it anywhere. Its fields are private. */
 typedef struct {
-    uint8_t state[5];
+    session_moment now;
+    session_tally tallies[3];
+    uint8_t state[4];
+    bool apart; /* a rule was reset, so the rules follow different traces */
     bool out_of_range;
+    session_state_finishes rule_finishes;
+    session_state_writes_inside rule_writes_inside;
 } session_monitor;
 
 /* Starts a new trace. */
@@ -66,24 +90,80 @@ static inline session_verdict session_run(session_monitor *m, const session_even
 
 /* The spec's verdict, without a step. */
 static inline session_verdict session_current(const session_monitor *m);
+/* Whether the trace is accepted if it ends here. This is never cautious. */
+static inline bool session_finish(const session_monitor *m);
 /* One rule's verdict and name. Past the last rule they are SESSION_VIOLATED and "". */
 static inline session_verdict session_rule_verdict(const session_monitor *m, size_t rule);
 static inline const char *session_rule_name(size_t rule);
 /* "satisfied so far", and so on. */
 static inline const char *session_verdict_name(session_verdict verdict);
 
+/* Starts a new trace for one rule, and forgets its failures. The others go on. */
+static inline void session_reset_rule(session_monitor *m, size_t rule);
+/* For a rule G p: at how many steps p is known to have failed, and the latest of those steps, which
+ * is when p was asked for. Counting goes on after the rule is violated. For a rule of another
+ * shape, and until the first failure, both give 0. */
+static inline uint64_t session_failures(const session_monitor *m, size_t rule);
+static inline session_moment session_last_failure(const session_monitor *m, size_t rule);
+
 /* Whether an event has given a variable a value that it does not have. From then until
  * session_init, every verdict is SESSION_VIOLATED. */
 static inline bool session_out_of_range(const session_monitor *m);
 
+/* Every part of a monitor starts as zeros. */
+static inline void session_clear(void *object, size_t size) {
+    for (size_t i = 0u; i < size; i++) {
+        ((unsigned char *)object)[i] = 0u;
+    }
+}
+
+static inline session_verdict session_worst(session_verdict a, session_verdict b) {
+    return (a > b) ? a : b;
+}
+
+/* An assignment of a large structure would call memcpy. */
+static inline void session_copy(void *to, const void *from, size_t size) {
+    for (size_t i = 0u; i < size; i++) {
+        ((unsigned char *)to)[i] = ((const unsigned char *)from)[i];
+    }
+}
+
+/* The value if the test holds, else 0; without a branch. */
+static inline uint32_t session_only(bool test, uint32_t value) {
+    return value & (0u - (test ? (uint32_t)1u : (uint32_t)0u));
+}
+
+/* Adds some steps, of which this is the last. */
+static inline void session_count(session_tally *tally, uint64_t count, uint64_t step, int64_t time) {
+    tally->count += count;
+    if (step > tally->last.step) {
+        tally->last.step = step;
+        (void)time;
+    }
+}
+
+/* Y right */
+static inline bool session_previous(bool *kept, bool right) {
+    const bool before = *kept;
+    *kept = right;
+    return before;
+}
+
+/* left S right */
+static inline bool session_since(bool *holds, bool left, bool right) {
+    const bool kept = *holds;
+    *holds = right || (left && kept);
+    return *holds;
+}
+
 /* Where each automaton starts, in tables that list the states of all. */
-static const uint8_t session_firsts[5] = {
-    0, 5, 8, 12, 16
+static const uint8_t session_firsts[4] = {
+    0, 3, 7, 11
 };
 
 /* The verdict in each state. */
-static const uint8_t session_verdicts[19] = {
-    2, 2, 3, 2, 1, 2, 0, 3, 2, 1, 2, 3, 2, 1, 1, 3, 2, 1, 3
+static const uint8_t session_verdicts[14] = {
+    2, 0, 3, 2, 1, 2, 3, 2, 1, 1, 3, 2, 1, 3
 };
 
 static session_verdict session_judge(const session_monitor *m, size_t automaton) {
@@ -91,16 +171,15 @@ static session_verdict session_judge(const session_monitor *m, size_t automaton)
     return (session_verdict)session_verdicts[first + m->state[automaton]];
 }
 
-/* Each state's step: below 5 the next state, else 5 plus a node's place. */
-static const uint8_t session_roots[19] = {
-    5, 12, 2, 19, 2, 26, 1, 2, 33, 33, 40, 3, 47, 47, 54, 3, 61, 2, 2
+/* Each state's step: below 4 the next state, else 4 plus a node's place. */
+static const uint8_t session_roots[14] = {
+    4, 1, 2, 11, 11, 18, 3, 25, 25, 32, 3, 39, 2, 2
 };
 
 /* A node is the variable to read, then a step for each of its values. */
-static const uint8_t session_nodes[63] = {
-    0, 1, 2, 2, 2, 2, 2, 0, 1, 3, 2, 1, 1, 4, 0, 2, 2, 3, 1, 1, 2, 0, 1, 2, 2, 2, 2, 2, 0, 1, 2,
-    1, 1, 1, 1, 0, 3, 3, 2, 1, 1, 3, 0, 1, 2, 3, 1, 1, 1, 0, 1, 2, 2, 1, 1, 1, 0, 0, 0, 0, 0, 0,
-    1
+static const uint8_t session_nodes[42] = {
+    0, 1, 2, 2, 2, 2, 2, 0, 1, 2, 1, 1, 1, 1, 0, 3, 3, 2, 1, 1, 3, 0, 1, 2, 3, 1, 1, 1, 0, 1, 2,
+    2, 1, 1, 1, 0, 0, 0, 0, 0, 0, 1
 };
 
 /* Steps some of the automata. No path through the nodes reads a variable twice. */
@@ -108,11 +187,74 @@ static void session_follow(session_monitor *m, const session_event *e, size_t fi
     const uint8_t values[1] = {e->call};
     for (size_t i = first; i < end; i++) {
         size_t at = session_roots[(size_t)session_firsts[i] + m->state[i]];
-        while (at >= 5u) {
-            const size_t node = at - 5u;
+        while (at >= 4u) {
+            const size_t node = at - 4u;
             at = session_nodes[node + 1u + values[session_nodes[node]]];
         }
         m->state[i] = (uint8_t)at;
+    }
+}
+
+/* The automaton of what each step must meet in rule finishes. The bits of its letter: */
+/*    1: commit | rollback */
+/*    2: write */
+/*    4: begin */
+/* The next state: [state][letter]. */
+static const uint8_t session_copy_table_finishes[4][8] = {
+    {3, 2, 0, 2, 3, 2, 0, 2},
+    {2, 2, 2, 2, 0, 0, 0, 0},
+    {2, 2, 2, 2, 2, 2, 2, 2},
+    {3, 3, 3, 3, 3, 3, 3, 3},
+};
+
+/* The verdict in each state. */
+static const uint8_t session_copy_verdicts_finishes[4] = {
+    2, 2, 0, 3
+};
+
+static inline uint32_t session_copy_step_finishes(uint32_t state, uint32_t letter) {
+    return session_copy_table_finishes[state][letter];
+}
+
+/* Starts a copy of the automaton for this step, and moves all the copies, a tally at a time. */
+static inline void session_spawn_finishes(session_tally *copies, session_tally *failures, uint32_t letter, uint64_t step, int64_t time) {
+    session_tally moved[2];
+    session_clear(moved, sizeof(moved));
+    session_count(&copies[1], 1u, step, time);
+    for (uint32_t i = 0u; i < 2u; i++) {
+        const uint32_t next = session_copy_step_finishes((i == 1u) ? 1u : i, letter);
+        const session_verdict verdict = (session_verdict)session_copy_verdicts_finishes[next];
+        if ((copies[i].count > 0u) && (verdict != SESSION_SATISFIED)) {
+            session_count((verdict == SESSION_VIOLATED) ? failures : &moved[next], copies[i].count, copies[i].last.step, 0);
+        }
+    }
+    session_copy(copies, moved, sizeof(moved));
+}
+
+/* Line 5, rule finishes: G(begin -> X(write U (commit | rollback))) */
+/* This counts its failures. */
+static inline void session_check_finishes(session_monitor *m, const session_event *e) {
+    session_state_finishes *const s = &m->rule_finishes;
+    session_tally *const failures = &m->tallies[1];
+    const uint32_t copy_letter = session_only((e->call == SESSION_CALL_COMMIT) ||
+        (e->call == SESSION_CALL_ROLLBACK), 1u) | session_only(e->call == SESSION_CALL_WRITE, 2u) |
+        session_only(e->call == SESSION_CALL_BEGIN, 4u);
+    session_spawn_finishes(s->copies, failures, copy_letter, m->now.step, 0);
+}
+
+/* Line 6, rule writes_inside: G(write -> Y(write S begin)) */
+/* This counts its failures. */
+static inline void session_check_writes_inside(session_monitor *m, const session_event *e) {
+    session_state_writes_inside *const s = &m->rule_writes_inside;
+    session_tally *const failures = &m->tallies[2];
+    /* write S begin */
+    const bool since_3 = session_since(&s->since_3, e->call == SESSION_CALL_WRITE,
+        e->call == SESSION_CALL_BEGIN);
+    /* Y(write S begin) */
+    const bool previous_4 = session_previous(&s->previous_4, since_3);
+    const bool holds = (e->call != SESSION_CALL_WRITE) || previous_4;
+    if (!holds) {
+        session_count(failures, 1u, m->now.step, 0);
     }
 }
 
@@ -120,41 +262,49 @@ static inline bool session_in_range(const session_event *e) {
     return (e->call < 6u);
 }
 
-static void session_advance(session_monitor *m, const session_event *e) {
-    if (session_in_range(e)) {
-        session_follow(m, e, 0u, 5u);
+static void session_take(session_monitor *m, const session_event *event) {
+    if (session_in_range(event)) {
+        const session_event *const e = event;
+        m->now.step++;
+        session_follow(m, e, 0u, 4u);
+        session_check_finishes(m, e);
+        session_check_writes_inside(m, e);
     } else {
         m->out_of_range = true;
     }
 }
 
 static inline void session_init(session_monitor *m) {
-    for (size_t i = 0u; i < 5u; i++) {
-        m->state[i] = 0u;
-    }
-    m->out_of_range = false;
+    session_clear(m, sizeof(*m));
 }
 
 static inline session_verdict session_step(session_monitor *m, session_event event) {
-    session_advance(m, &event);
+    session_take(m, &event);
     return session_current(m);
 }
 
 static inline session_verdict session_current(const session_monitor *m) {
     session_verdict verdict = SESSION_VIOLATED;
     if (!m->out_of_range) {
-        verdict = session_judge(m, 0u);
+        verdict = SESSION_SATISFIED;
+        for (size_t i = 0u; i < 4u; i++) {
+            verdict = session_worst(verdict, session_judge(m, i));
+        }
     }
     return verdict;
+}
+
+static inline bool session_finish(const session_monitor *m) {
+    return session_current(m) <= SESSION_SATISFIED_SO_FAR;
 }
 
 static inline bool session_out_of_range(const session_monitor *m) {
     return m->out_of_range;
 }
 
-/* Each rule's automaton. */
+/* Each rule's automaton; 4 if it has code of its own instead. */
 static const uint8_t session_places[4] = {
-    1, 2, 3, 4
+    0, 1, 2, 3
 };
 
 static const char session_rule_names[4][14] = {
@@ -167,10 +317,31 @@ static const char session_rule_names[4][14] = {
 static inline session_verdict session_rule_verdict(const session_monitor *m, size_t rule) {
     session_verdict verdict = SESSION_VIOLATED;
     if (!m->out_of_range && (rule < SESSION_RULE_COUNT)) {
+        verdict = SESSION_SATISFIED;
         const size_t place = session_places[rule];
-        verdict = session_judge(m, place);
+        if (place < 4u) {
+            verdict = session_judge(m, place);
+        }
     }
     return verdict;
+}
+
+static inline void session_reset_rule(session_monitor *m, size_t rule) {
+    if (rule < SESSION_RULE_COUNT) {
+        const size_t place = session_places[rule];
+        if (place < 4u) {
+            m->state[place] = 0u;
+        }
+        m->apart = true;
+        if (rule == 1u) {
+            session_clear(&m->rule_finishes, sizeof(m->rule_finishes));
+            session_clear(&m->tallies[1], sizeof(session_tally));
+        }
+        if (rule == 2u) {
+            session_clear(&m->rule_writes_inside, sizeof(m->rule_writes_inside));
+            session_clear(&m->tallies[2], sizeof(session_tally));
+        }
+    }
 }
 
 static inline const char *session_rule_name(size_t rule) {
@@ -184,6 +355,18 @@ static const char session_verdict_names[4][17] = {
 static inline const char *session_verdict_name(session_verdict verdict) {
     const size_t index = (size_t)verdict;
     return session_verdict_names[index % 4u];
+}
+
+static inline uint64_t session_failures(const session_monitor *m, size_t rule) {
+    return (rule < 3u) ? m->tallies[rule].count : 0u;
+}
+
+static inline session_moment session_last_failure(const session_monitor *m, size_t rule) {
+    session_moment last = {0u};
+    if (rule < 3u) {
+        last = m->tallies[rule].last;
+    }
+    return last;
 }
 
 /* The fast path of session_run trades tables for time, and is made for 64-bit processors. Define
@@ -238,146 +421,146 @@ static inline size_t session_class_1(const session_event *e) {
 }
 
 /* The automata's states in each joint state, in ascending order. */
-static const uint8_t session_joint_1[37][5] = {
-    {0, 0, 0, 0, 0},
-    {1, 1, 1, 1, 0},
-    {2, 1, 1, 1, 2},
-    {2, 1, 1, 3, 0},
-    {2, 1, 1, 3, 1},
-    {2, 1, 1, 3, 2},
-    {2, 1, 2, 2, 2},
-    {2, 1, 2, 3, 0},
-    {2, 1, 2, 3, 2},
-    {2, 1, 3, 1, 0},
-    {2, 1, 3, 1, 1},
-    {2, 1, 3, 1, 2},
-    {2, 1, 3, 2, 0},
-    {2, 1, 3, 2, 2},
-    {2, 1, 3, 3, 0},
-    {2, 1, 3, 3, 1},
-    {2, 1, 3, 3, 2},
-    {2, 2, 1, 1, 0},
-    {2, 2, 1, 1, 1},
-    {2, 2, 1, 1, 2},
-    {2, 2, 1, 3, 0},
-    {2, 2, 1, 3, 1},
-    {2, 2, 1, 3, 2},
-    {2, 2, 2, 2, 0},
-    {2, 2, 2, 2, 2},
-    {2, 2, 2, 3, 0},
-    {2, 2, 2, 3, 2},
-    {2, 2, 3, 1, 0},
-    {2, 2, 3, 1, 1},
-    {2, 2, 3, 1, 2},
-    {2, 2, 3, 2, 0},
-    {2, 2, 3, 2, 2},
-    {2, 2, 3, 3, 0},
-    {2, 2, 3, 3, 1},
-    {2, 2, 3, 3, 2},
-    {3, 1, 2, 2, 0},
-    {4, 1, 1, 1, 1},
+static const uint8_t session_joint_1[37][4] = {
+    {0, 0, 0, 0},
+    {1, 1, 1, 0},
+    {1, 1, 1, 1},
+    {1, 1, 1, 2},
+    {1, 1, 3, 0},
+    {1, 1, 3, 1},
+    {1, 1, 3, 2},
+    {1, 2, 2, 0},
+    {1, 2, 2, 2},
+    {1, 2, 3, 0},
+    {1, 2, 3, 2},
+    {1, 3, 1, 0},
+    {1, 3, 1, 1},
+    {1, 3, 1, 2},
+    {1, 3, 2, 0},
+    {1, 3, 2, 2},
+    {1, 3, 3, 0},
+    {1, 3, 3, 1},
+    {1, 3, 3, 2},
+    {2, 1, 1, 0},
+    {2, 1, 1, 1},
+    {2, 1, 1, 2},
+    {2, 1, 3, 0},
+    {2, 1, 3, 1},
+    {2, 1, 3, 2},
+    {2, 2, 2, 0},
+    {2, 2, 2, 2},
+    {2, 2, 3, 0},
+    {2, 2, 3, 2},
+    {2, 3, 1, 0},
+    {2, 3, 1, 1},
+    {2, 3, 1, 2},
+    {2, 3, 2, 0},
+    {2, 3, 2, 2},
+    {2, 3, 3, 0},
+    {2, 3, 3, 1},
+    {2, 3, 3, 2},
 };
 
 /* The state after one event: [class][state]. */
 static const uint8_t session_after_1[6][37] = {
-    {1, 1, 2, 3, 5, 5, 11, 14, 16, 9, 11, 11, 9, 11, 14, 16, 16, 17, 19, 19, 20, 22, 22, 27, 29,
-     32, 34, 27, 29, 29, 27, 29, 32, 34, 34, 9, 2},
-    {23, 35, 6, 7, 8, 8, 13, 14, 16, 12, 13, 13, 12, 13, 14, 16, 16, 23, 24, 24, 25, 26, 26, 30,
-     31, 32, 34, 30, 31, 31, 30, 31, 32, 34, 34, 12, 6},
-    {20, 3, 5, 3, 5, 5, 6, 7, 8, 14, 16, 16, 12, 13, 14, 16, 16, 20, 22, 22, 20, 22, 22, 23, 24,
-     25, 26, 32, 34, 34, 30, 31, 32, 34, 34, 35, 5},
-    {17, 1, 2, 3, 5, 5, 2, 3, 5, 9, 11, 11, 9, 11, 14, 16, 16, 17, 19, 19, 20, 22, 22, 17, 19,
-     20, 22, 27, 29, 29, 27, 29, 32, 34, 34, 1, 2},
-    {17, 1, 2, 3, 5, 5, 2, 3, 5, 9, 11, 11, 9, 11, 14, 16, 16, 17, 19, 19, 20, 22, 22, 17, 19,
-     20, 22, 27, 29, 29, 27, 29, 32, 34, 34, 1, 2},
-    {18, 36, 2, 4, 5, 5, 11, 15, 16, 10, 11, 11, 10, 11, 15, 16, 16, 18, 19, 19, 21, 22, 22, 28,
-     29, 33, 34, 28, 29, 29, 28, 29, 33, 34, 34, 10, 2},
+    {1, 1, 3, 3, 4, 6, 6, 11, 13, 16, 18, 11, 13, 13, 11, 13, 16, 18, 18, 19, 21, 21, 22, 24,
+     24, 29, 31, 34, 36, 29, 31, 31, 29, 31, 34, 36, 36},
+    {25, 7, 8, 8, 9, 10, 10, 14, 15, 16, 18, 14, 15, 15, 14, 15, 16, 18, 18, 25, 26, 26, 27, 28,
+     28, 32, 33, 34, 36, 32, 33, 33, 32, 33, 34, 36, 36},
+    {22, 4, 6, 6, 4, 6, 6, 7, 8, 9, 10, 16, 18, 18, 14, 15, 16, 18, 18, 22, 24, 24, 22, 24, 24,
+     25, 26, 27, 28, 34, 36, 36, 32, 33, 34, 36, 36},
+    {19, 1, 3, 3, 4, 6, 6, 1, 3, 4, 6, 11, 13, 13, 11, 13, 16, 18, 18, 19, 21, 21, 22, 24, 24,
+     19, 21, 22, 24, 29, 31, 31, 29, 31, 34, 36, 36},
+    {19, 1, 3, 3, 4, 6, 6, 1, 3, 4, 6, 11, 13, 13, 11, 13, 16, 18, 18, 19, 21, 21, 22, 24, 24,
+     19, 21, 22, 24, 29, 31, 31, 29, 31, 34, 36, 36},
+    {20, 2, 3, 3, 5, 6, 6, 12, 13, 17, 18, 12, 13, 13, 12, 13, 17, 18, 18, 20, 21, 21, 23, 24,
+     24, 30, 31, 35, 36, 30, 31, 31, 30, 31, 35, 36, 36},
 };
 
 /* The state after two events: [first class and second class][state]. */
 static const uint8_t session_pairs_1[36][37] = {
-    {1, 1, 2, 3, 5, 5, 11, 14, 16, 9, 11, 11, 9, 11, 14, 16, 16, 17, 19, 19, 20, 22, 22, 27, 29,
-     32, 34, 27, 29, 29, 27, 29, 32, 34, 34, 9, 2},
-    {35, 35, 6, 7, 8, 8, 13, 14, 16, 12, 13, 13, 12, 13, 14, 16, 16, 23, 24, 24, 25, 26, 26, 30,
-     31, 32, 34, 30, 31, 31, 30, 31, 32, 34, 34, 12, 6},
-    {3, 3, 5, 3, 5, 5, 16, 14, 16, 14, 16, 16, 14, 16, 14, 16, 16, 20, 22, 22, 20, 22, 22, 32,
-     34, 32, 34, 32, 34, 34, 32, 34, 32, 34, 34, 14, 5},
-    {1, 1, 2, 3, 5, 5, 11, 14, 16, 9, 11, 11, 9, 11, 14, 16, 16, 17, 19, 19, 20, 22, 22, 27, 29,
-     32, 34, 27, 29, 29, 27, 29, 32, 34, 34, 9, 2},
-    {1, 1, 2, 3, 5, 5, 11, 14, 16, 9, 11, 11, 9, 11, 14, 16, 16, 17, 19, 19, 20, 22, 22, 27, 29,
-     32, 34, 27, 29, 29, 27, 29, 32, 34, 34, 9, 2},
-    {36, 36, 2, 4, 5, 5, 11, 15, 16, 10, 11, 11, 10, 11, 15, 16, 16, 18, 19, 19, 21, 22, 22, 28,
-     29, 33, 34, 28, 29, 29, 28, 29, 33, 34, 34, 10, 2},
-    {27, 9, 11, 14, 16, 16, 11, 14, 16, 9, 11, 11, 9, 11, 14, 16, 16, 27, 29, 29, 32, 34, 34,
-     27, 29, 32, 34, 27, 29, 29, 27, 29, 32, 34, 34, 9, 11},
-    {30, 12, 13, 14, 16, 16, 13, 14, 16, 12, 13, 13, 12, 13, 14, 16, 16, 30, 31, 31, 32, 34, 34,
-     30, 31, 32, 34, 30, 31, 31, 30, 31, 32, 34, 34, 12, 13},
-    {23, 35, 6, 7, 8, 8, 13, 14, 16, 12, 13, 13, 12, 13, 14, 16, 16, 23, 24, 24, 25, 26, 26, 30,
-     31, 32, 34, 30, 31, 31, 30, 31, 32, 34, 34, 12, 6},
-    {17, 1, 2, 3, 5, 5, 11, 14, 16, 9, 11, 11, 9, 11, 14, 16, 16, 17, 19, 19, 20, 22, 22, 27,
-     29, 32, 34, 27, 29, 29, 27, 29, 32, 34, 34, 9, 2},
-    {17, 1, 2, 3, 5, 5, 11, 14, 16, 9, 11, 11, 9, 11, 14, 16, 16, 17, 19, 19, 20, 22, 22, 27,
-     29, 32, 34, 27, 29, 29, 27, 29, 32, 34, 34, 9, 2},
-    {28, 10, 11, 15, 16, 16, 11, 15, 16, 10, 11, 11, 10, 11, 15, 16, 16, 28, 29, 29, 33, 34, 34,
-     28, 29, 33, 34, 28, 29, 29, 28, 29, 33, 34, 34, 10, 11},
-    {20, 3, 5, 3, 5, 5, 11, 14, 16, 14, 16, 16, 9, 11, 14, 16, 16, 20, 22, 22, 20, 22, 22, 27,
-     29, 32, 34, 32, 34, 34, 27, 29, 32, 34, 34, 9, 5},
-    {25, 7, 8, 7, 8, 8, 13, 14, 16, 14, 16, 16, 12, 13, 14, 16, 16, 25, 26, 26, 25, 26, 26, 30,
-     31, 32, 34, 32, 34, 34, 30, 31, 32, 34, 34, 12, 8},
-    {20, 3, 5, 3, 5, 5, 6, 7, 8, 14, 16, 16, 12, 13, 14, 16, 16, 20, 22, 22, 20, 22, 22, 23, 24,
-     25, 26, 32, 34, 34, 30, 31, 32, 34, 34, 35, 5},
-    {20, 3, 5, 3, 5, 5, 2, 3, 5, 14, 16, 16, 9, 11, 14, 16, 16, 20, 22, 22, 20, 22, 22, 17, 19,
-     20, 22, 32, 34, 34, 27, 29, 32, 34, 34, 1, 5},
-    {20, 3, 5, 3, 5, 5, 2, 3, 5, 14, 16, 16, 9, 11, 14, 16, 16, 20, 22, 22, 20, 22, 22, 17, 19,
-     20, 22, 32, 34, 34, 27, 29, 32, 34, 34, 1, 5},
-    {21, 4, 5, 4, 5, 5, 11, 15, 16, 15, 16, 16, 10, 11, 15, 16, 16, 21, 22, 22, 21, 22, 22, 28,
-     29, 33, 34, 33, 34, 34, 28, 29, 33, 34, 34, 10, 5},
-    {17, 1, 2, 3, 5, 5, 2, 3, 5, 9, 11, 11, 9, 11, 14, 16, 16, 17, 19, 19, 20, 22, 22, 17, 19,
-     20, 22, 27, 29, 29, 27, 29, 32, 34, 34, 1, 2},
-    {23, 35, 6, 7, 8, 8, 6, 7, 8, 12, 13, 13, 12, 13, 14, 16, 16, 23, 24, 24, 25, 26, 26, 23,
-     24, 25, 26, 30, 31, 31, 30, 31, 32, 34, 34, 35, 6},
-    {20, 3, 5, 3, 5, 5, 5, 3, 5, 14, 16, 16, 14, 16, 14, 16, 16, 20, 22, 22, 20, 22, 22, 20, 22,
-     20, 22, 32, 34, 34, 32, 34, 32, 34, 34, 3, 5},
-    {17, 1, 2, 3, 5, 5, 2, 3, 5, 9, 11, 11, 9, 11, 14, 16, 16, 17, 19, 19, 20, 22, 22, 17, 19,
-     20, 22, 27, 29, 29, 27, 29, 32, 34, 34, 1, 2},
-    {17, 1, 2, 3, 5, 5, 2, 3, 5, 9, 11, 11, 9, 11, 14, 16, 16, 17, 19, 19, 20, 22, 22, 17, 19,
-     20, 22, 27, 29, 29, 27, 29, 32, 34, 34, 1, 2},
-    {18, 36, 2, 4, 5, 5, 2, 4, 5, 10, 11, 11, 10, 11, 15, 16, 16, 18, 19, 19, 21, 22, 22, 18,
-     19, 21, 22, 28, 29, 29, 28, 29, 33, 34, 34, 36, 2},
-    {17, 1, 2, 3, 5, 5, 2, 3, 5, 9, 11, 11, 9, 11, 14, 16, 16, 17, 19, 19, 20, 22, 22, 17, 19,
-     20, 22, 27, 29, 29, 27, 29, 32, 34, 34, 1, 2},
-    {23, 35, 6, 7, 8, 8, 6, 7, 8, 12, 13, 13, 12, 13, 14, 16, 16, 23, 24, 24, 25, 26, 26, 23,
-     24, 25, 26, 30, 31, 31, 30, 31, 32, 34, 34, 35, 6},
-    {20, 3, 5, 3, 5, 5, 5, 3, 5, 14, 16, 16, 14, 16, 14, 16, 16, 20, 22, 22, 20, 22, 22, 20, 22,
-     20, 22, 32, 34, 34, 32, 34, 32, 34, 34, 3, 5},
-    {17, 1, 2, 3, 5, 5, 2, 3, 5, 9, 11, 11, 9, 11, 14, 16, 16, 17, 19, 19, 20, 22, 22, 17, 19,
-     20, 22, 27, 29, 29, 27, 29, 32, 34, 34, 1, 2},
-    {17, 1, 2, 3, 5, 5, 2, 3, 5, 9, 11, 11, 9, 11, 14, 16, 16, 17, 19, 19, 20, 22, 22, 17, 19,
-     20, 22, 27, 29, 29, 27, 29, 32, 34, 34, 1, 2},
-    {18, 36, 2, 4, 5, 5, 2, 4, 5, 10, 11, 11, 10, 11, 15, 16, 16, 18, 19, 19, 21, 22, 22, 18,
-     19, 21, 22, 28, 29, 29, 28, 29, 33, 34, 34, 36, 2},
-    {19, 2, 2, 5, 5, 5, 11, 16, 16, 11, 11, 11, 11, 11, 16, 16, 16, 19, 19, 19, 22, 22, 22, 29,
-     29, 34, 34, 29, 29, 29, 29, 29, 34, 34, 34, 11, 2},
-    {24, 6, 6, 8, 8, 8, 13, 16, 16, 13, 13, 13, 13, 13, 16, 16, 16, 24, 24, 24, 26, 26, 26, 31,
-     31, 34, 34, 31, 31, 31, 31, 31, 34, 34, 34, 13, 6},
-    {22, 5, 5, 5, 5, 5, 16, 16, 16, 16, 16, 16, 16, 16, 16, 16, 16, 22, 22, 22, 22, 22, 22, 34,
-     34, 34, 34, 34, 34, 34, 34, 34, 34, 34, 34, 16, 5},
-    {19, 2, 2, 5, 5, 5, 11, 16, 16, 11, 11, 11, 11, 11, 16, 16, 16, 19, 19, 19, 22, 22, 22, 29,
-     29, 34, 34, 29, 29, 29, 29, 29, 34, 34, 34, 11, 2},
-    {19, 2, 2, 5, 5, 5, 11, 16, 16, 11, 11, 11, 11, 11, 16, 16, 16, 19, 19, 19, 22, 22, 22, 29,
-     29, 34, 34, 29, 29, 29, 29, 29, 34, 34, 34, 11, 2},
-    {19, 2, 2, 5, 5, 5, 11, 16, 16, 11, 11, 11, 11, 11, 16, 16, 16, 19, 19, 19, 22, 22, 22, 29,
-     29, 34, 34, 29, 29, 29, 29, 29, 34, 34, 34, 11, 2},
+    {1, 1, 3, 3, 4, 6, 6, 11, 13, 16, 18, 11, 13, 13, 11, 13, 16, 18, 18, 19, 21, 21, 22, 24,
+     24, 29, 31, 34, 36, 29, 31, 31, 29, 31, 34, 36, 36},
+    {7, 7, 8, 8, 9, 10, 10, 14, 15, 16, 18, 14, 15, 15, 14, 15, 16, 18, 18, 25, 26, 26, 27, 28,
+     28, 32, 33, 34, 36, 32, 33, 33, 32, 33, 34, 36, 36},
+    {4, 4, 6, 6, 4, 6, 6, 16, 18, 16, 18, 16, 18, 18, 16, 18, 16, 18, 18, 22, 24, 24, 22, 24,
+     24, 34, 36, 34, 36, 34, 36, 36, 34, 36, 34, 36, 36},
+    {1, 1, 3, 3, 4, 6, 6, 11, 13, 16, 18, 11, 13, 13, 11, 13, 16, 18, 18, 19, 21, 21, 22, 24,
+     24, 29, 31, 34, 36, 29, 31, 31, 29, 31, 34, 36, 36},
+    {1, 1, 3, 3, 4, 6, 6, 11, 13, 16, 18, 11, 13, 13, 11, 13, 16, 18, 18, 19, 21, 21, 22, 24,
+     24, 29, 31, 34, 36, 29, 31, 31, 29, 31, 34, 36, 36},
+    {2, 2, 3, 3, 5, 6, 6, 12, 13, 17, 18, 12, 13, 13, 12, 13, 17, 18, 18, 20, 21, 21, 23, 24,
+     24, 30, 31, 35, 36, 30, 31, 31, 30, 31, 35, 36, 36},
+    {29, 11, 13, 13, 16, 18, 18, 11, 13, 16, 18, 11, 13, 13, 11, 13, 16, 18, 18, 29, 31, 31, 34,
+     36, 36, 29, 31, 34, 36, 29, 31, 31, 29, 31, 34, 36, 36},
+    {32, 14, 15, 15, 16, 18, 18, 14, 15, 16, 18, 14, 15, 15, 14, 15, 16, 18, 18, 32, 33, 33, 34,
+     36, 36, 32, 33, 34, 36, 32, 33, 33, 32, 33, 34, 36, 36},
+    {25, 7, 8, 8, 9, 10, 10, 14, 15, 16, 18, 14, 15, 15, 14, 15, 16, 18, 18, 25, 26, 26, 27, 28,
+     28, 32, 33, 34, 36, 32, 33, 33, 32, 33, 34, 36, 36},
+    {19, 1, 3, 3, 4, 6, 6, 11, 13, 16, 18, 11, 13, 13, 11, 13, 16, 18, 18, 19, 21, 21, 22, 24,
+     24, 29, 31, 34, 36, 29, 31, 31, 29, 31, 34, 36, 36},
+    {19, 1, 3, 3, 4, 6, 6, 11, 13, 16, 18, 11, 13, 13, 11, 13, 16, 18, 18, 19, 21, 21, 22, 24,
+     24, 29, 31, 34, 36, 29, 31, 31, 29, 31, 34, 36, 36},
+    {30, 12, 13, 13, 17, 18, 18, 12, 13, 17, 18, 12, 13, 13, 12, 13, 17, 18, 18, 30, 31, 31, 35,
+     36, 36, 30, 31, 35, 36, 30, 31, 31, 30, 31, 35, 36, 36},
+    {22, 4, 6, 6, 4, 6, 6, 11, 13, 16, 18, 16, 18, 18, 11, 13, 16, 18, 18, 22, 24, 24, 22, 24,
+     24, 29, 31, 34, 36, 34, 36, 36, 29, 31, 34, 36, 36},
+    {27, 9, 10, 10, 9, 10, 10, 14, 15, 16, 18, 16, 18, 18, 14, 15, 16, 18, 18, 27, 28, 28, 27,
+     28, 28, 32, 33, 34, 36, 34, 36, 36, 32, 33, 34, 36, 36},
+    {22, 4, 6, 6, 4, 6, 6, 7, 8, 9, 10, 16, 18, 18, 14, 15, 16, 18, 18, 22, 24, 24, 22, 24, 24,
+     25, 26, 27, 28, 34, 36, 36, 32, 33, 34, 36, 36},
+    {22, 4, 6, 6, 4, 6, 6, 1, 3, 4, 6, 16, 18, 18, 11, 13, 16, 18, 18, 22, 24, 24, 22, 24, 24,
+     19, 21, 22, 24, 34, 36, 36, 29, 31, 34, 36, 36},
+    {22, 4, 6, 6, 4, 6, 6, 1, 3, 4, 6, 16, 18, 18, 11, 13, 16, 18, 18, 22, 24, 24, 22, 24, 24,
+     19, 21, 22, 24, 34, 36, 36, 29, 31, 34, 36, 36},
+    {23, 5, 6, 6, 5, 6, 6, 12, 13, 17, 18, 17, 18, 18, 12, 13, 17, 18, 18, 23, 24, 24, 23, 24,
+     24, 30, 31, 35, 36, 35, 36, 36, 30, 31, 35, 36, 36},
+    {19, 1, 3, 3, 4, 6, 6, 1, 3, 4, 6, 11, 13, 13, 11, 13, 16, 18, 18, 19, 21, 21, 22, 24, 24,
+     19, 21, 22, 24, 29, 31, 31, 29, 31, 34, 36, 36},
+    {25, 7, 8, 8, 9, 10, 10, 7, 8, 9, 10, 14, 15, 15, 14, 15, 16, 18, 18, 25, 26, 26, 27, 28,
+     28, 25, 26, 27, 28, 32, 33, 33, 32, 33, 34, 36, 36},
+    {22, 4, 6, 6, 4, 6, 6, 4, 6, 4, 6, 16, 18, 18, 16, 18, 16, 18, 18, 22, 24, 24, 22, 24, 24,
+     22, 24, 22, 24, 34, 36, 36, 34, 36, 34, 36, 36},
+    {19, 1, 3, 3, 4, 6, 6, 1, 3, 4, 6, 11, 13, 13, 11, 13, 16, 18, 18, 19, 21, 21, 22, 24, 24,
+     19, 21, 22, 24, 29, 31, 31, 29, 31, 34, 36, 36},
+    {19, 1, 3, 3, 4, 6, 6, 1, 3, 4, 6, 11, 13, 13, 11, 13, 16, 18, 18, 19, 21, 21, 22, 24, 24,
+     19, 21, 22, 24, 29, 31, 31, 29, 31, 34, 36, 36},
+    {20, 2, 3, 3, 5, 6, 6, 2, 3, 5, 6, 12, 13, 13, 12, 13, 17, 18, 18, 20, 21, 21, 23, 24, 24,
+     20, 21, 23, 24, 30, 31, 31, 30, 31, 35, 36, 36},
+    {19, 1, 3, 3, 4, 6, 6, 1, 3, 4, 6, 11, 13, 13, 11, 13, 16, 18, 18, 19, 21, 21, 22, 24, 24,
+     19, 21, 22, 24, 29, 31, 31, 29, 31, 34, 36, 36},
+    {25, 7, 8, 8, 9, 10, 10, 7, 8, 9, 10, 14, 15, 15, 14, 15, 16, 18, 18, 25, 26, 26, 27, 28,
+     28, 25, 26, 27, 28, 32, 33, 33, 32, 33, 34, 36, 36},
+    {22, 4, 6, 6, 4, 6, 6, 4, 6, 4, 6, 16, 18, 18, 16, 18, 16, 18, 18, 22, 24, 24, 22, 24, 24,
+     22, 24, 22, 24, 34, 36, 36, 34, 36, 34, 36, 36},
+    {19, 1, 3, 3, 4, 6, 6, 1, 3, 4, 6, 11, 13, 13, 11, 13, 16, 18, 18, 19, 21, 21, 22, 24, 24,
+     19, 21, 22, 24, 29, 31, 31, 29, 31, 34, 36, 36},
+    {19, 1, 3, 3, 4, 6, 6, 1, 3, 4, 6, 11, 13, 13, 11, 13, 16, 18, 18, 19, 21, 21, 22, 24, 24,
+     19, 21, 22, 24, 29, 31, 31, 29, 31, 34, 36, 36},
+    {20, 2, 3, 3, 5, 6, 6, 2, 3, 5, 6, 12, 13, 13, 12, 13, 17, 18, 18, 20, 21, 21, 23, 24, 24,
+     20, 21, 23, 24, 30, 31, 31, 30, 31, 35, 36, 36},
+    {21, 3, 3, 3, 6, 6, 6, 13, 13, 18, 18, 13, 13, 13, 13, 13, 18, 18, 18, 21, 21, 21, 24, 24,
+     24, 31, 31, 36, 36, 31, 31, 31, 31, 31, 36, 36, 36},
+    {26, 8, 8, 8, 10, 10, 10, 15, 15, 18, 18, 15, 15, 15, 15, 15, 18, 18, 18, 26, 26, 26, 28,
+     28, 28, 33, 33, 36, 36, 33, 33, 33, 33, 33, 36, 36, 36},
+    {24, 6, 6, 6, 6, 6, 6, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 18, 24, 24, 24, 24, 24,
+     24, 36, 36, 36, 36, 36, 36, 36, 36, 36, 36, 36, 36},
+    {21, 3, 3, 3, 6, 6, 6, 13, 13, 18, 18, 13, 13, 13, 13, 13, 18, 18, 18, 21, 21, 21, 24, 24,
+     24, 31, 31, 36, 36, 31, 31, 31, 31, 31, 36, 36, 36},
+    {21, 3, 3, 3, 6, 6, 6, 13, 13, 18, 18, 13, 13, 13, 13, 13, 18, 18, 18, 21, 21, 21, 24, 24,
+     24, 31, 31, 36, 36, 31, 31, 31, 31, 31, 36, 36, 36},
+    {21, 3, 3, 3, 6, 6, 6, 13, 13, 18, 18, 13, 13, 13, 13, 13, 18, 18, 18, 21, 21, 21, 24, 24,
+     24, 31, 31, 36, 36, 31, 31, 31, 31, 31, 36, 36, 36},
 };
 
-/* This pass runs 5 automata as one. Finds their joint state by bisection. */
+/* This pass runs 4 automata as one. Finds their joint state by bisection. */
 static size_t session_enter_1(const session_monitor *m) {
     size_t low = 0u;
     size_t high = 37u;
     while ((high - low) > 1u) {
         const size_t middle = (low + high) / 2u;
         size_t k = 0u;
-        while (((k + 1u) < 5u) && (session_joint_1[middle][k] == m->state[0u + k])) {
+        while (((k + 1u) < 4u) && (session_joint_1[middle][k] == m->state[0u + k])) {
             k++;
         }
         if (session_joint_1[middle][k] <= m->state[0u + k]) {
@@ -390,7 +573,7 @@ static size_t session_enter_1(const session_monitor *m) {
 }
 
 static void session_leave_1(session_monitor *m, size_t state) {
-    for (size_t k = 0u; k < 5u; k++) {
+    for (size_t k = 0u; k < 4u; k++) {
         m->state[0u + k] = session_joint_1[state][k];
     }
 }
@@ -422,6 +605,58 @@ static bool session_pass_1(session_monitor *m, const session_event *events, size
     return i == count;
 }
 
+static inline void session_replay_finishes(session_monitor *m, const session_event *events, size_t first, size_t count) {
+    const uint64_t before = m->now.step;
+    for (size_t i = first; i < count; i++) {
+        m->now.step = before + i + 1u;
+        session_check_finishes(m, &events[i]);
+    }
+    m->now.step = before;
+}
+
+/* Nothing has failed. If no copy from before the last events can outlive them, they are all that
+ * matters; a huge count in each state shows whether one can. */
+static bool session_skip_finishes(session_monitor *m, const session_event *events, size_t count) {
+    const uint64_t huge = (uint64_t)1u << 32u;
+    session_state_finishes *const s = &m->rule_finishes;
+    session_state_finishes saved;
+    bool skipped = true;
+    session_copy(&saved, s, sizeof(saved));
+    session_clear(s, sizeof(saved));
+    for (size_t i = 0u; i != 1u; i++) {
+        s->copies[i].count = huge;
+    }
+    session_replay_finishes(m, events, count - 64u, count);
+    session_clear(&m->tallies[1], sizeof(session_tally));
+    for (size_t i = 0u; i != 1u; i++) {
+        skipped = skipped && (s->copies[i].count < huge);
+    }
+    if (!skipped) {
+        session_copy(s, &saved, sizeof(saved));
+    }
+    return skipped;
+}
+
+static inline void session_replay_writes_inside(session_monitor *m, const session_event *events, size_t first, size_t count) {
+    const uint64_t before = m->now.step;
+    for (size_t i = first; i < count; i++) {
+        m->now.step = before + i + 1u;
+        session_check_writes_inside(m, &events[i]);
+    }
+    m->now.step = before;
+}
+
+/* The passes have moved the automata. This takes the rest of each rule over the same events, or if
+ * the rule has not failed, over as few of them as it remembers. */
+static void session_catch_up(session_monitor *m, const session_event *events, size_t count) {
+    if ((count <= 64u) || (session_rule_verdict(m, 1u) == SESSION_VIOLATED) ||
+        !session_skip_finishes(m, events, count)) {
+        session_replay_finishes(m, events, 0u, count);
+    }
+    session_replay_writes_inside(m, events, 0u, count);
+    m->now.step += count;
+}
+
 /* False if an event is out of range. */
 static bool session_run_passes(session_monitor *m, const session_event *events, size_t count) {
     return session_pass_1(m, events, count);
@@ -432,15 +667,16 @@ static bool session_run_passes(session_monitor *m, const session_event *events, 
 static inline session_verdict session_run(session_monitor *m, const session_event *events, size_t count) {
     size_t done = 0u;
 #if SESSION_FAST_RUN
-    if (count > 1u) {
+    if ((count > 1u) && !m->apart) {
         if (!session_run_passes(m, events, count)) {
             m->out_of_range = true;
         }
+        session_catch_up(m, events, count);
         done = count;
     }
 #endif
     for (size_t i = done; i < count; i++) {
-        session_advance(m, &events[i]);
+        session_take(m, &events[i]);
     }
     return session_current(m);
 }

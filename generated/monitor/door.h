@@ -44,14 +44,34 @@ enum {
     DOOR_RULE_SHUTS_AGAIN = 2
 };
 
-/* The spec's verdict comes from the product of all its rules, so a conflict between rules shows as
- * DOOR_VIOLATED at the earliest step. */
+/* A conflict between rules shows as DOOR_VIOLATED at the earliest step. */
 #define DOOR_SEES_CONFLICTS 1
+
+/* A step of the trace. The first is 1. */
+typedef struct {
+    uint64_t step;
+} door_moment;
+
+/* A number of steps, and the latest of them. */
+typedef struct {
+    uint64_t count;
+    door_moment last;
+} door_tally;
+
+typedef struct {
+    uint32_t open;
+    uint32_t idle;
+    uint16_t ring[1];
+} door_state_never_traps;
 
 /* Plain data: copy it, keep many, put it anywhere. Its fields are private. */
 typedef struct {
-    uint8_t state[4];
+    door_moment now;
+    door_tally tallies[2];
+    uint8_t state[3];
+    bool apart; /* a rule was reset, so the rules follow different traces */
     bool out_of_range;
+    door_state_never_traps rule_never_traps;
 } door_monitor;
 
 /* Starts a new trace. */
@@ -63,11 +83,21 @@ door_verdict door_run(door_monitor *m, const door_event *events, size_t count);
 
 /* The spec's verdict, without a step. */
 door_verdict door_current(const door_monitor *m);
+/* Whether the trace is accepted if it ends here. This is never cautious. */
+bool door_finish(const door_monitor *m);
 /* One rule's verdict and name. Past the last rule they are DOOR_VIOLATED and "". */
 door_verdict door_rule_verdict(const door_monitor *m, size_t rule);
 const char *door_rule_name(size_t rule);
 /* "satisfied so far", and so on. */
 const char *door_verdict_name(door_verdict verdict);
+
+/* Starts a new trace for one rule, and forgets its failures. The others go on. */
+void door_reset_rule(door_monitor *m, size_t rule);
+/* For a rule G p: at how many steps p is known to have failed, and the latest of those steps, which
+ * is when p was asked for. Counting goes on after the rule is violated. For a rule of another
+ * shape, and until the first failure, both give 0. */
+uint64_t door_failures(const door_monitor *m, size_t rule);
+door_moment door_last_failure(const door_monitor *m, size_t rule);
 
 /* Whether an event has given a variable a value that it does not have. From then until
  * door_init, every verdict is DOOR_VIOLATED. */

@@ -8,6 +8,7 @@
 #include "soft/interpreter.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { BATCH = 64, MOST_STEPS = 100, LAST_ACCEPTING_VERDICT = 1 };
 static const double RACE_SECONDS = 0.2;
@@ -18,38 +19,54 @@ static const double TOLERANCE = 1e-3;
 typedef struct {
     const Job *job;
     const BenchMonitor *generated;
-    CrispInterpreter *interpreter;
+    CrispInterpreter *interpreter; /* these two where there is work for them */
+    BenchParts *parts;
     char *events;
     void *monitor;
 } Monitors;
 
+static void interpret(const Monitors *both, size_t start, size_t count) {
+    if (both->interpreter)
+        crisp_run(both->interpreter, start, count);
+    if (both->parts)
+        both->generated->parts->run(both->parts, start, count);
+}
+
 static bool agrees_with_interpreter(const Monitors *both, uint32_t verdict) {
+    const BenchMonitor *generated = both->generated;
     if (!both->job->by_rule)
         return verdict == crisp_verdict(both->interpreter, 0);
     bool accepted = true;
-    for (size_t rule = 0; rule < both->job->automaton_count; rule++) {
-        uint32_t expected = crisp_verdict(both->interpreter, rule);
-        if (both->generated->rule_verdict(both->monitor, rule) != expected)
+    for (size_t i = 0; i < both->job->automaton_count; i++) {
+        uint32_t expected = crisp_verdict(both->interpreter, i);
+        if (generated->rule_verdict(both->monitor, both->job->automata[i].rule) != expected)
             return false;
         accepted &= expected <= LAST_ACCEPTING_VERDICT;
     }
-    return accepted == (verdict <= LAST_ACCEPTING_VERDICT);
+    for (size_t rule = 0; both->parts && rule < generated->rule_count; rule++)
+        if (generated->failures(both->monitor, rule) !=
+            generated->parts->failures(both->parts, rule))
+            return false;
+    accepted &= !both->parts || generated->parts->finish(both->parts);
+    return accepted == generated->finish(both->monitor);
 }
 
 static bool monitors_agree_on(const Monitors *both, size_t start, size_t count) {
     const BenchMonitor *generated = both->generated;
     const char *events = both->events + start * generated->event_bytes;
-    crisp_run(both->interpreter, start, count);
-    return agrees_with_interpreter(both, generated->step(both->monitor, events, count)) &&
-           agrees_with_interpreter(both, generated->run(both->monitor, events, count));
+    interpret(both, start, count);
+    if (!agrees_with_interpreter(both, generated->step(both->monitor, events, count)))
+        return false;
+    interpret(both, start, count);
+    return agrees_with_interpreter(both, generated->run(both->monitor, events, count));
 }
 
 static bool monitors_agree(const Monitors *both) {
     const Job *job = both->job;
     for (const JobCheck *check = job->checks; check < job->checks + job->check_count; check++) {
         const char *events = both->events + check->start * both->generated->event_bytes;
-        uint32_t verdict = both->generated->run(both->monitor, events, check->length);
-        if ((verdict <= LAST_ACCEPTING_VERDICT) != check->holds ||
+        both->generated->run(both->monitor, events, check->length);
+        if (both->generated->finish(both->monitor) != check->holds ||
             !monitors_agree_on(both, check->start, check->length))
             return false;
     }
@@ -68,26 +85,52 @@ static void lap_step(void *context) {
 
 static void lap_crisp(void *context) {
     const Monitors *both = context;
-    crisp_run(both->interpreter, 0, both->job->event_count);
+    interpret(both, 0, both->job->event_count);
 }
 
-static json_t *bench_monitor(const Job *job, const BenchMonitor *generated) {
-    Monitors both = {job, generated, crisp_create(job),
-                     allocate(job->event_count, generated->event_bytes),
-                     allocate(1, generated->monitor_bytes)};
-    for (size_t i = 0; i < job->event_count; i++)
-        generated->fill(both.events + i * generated->event_bytes,
-                        job->events + i * job->variable_count);
-    bool agree = monitors_agree(&both);
-    Runner runners[] = {{lap_run, &both, 0}, {lap_crisp, &both, 0}, {lap_step, &both, 0}};
+static char *make_events(const Job *job, const BenchMonitor *generated) {
+    char *events = allocate(job->event_count, generated->event_bytes);
+    uint64_t *signals = allocate(job->signal_count, sizeof *signals);
+    for (size_t i = 0; i < job->event_count; i++) {
+        memcpy(signals, job->signals + 2 * i * job->signal_count,
+               job->signal_count * sizeof *signals);
+        generated->fill(events + i * generated->event_bytes, job->events + i * job->variable_count,
+                        signals);
+    }
+    free(signals);
+    return events;
+}
+
+static json_t *race_monitors(Monitors *both) {
+    bool agree = monitors_agree(both);
+    Runner runners[] = {{lap_run, both, 0}, {lap_crisp, both, 0}, {lap_step, both, 0}};
     race(runners, COUNT_OF(runners), RACE_SECONDS);
-    double scale = 1e9 / job->event_count;
-    json_t *result =
-        json_pack("{sf sf sf sb ss si}", "generated_ns", runners[0].seconds * scale,
-                  "interpreted_ns", runners[1].seconds * scale, "step_ns",
-                  runners[2].seconds * scale, "agree", agree, "interpreter",
-                  crisp_method(both.interpreter), "state_bytes", (int)generated->monitor_bytes);
-    crisp_free(both.interpreter);
+    double scale = 1e9 / both->job->event_count;
+    return json_pack("{sf sf sf sb ss si}", "generated_ns", runners[0].seconds * scale,
+                     "interpreted_ns", runners[1].seconds * scale, "step_ns",
+                     runners[2].seconds * scale, "agree", agree, "interpreter",
+                     both->parts ? "the interpreted plan" : crisp_method(both->interpreter),
+                     "state_bytes", (int)both->generated->monitor_bytes);
+}
+
+static json_t *bench_monitor(const Job *job, const BenchMonitor *generated, Error *error) {
+    Monitors both = {job,
+                     generated,
+                     job->automaton_count > 0 ? crisp_create(job) : NULL,
+                     generated->parts ? generated->parts->create(job->parts, job->event_count)
+                                      : NULL,
+                     make_events(job, generated),
+                     allocate(1, generated->monitor_bytes)};
+    lap_run(&both);
+    json_t *result = NULL;
+    if (generated->overflowed(both.monitor))
+        error_set(error, STATUS_LIMIT, "random events overflow a window in time; raise --capacity");
+    else
+        result = race_monitors(&both);
+    if (both.interpreter)
+        crisp_free(both.interpreter);
+    if (both.parts)
+        generated->parts->destroy(both.parts);
     free(both.events);
     free(both.monitor);
     return result;
@@ -214,8 +257,10 @@ int bench_main(const BenchMonitor *monitor, const ltlfc_automaton *automaton,
     Job job;
     bool ok = job_read(argc > 1 ? argv[1] : "-", &job, &error);
     json_t *soft = ok && layer ? bench_layer(&job, automaton, layer, &error) : json_null();
-    if (ok && soft)
-        json_print(json_pack("{so so}", "monitor", bench_monitor(&job, monitor), "layer", soft));
+    json_t *crisp = ok && soft ? bench_monitor(&job, monitor, &error) : NULL;
+    if (crisp)
+        json_print(json_pack("{so sO}", "monitor", crisp, "layer", soft));
+    json_decref(soft);
     job_free(&job);
-    return error_finish("ltlfc bench", ok && soft ? STATUS_OK : error.status, &error);
+    return error_finish("ltlfc bench", crisp ? STATUS_OK : error.status, &error);
 }

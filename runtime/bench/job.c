@@ -23,6 +23,7 @@ bool job_read(const char *path, Job *job, Error *error) {
     job->automata = allocate(job->automaton_count, sizeof *job->automata);
     for (uint32_t i = 0; i < job->automaton_count; i++) {
         CrispAutomaton *automaton = &job->automata[i];
+        automaton->rule = *take(&at, 1);
         automaton->state_count = *take(&at, 1);
         automaton->word_count = *take(&at, 1);
         automaton->verdicts = take(&at, automaton->state_count);
@@ -31,8 +32,11 @@ bool job_read(const char *path, Job *job, Error *error) {
     }
     job->event_count = *take(&at, 1);
     job->events = take(&at, (size_t)job->event_count * job->variable_count);
+    job->signal_count = *take(&at, 1);
+    job->signals = take(&at, (size_t)2 * job->event_count * job->signal_count);
     job->check_count = *take(&at, 1);
-    job->checks = (const void *)at;
+    job->checks = (const void *)take(&at, job->check_count * sizeof(JobCheck) / sizeof *at);
+    job->parts = at;
     return true;
 }
 

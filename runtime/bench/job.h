@@ -9,7 +9,7 @@
 
 /* Transitions are decision diagrams, as in ltlfc_automaton. */
 typedef struct {
-    uint32_t state_count, word_count;
+    uint32_t rule, state_count, word_count;
     const uint32_t *verdicts;    /* [state]: 0 and 1 accept, 2 and 3 reject */
     const uint32_t *transitions; /* [state] */
     const uint32_t *words;
@@ -23,13 +23,16 @@ typedef struct {
 typedef struct {
     uint32_t variable_count;
     const uint32_t *sizes; /* [variable] */
-    uint32_t by_rule;      /* 1 if the automata are the rules', 0 if the one is the whole spec's */
+    uint32_t by_rule;      /* 1 if the automata are rules', 0 if the one is the whole spec's */
     uint32_t automaton_count;
     CrispAutomaton *automata;
     uint32_t event_count;
     const uint32_t *events; /* [event][variable] */
+    uint32_t signal_count;
+    const uint32_t *signals; /* [event][signal], of two words each */
     uint32_t check_count;
     const JobCheck *checks;
+    const uint32_t *parts; /* for their interpreter, if the monitor has one */
     Text file;
 } Job;
 

@@ -2,21 +2,21 @@ static inline bool ${name}_in_range(const ${name}_event *e) {
     ${range_check}
 }
 
-static void ${name}_advance(${name}_monitor *m, const ${name}_event *e) {
-    if (${name}_in_range(e)) {
-        ${advance}
+static void ${name}_take(${name}_monitor *m, const ${name}_event *event) {
+    if (${name}_in_range(event)) {
+        ${take}
     } else {
         m->out_of_range = true;
     }
 }
 
 ${linkage}void ${name}_init(${name}_monitor *m) {
-    ${reset}
-    m->out_of_range = false;
+    ${name}_clear(m, sizeof(*m));
+    ${start_clock}
 }
 
 ${linkage}${name}_verdict ${name}_step(${name}_monitor *m, ${name}_event event) {
-    ${name}_advance(m, &event);
+    ${name}_take(m, &event);
     return ${name}_current(m);
 }
 
@@ -28,6 +28,10 @@ ${linkage}${name}_verdict ${name}_current(const ${name}_monitor *m) {
     return verdict;
 }
 
+${linkage}bool ${name}_finish(const ${name}_monitor *m) {
+    ${finish}
+}
+
 ${linkage}bool ${name}_out_of_range(const ${name}_monitor *m) {
     return m->out_of_range;
 }
@@ -35,12 +39,13 @@ ${linkage}bool ${name}_out_of_range(const ${name}_monitor *m) {
 ${rule_tables}
 
 ${linkage}${name}_verdict ${name}_rule_verdict(const ${name}_monitor *m, size_t rule) {
-    ${name}_verdict verdict = ${NAME}_VIOLATED;
-    if (!m->out_of_range && (rule < ${NAME}_RULE_COUNT)) {
-        const size_t place = ${name}_places[rule];
-        verdict = ${rule_verdict};
+    ${rule_verdict}
+}
+
+${linkage}void ${name}_reset_rule(${name}_monitor *m, size_t rule) {
+    if (rule < ${NAME}_RULE_COUNT) {
+        ${reset_rule}
     }
-    return verdict;
 }
 
 ${linkage}const char *${name}_rule_name(size_t rule) {

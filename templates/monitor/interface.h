@@ -1,6 +1,7 @@
 #ifndef ${NAME}_MONITOR_H
 #define ${NAME}_MONITOR_H
 
+${includes}
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -32,10 +33,12 @@ enum {
 
 ${conflicts}
 
+${caution}
+${moment}
+${private_types}
 /* Plain data: copy it, keep many, put it anywhere. Its fields are private. */
 typedef struct {
     ${members}
-    bool out_of_range;
 } ${name}_monitor;
 
 /* Starts a new trace. */
@@ -47,11 +50,19 @@ ${linkage}${name}_verdict ${name}_run(${name}_monitor *m, const ${name}_event *e
 
 /* The spec's verdict, without a step. */
 ${linkage}${name}_verdict ${name}_current(const ${name}_monitor *m);
+/* Whether the trace is accepted if it ends here. This is never cautious. */
+${linkage}bool ${name}_finish(const ${name}_monitor *m);
 /* One rule's verdict and name. Past the last rule they are ${NAME}_VIOLATED and "". */
 ${linkage}${name}_verdict ${name}_rule_verdict(const ${name}_monitor *m, size_t rule);
 ${linkage}const char *${name}_rule_name(size_t rule);
 /* "satisfied so far", and so on. */
 ${linkage}const char *${name}_verdict_name(${name}_verdict verdict);
+
+/* Starts a new trace for one rule, and forgets its failures. The others go on. */
+${linkage}void ${name}_reset_rule(${name}_monitor *m, size_t rule);
+${failures}
+${close}
+${clock}
 
 /* Whether an event has given a variable a value that it does not have. From then until
  * ${name}_init, every verdict is ${NAME}_VIOLATED. */

@@ -21,15 +21,16 @@ static bool ${name}_run_passes(${name}_monitor *m, const ${name}_event *events, 
 ${linkage}${name}_verdict ${name}_run(${name}_monitor *m, const ${name}_event *events, size_t count) {
     size_t done = 0u;
 #if ${NAME}_FAST_RUN
-    if (count > 1u) {
+    if (${applies}) {
         if (!${name}_run_passes(m, events, count)) {
             m->out_of_range = true;
         }
+        ${catch_up}
         done = count;
     }
 #endif
     for (size_t i = done; i < count; i++) {
-        ${name}_advance(m, &events[i]);
+        ${name}_take(m, &events[i]);
     }
     return ${name}_current(m);
 }

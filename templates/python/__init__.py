@@ -6,8 +6,8 @@ verdict = Monitor().run(events)
 
 from typing import TYPE_CHECKING, Any
 
-from ._library import COLUMNS, SEMANTICS, SOURCE, STATES, VARIABLES, WIDTH
-from ._monitor import Monitor, Verdict
+from ._library import COLUMNS, NO_LAYER, SEMANTICS, SIGNALS, SOURCE, STATES, VARIABLES, WIDTH
+from ._monitor import Moment, Monitor, Verdict
 
 if TYPE_CHECKING:
     from ._layer import Layer
@@ -15,20 +15,25 @@ if TYPE_CHECKING:
 __all__ = [
     "COLUMNS",
     "SEMANTICS",
+    "SIGNALS",
     "SOURCE",
     "STATES",
     "VARIABLES",
     "WIDTH",
-    "Layer",
+    "Moment",
     "Monitor",
     "Verdict",
 ]
+if not NO_LAYER:
+    __all__ += ["Layer"]
 
 
 def __getattr__(name: str) -> Any:
     """Imports PyTorch, if there is one, only for those who use the layer."""
     if name != "Layer":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if NO_LAYER:
+        raise AttributeError(f"this spec has a monitor, but no layer: {NO_LAYER}")
     from ._layer import Layer
 
     return Layer

@@ -120,8 +120,9 @@ def test_every_name_is_prefixed(emitted):
 
 def test_states_are_commented_with_shortest_traces(emitted):
     source = (emitted / "door.c").read_text()
-    assert "/* After open,up: violated. */" in source
-    assert "if (e->open && (e->motor == DOOR_MOTOR_UP)) {" in source
+    assert "/* After open,off: violated so far. */" in source
+    assert "/* Line 4, rule rule_2: G(open -> F locked) */\nstatic uint8_t door_next_" in source
+    assert "const bool holds = (e->motor != DOOR_MOTOR_UP) || !e->open;" in source
     assert "switch" not in (emitted / "door_tabled.h").read_text()
 
 
@@ -159,7 +160,7 @@ def test_a_guard_of_thousands_of_variables_is_a_table(ltlfc, tmp_path):
 
 
 def test_a_rule_too_large_for_any_table_is_refused(ltlfc, tmp_path):
-    spec = "oneof s { 0..4999 }\nrule slow: G(s = 0 -> F[0..1000] s = 1)"
+    spec = "oneof s { 0..4999 }\nrule slow: matches { {s = 0; s = 1}[*600] }"
     result = ltlfc("emit", "-f", spec, "--target", "monitor", "-o", tmp_path / "out", status=3)
     assert "rule slow" in result.stderr
     assert not (tmp_path / "out").exists()

@@ -2,15 +2,12 @@
  */
 #include "automata/reach.h"
 #include "cli/bench_job.h"
-#include "cli/process.h"
-#include "cli/toolchain.h"
-#include "emit/monitor/monitor.h"
+#include "compiled_monitors.h"
 #include "logic/evaluate.h"
 #include "parsing.h"
 #include "random_spec.h"
 #include "testing.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
 enum { SMALL_SPECS = 24, TRACES = 12, TRACE_LENGTH = 10, LONG_TRACE = 20000 };
@@ -47,44 +44,6 @@ static const char *const CHOSEN_SPECS[] = {
      "rule G(c -> F[0..20] a) rule a U b rule G !(a & b & c) rule false | F a"),
 };
 
-/* The same functions of every monitor, behind untyped pointers. */
-typedef struct {
-    size_t event_bytes, monitor_bytes;
-    int sees_conflicts;
-    void (*fill)(void *, const uint32_t *);
-    void (*init)(void *);
-    int (*step)(void *, const void *);
-    int (*run)(void *, const void *, size_t);
-    int (*rule_verdict)(const void *, size_t);
-    int (*out_of_range)(const void *);
-} Compiled;
-
-static const char ADAPTER[] =
-    "#define ADAPT(n, N) \\\n"
-    "static void n##_f(void *e, const uint32_t *v) { n##_fill(e, v); } \\\n"
-    "static void n##_i(void *m) { n##_init(m); } \\\n"
-    "static int n##_s(void *m, const void *e) { return (int)n##_step(m, *(const n##_event *)e); } \\\n"
-    "static int n##_r(void *m, const void *e, size_t c) { return (int)n##_run(m, e, c); } \\\n"
-    "static int n##_v(const void *m, size_t r) { return (int)n##_rule_verdict(m, r); } \\\n"
-    "static int n##_o(const void *m) { return n##_out_of_range(m); } \\\n"
-    "const struct { size_t e, m; int c; void (*f)(void *, const uint32_t *); void (*i)(void *); \\\n"
-    "    int (*s)(void *, const void *); int (*r)(void *, const void *, size_t); \\\n"
-    "    int (*v)(const void *, size_t); int (*o)(const void *); } n = {sizeof(n##_event), \\\n"
-    "    sizeof(n##_monitor), N##_SEES_CONFLICTS, n##_f, n##_i, n##_s, n##_r, n##_v, n##_o};\n";
-
-typedef struct {
-    const Spec *spec;
-    MonitorPlan plan;
-    const Compiled *code;
-} Case;
-
-typedef struct {
-    VEC(Spec) specs;
-    VEC(Case) cases;
-    void *library;
-    Text folder;
-} Suite;
-
 /* Rules too large to slice, over few Booleans or over many. */
 static Spec large_rules(unsigned booleans) {
     Text text = {0};
@@ -96,93 +55,32 @@ static Spec large_rules(unsigned booleans) {
     return spec;
 }
 
-static void choose_specs(Suite *suite) {
+/* Counting failures has a test of its own. */
+static void add_specs(MonitorSuite *suite, Style style) {
     Random random = random_seeded(4, 0);
+    VEC(Spec) specs = {0};
     for (int i = 0; i < SMALL_SPECS; i++)
-        VEC_PUSH(suite->specs, random_spec(&random, random_shape(&random)));
+        VEC_PUSH(specs, random_spec(&random, random_shape(&random)));
     for (size_t i = 0; i < COUNT_OF(LARGE_SHAPES); i++)
-        VEC_PUSH(suite->specs, random_spec(&random, LARGE_SHAPES[i]));
+        VEC_PUSH(specs, random_spec(&random, LARGE_SHAPES[i]));
     for (size_t i = 0; i < COUNT_OF(CHOSEN_SPECS); i++)
-        VEC_PUSH(suite->specs, spec_from(CHOSEN_SPECS[i]));
-    VEC_PUSH(suite->specs, large_rules(4));
-    VEC_PUSH(suite->specs, large_rules(42));
-}
-
-static void add_case(Suite *suite, const Spec *spec, Style style, Bundle *bundle, Text *source) {
-    size_t number = suite->cases.count;
-    EmitOptions options = {arena_format(&bundle->arena, "m%zu", number), .style = style,
-                           .header_only = true, .limits = DEFAULT_LIMITS};
-    Case added = {.spec = spec};
-    VEC_PUSH(suite->cases, added);
-    MonitorPlan *plan = &suite->cases.items[number].plan;
+        VEC_PUSH(specs, spec_from(CHOSEN_SPECS[i]));
+    VEC_PUSH(specs, large_rules(4));
+    VEC_PUSH(specs, large_rules(42));
     Error error;
-    assert_ok(monitor_plan(spec, &options, plan, &error), error);
-    monitor_print(plan, &options, bundle);
-    text_format(source, "#include \"m%zu.h\"\n", number);
-    monitor_print_fill(source, plan, &options);
-    text_format(source, "ADAPT(m%zu, M%zu)\n", number, number);
+    for (size_t i = 0; i < specs.count; i++)
+        assert_ok(suite_add(suite, specs.items[i], style,
+                            (MonitorOptions){.failures = FAILURES_NONE}, &error),
+                  error);
+    free(specs.items);
 }
 
 static int build_suite(void **state) {
-    Suite *suite = *state = allocate(1, sizeof *suite);
-    choose_specs(suite);
-    /* A plan points into itself, so the cases must not move. */
-    suite->cases.capacity = 2 * suite->specs.count;
-    suite->cases.items = allocate(suite->cases.capacity, sizeof(Case));
-    Bundle bundle = {0};
-    for (Style style = STYLE_UNROLLED; style <= STYLE_TABLE; style++) {
-        Text *source = bundle_add(&bundle, "%s.c", STYLE_NAMES[style]);
-        text_add(source, ADAPTER);
-        for (size_t i = 0; i < suite->specs.count; i++)
-            add_case(suite, &suite->specs.items[i], style, &bundle, source);
-    }
-    const char *flags = getenv("CFLAGS");
-    setenv("CFLAGS",
-           arena_format(&bundle.arena,
-                        "%s -O0 -std=c99 -pedantic -Wall -Wextra -Wconversion -Werror",
-                        flags ? flags : ""),
-           true);
-    Error error;
-    assert_ok(scratch_create(&suite->folder, &error), error);
-    const char *path = arena_format(&bundle.arena, "%s/monitors.so", suite->folder.bytes);
-    assert_ok(toolchain_build(&bundle, PRODUCT_LIBRARY, path, &error), error);
-    suite->library = dlopen(path, RTLD_NOW);
-    assert_non_null(suite->library);
-    for (size_t i = 0; i < suite->cases.count; i++) {
-        suite->cases.items[i].code = dlsym(suite->library, arena_format(&bundle.arena, "m%zu", i));
-        assert_non_null(suite->cases.items[i].code);
-    }
-    bundle_free(&bundle);
+    MonitorSuite *suite = *state = allocate(1, sizeof *suite);
+    add_specs(suite, STYLE_UNROLLED);
+    add_specs(suite, STYLE_TABLE);
+    suite_compile(suite);
     return 0;
-}
-
-static int free_suite(void **state) {
-    Suite *suite = *state;
-    for (size_t i = 0; i < suite->cases.count; i++)
-        monitor_plan_free(&suite->cases.items[i].plan);
-    for (size_t i = 0; i < suite->specs.count; i++)
-        spec_free(&suite->specs.items[i]);
-    if (suite->library)
-        dlclose(suite->library);
-    scratch_remove(&suite->folder);
-    free(suite->cases.items);
-    free(suite->specs.items);
-    free(suite);
-    return 0;
-}
-
-static char *events_of(const Case *tested, const Trace *trace) {
-    char *events = allocate(trace->length, tested->code->event_bytes);
-    for (size_t i = 0; i < trace->length; i++)
-        tested->code->fill(events + i * tested->code->event_bytes,
-                           trace->values + i * tested->spec->vocabulary.variables.count);
-    return events;
-}
-
-static void *new_monitor(const Case *tested) {
-    void *monitor = allocate(1, tested->code->monitor_bytes);
-    tested->code->init(monitor);
-    return monitor;
 }
 
 static Verdict verdict_after(const Dfa *dfa, const Trace *trace) {
@@ -193,9 +91,9 @@ static Verdict verdict_after(const Dfa *dfa, const Trace *trace) {
 }
 
 /* The evaluator says whether a verdict accepts, and the automata whether it is final. */
-static void check_verdicts(const Case *tested, const void *monitor, int verdict,
+static void check_verdicts(const MonitorCase *tested, const void *monitor, int verdict,
                            const Trace *trace) {
-    const Spec *spec = tested->spec;
+    const Spec *spec = &tested->spec;
     bool *holds = allocate(spec->rules.count, sizeof *holds);
     bool all_hold = rules_hold(spec, spec->rules.items, spec->rules.count, trace, holds);
     assert_int_equal(verdict <= VERDICT_SATISFIED_SO_FAR, all_hold);
@@ -203,24 +101,25 @@ static void check_verdicts(const Case *tested, const void *monitor, int verdict,
     for (size_t rule = 0; rule < spec->rules.count; rule++) {
         Verdict own = (Verdict)tested->code->rule_verdict(monitor, rule);
         assert_int_equal(own <= VERDICT_SATISFIED_SO_FAR, holds[rule]);
-        assert_int_equal(own, verdict_after(&tested->plan.rules[rule], trace));
+        if (tested->plan.rules[rule].state_count > 0)
+            assert_int_equal(own, verdict_after(&tested->plan.rules[rule], trace));
         worst = own > worst ? own : worst;
     }
-    assert_int_equal(
-        verdict, tested->code->sees_conflicts ? verdict_after(tested->plan.whole, trace) : worst);
+    assert_int_equal(verdict,
+                     tested->plan.whole ? verdict_after(tested->plan.whole, trace) : worst);
     free(holds);
 }
 
 static void every_step_agrees_with_the_evaluator(void **state) {
-    const Suite *suite = *state;
+    const MonitorSuite *suite = *state;
     Random random = random_seeded(4, 1);
-    for (const Case *tested = suite->cases.items; tested < suite->cases.items + suite->cases.count;
-         tested++)
+    for (size_t c = 0; c < suite->cases.count; c++)
         for (int t = 0; t < TRACES; t++) {
-            Trace trace = random_trace(&random, &tested->spec->vocabulary, TRACE_LENGTH);
-            char *events = events_of(tested, &trace);
-            void *monitor = new_monitor(tested);
-            Trace prefix = {0, trace.values};
+            const MonitorCase *tested = suite->cases.items[c];
+            Trace trace = random_trace(&random, &tested->spec.vocabulary, TRACE_LENGTH);
+            char *events = case_events(tested, &trace);
+            void *monitor = case_monitor(tested);
+            Trace prefix = {.values = trace.values};
             check_verdicts(tested, monitor, tested->code->run(monitor, NULL, 0), &prefix);
             while (prefix.length < trace.length) {
                 const char *event = events + prefix.length++ * tested->code->event_bytes;
@@ -233,10 +132,10 @@ static void every_step_agrees_with_the_evaluator(void **state) {
 }
 
 /* Cuts the trace into buffers of up to `longest` events. The monitors must match byte for byte. */
-static void compare_run_with_steps(const Case *tested, const char *events, size_t length,
+static void compare_run_with_steps(const MonitorCase *tested, const char *events, size_t length,
                                    uint32_t longest, Random *random) {
     const Compiled *code = tested->code;
-    void *stepped = new_monitor(tested), *ran = new_monitor(tested);
+    void *stepped = case_monitor(tested), *ran = case_monitor(tested);
     for (size_t done = 0, count; done < length; done += count) {
         count = 1 + random_below(random, longest);
         count = count < length - done ? count : length - done;
@@ -251,13 +150,13 @@ static void compare_run_with_steps(const Case *tested, const char *events, size_
 }
 
 static void run_agrees_with_steps(void **state) {
-    const Suite *suite = *state;
+    const MonitorSuite *suite = *state;
     Random random = random_seeded(4, 2);
-    for (const Case *tested = suite->cases.items; tested < suite->cases.items + suite->cases.count;
-         tested++) {
-        Trace lively = bench_events(&tested->spec->vocabulary, tested->plan.whole);
+    for (size_t c = 0; c < suite->cases.count; c++) {
+        const MonitorCase *tested = suite->cases.items[c];
+        Trace lively = bench_events(&tested->spec.vocabulary, tested->plan.whole);
         lively.length = lively.length < LONG_TRACE ? lively.length : LONG_TRACE;
-        char *events = events_of(tested, &lively);
+        char *events = case_events(tested, &lively);
         compare_run_with_steps(tested, events, lively.length, LONG_TRACE, &random);
         compare_run_with_steps(tested, events, lively.length / 4, 900, &random);
         for (size_t start = 0; start < 40; start++)
@@ -268,9 +167,10 @@ static void run_agrees_with_steps(void **state) {
     }
 }
 
-static void check_poisoning(const Case *tested, const char *events, size_t bad, size_t length) {
+static void check_poisoning(const MonitorCase *tested, const char *events, size_t bad,
+                            size_t length) {
     const Compiled *code = tested->code;
-    void *stepped = new_monitor(tested), *ran = new_monitor(tested);
+    void *stepped = case_monitor(tested), *ran = case_monitor(tested);
     code->run(stepped, events, bad);
     assert_false(code->out_of_range(stepped));
     assert_int_equal(code->step(stepped, events + bad * code->event_bytes), VERDICT_VIOLATED);
@@ -284,18 +184,18 @@ static void check_poisoning(const Case *tested, const char *events, size_t bad, 
 }
 
 static void an_event_out_of_range_violates_for_good(void **state) {
-    const Suite *suite = *state;
+    const MonitorSuite *suite = *state;
     Random random = random_seeded(4, 3);
-    for (const Case *tested = suite->cases.items; tested < suite->cases.items + suite->cases.count;
-         tested++) {
-        const Vocabulary *vocabulary = &tested->spec->vocabulary;
+    for (size_t c = 0; c < suite->cases.count; c++) {
+        const MonitorCase *tested = suite->cases.items[c];
+        const Vocabulary *vocabulary = &tested->spec.vocabulary;
         for (size_t v = 0; v < vocabulary->variables.count; v++)
             for (int t = 0; t < 6 && !variable_is_boolean(&vocabulary->variables.items[v]); t++) {
                 Trace trace = random_trace(&random, vocabulary, t < 3 ? 6 + t : 1001);
                 size_t bad = random_below(&random, (uint32_t)trace.length);
                 trace.values[bad * vocabulary->variables.count + v] =
                     t % 2 ? UINT32_MAX : vocabulary->variables.items[v].size;
-                char *events = events_of(tested, &trace);
+                char *events = case_events(tested, &trace);
                 check_poisoning(tested, events, bad, trace.length);
                 free(events);
                 free(trace.values);
@@ -303,13 +203,48 @@ static void an_event_out_of_range_violates_for_good(void **state) {
     }
 }
 
+/* The rule then has the verdicts of a trace that starts there, and the others are untouched. */
+static void one_rule_starts_again(void **state) {
+    const MonitorSuite *suite = *state;
+    Random random = random_seeded(4, 4);
+    for (size_t c = 0; c < suite->cases.count; c++) {
+        const MonitorCase *tested = suite->cases.items[c];
+        const Compiled *code = tested->code;
+        Trace trace = random_trace(&random, &tested->spec.vocabulary, TRACE_LENGTH);
+        char *events = case_events(tested, &trace);
+        void *reset = case_monitor(tested), *old = case_monitor(tested),
+             *fresh = case_monitor(tested);
+        size_t chosen = random_below(&random, (uint32_t)tested->spec.rules.count);
+        code->run(reset, events, TRACE_LENGTH / 2);
+        code->run(old, events, TRACE_LENGTH / 2);
+        code->reset_rule(reset, chosen);
+        for (size_t step = TRACE_LENGTH / 2; step < TRACE_LENGTH; step++) {
+            int worst = VERDICT_SATISFIED;
+            for (size_t rule = 0; rule < tested->spec.rules.count; rule++) {
+                int own = code->rule_verdict(reset, rule);
+                assert_int_equal(own, code->rule_verdict(rule == chosen ? fresh : old, rule));
+                worst = own > worst ? own : worst;
+            }
+            assert_int_equal(code->run(reset, NULL, 0), worst);
+            code->step(reset, events + step * code->event_bytes);
+            code->step(old, events + step * code->event_bytes);
+            code->step(fresh, events + step * code->event_bytes);
+        }
+        free(reset);
+        free(old);
+        free(fresh);
+        free(events);
+        free(trace.values);
+    }
+}
+
 static void the_specs_reach_every_representation(void **state) {
-    const Suite *suite = *state;
+    const MonitorSuite *suite = *state;
     unsigned kinds = 0, joint_kinds = 0, strided_kinds = 0;
     bool bytewise = false, staged = false, fed = false, several = false, mixed = false,
          blind = false;
     for (size_t i = 0; i < suite->cases.count; i++) {
-        const MonitorPlan *plan = &suite->cases.items[i].plan;
+        const MonitorPlan *plan = &suite->cases.items[i]->plan;
         for (const Pass *pass = plan->passes.items; pass < plan->passes.items + plan->passes.count;
              pass++) {
             *(pass->tuples ? &joint_kinds : &kinds) |= 1u << pass->kind;
@@ -339,7 +274,8 @@ int main(void) {
         cmocka_unit_test(every_step_agrees_with_the_evaluator),
         cmocka_unit_test(run_agrees_with_steps),
         cmocka_unit_test(an_event_out_of_range_violates_for_good),
+        cmocka_unit_test(one_rule_starts_again),
         cmocka_unit_test(the_specs_reach_every_representation),
     };
-    return cmocka_run_group_tests(tests, build_suite, free_suite);
+    return cmocka_run_group_tests(tests, build_suite, suite_free);
 }

@@ -85,9 +85,12 @@ static void print_state_comment(Text *out, const Dfa *dfa, const ShortestTraces 
 static void print_unrolled(Text *out, Printer *printer, uint32_t index) {
     const Machine *machine = &printer->plan->machines[index];
     const Dfa *dfa = machine->dfa;
-    print_comment(out, 0, "The automaton of %s.", spell_machine(printer, index));
-    print_statement(out, 0, "static %s %s(%s state, const %s_event *e) {", printer->state_type,
-                    printer->steps[index], printer->state_type, printer->name);
+    if (machine->rule == WHOLE_SPEC)
+        print_comment(out, 0, "The product of all the rules, which sees where they conflict.");
+    else
+        print_rule_heading(out, printer, machine->rule);
+    print_statement(out, 0, "static %s %s(%s state, const %s *e) {", printer->state_type,
+                    printer->steps[index], printer->state_type, printer->facts_type);
     c_line(out, 1, "%s next = state;", printer->state_type);
     if (dfa->word_count == 0)
         c_line(out, 1, "(void)e;");
@@ -215,13 +218,9 @@ static void print_verdicts(Text *out, Printer *printer) {
 
 void print_machines(Text *out, Printer *printer) {
     const MonitorPlan *plan = printer->plan;
-    if (plan->tabled < plan->machine_count) {
-        Text functions = {0};
-        for (uint32_t i = plan->tabled; i < plan->machine_count; i++)
-            print_unrolled(&functions, printer, i);
-        print_template(out, printer, "unrolled.c",
-                       (Hole[]){{"functions", keep(printer, &functions)}, {0}});
-    }
+    for (uint32_t i = plan->tabled; i < plan->machine_count; i++)
+        if (!plan->machines[i].driven)
+            print_unrolled(out, printer, i);
     if (plan->machine_count > 0)
         print_verdicts(out, printer);
     if (plan->tabled > 0)
@@ -234,6 +233,7 @@ const char *spell_steps(Printer *printer, uint32_t first, uint32_t end) {
     if (first < tabled_end)
         c_line(&out, 0, "%s_follow(m, e, %uu, %uu);", printer->name, first, tabled_end);
     for (uint32_t i = first > tabled_end ? first : tabled_end; i < end; i++)
-        c_line(&out, 0, "m->state[%u] = %s(m->state[%u], e);", i, printer->steps[i], i);
+        if (!printer->plan->machines[i].driven)
+            c_line(&out, 0, "m->state[%u] = %s(m->state[%u], e);", i, printer->steps[i], i);
     return keep(printer, &out);
 }

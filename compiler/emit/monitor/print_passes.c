@@ -118,6 +118,9 @@ static void print_pass(Text *out, Printer *printer, const Pass *pass, size_t n) 
         print_classifier(out, printer, &pass->table.alphabet, n);
         cell_type = print_tables(out, printer, pass, n);
     }
+    const char *steps = pass->kind == PASS_STEPS
+                            ? spell_steps(printer, pass->first, pass->first + pass->count)
+                            : "";
     bool nibbles = pass->kind == PASS_NIBBLES;
     const Hole holes[] = {
         {"n", spell_number(printer, n)},
@@ -130,9 +133,7 @@ static void print_pass(Text *out, Printer *printer, const Pass *pass, size_t n) 
         {"stride_table", pass->stride_words ? "strides" : "words"},
         {"letter", pass->stride ? spell_stride_letter(printer, pass) : ""},
         {"field", nibbles ? "4" : "6"},
-        {"steps", pass->kind == PASS_STEPS
-                      ? spell_steps(printer, pass->first, pass->first + pass->count)
-                      : ""},
+        {"steps", *steps ? steps : "(void)m;\n(void)e;"},
         {0},
     };
     if (pass->kind <= PASS_STREAMS)
@@ -147,6 +148,10 @@ static void print_pass(Text *out, Printer *printer, const Pass *pass, size_t n) 
 void print_passes(Text *out, Printer *printer) {
     const MonitorPlan *plan = printer->plan;
     Text passes = {0}, calls = {0}, body = {0};
+    if (!plan->has_fast_run) {
+        print_template(out, printer, "run.c", NULL);
+        return;
+    }
     print_reading(&passes, printer);
     for (size_t i = 0; i < plan->passes.count; i++) {
         print_pass(&passes, printer, &plan->passes.items[i], i + 1);
@@ -160,7 +165,12 @@ void print_passes(Text *out, Printer *printer) {
                     printer->name);
     }
     print_statement(&body, 0, "return %s;", keep(printer, &calls));
+    const char *catch_up = print_catch_up(&passes, printer);
     print_template(
         out, printer, "passes.c",
-        (Hole[]){{"passes", keep(printer, &passes)}, {"body", keep(printer, &body)}, {0}});
+        (Hole[]){{"passes", keep(printer, &passes)},
+                 {"body", keep(printer, &body)},
+                 {"catch_up", catch_up},
+                 {"applies", plan->has_joint ? "(count > 1u) && !m->apart" : "count > 1u"},
+                 {0}});
 }

@@ -166,22 +166,34 @@ static void print_choice_of_bank(Text *out, Printer *printer, uint32_t index) {
         c_line(out, 0, "}");
 }
 
+/* Every rule starts in the state 0. */
+static void print_reset(Text *out, const Bank *bank) {
+    c_line(out, 0, "for (size_t k = 0u; ((word - %uu) < %uu) && (k < %uu); k++) {",
+           bank->first_word, bank->word_count, bank->planes);
+    c_line(out, 1, "m->planes[%uu + (k * %uu) + (word - %uu)] &= others;", bank->first_plane,
+           bank->word_count, bank->first_word);
+    c_line(out, 0, "}");
+}
+
 void print_slices(Text *out, Printer *printer) {
     const Slices *slices = &printer->plan->slices;
     if (slices->bank_count == 0)
         return;
-    Text banks = {0}, steps = {0}, choice = {0}, when = {0};
+    Text banks = {0}, steps = {0}, choice = {0}, when = {0}, reset = {0};
     for (uint32_t i = 0; i < slices->bank_count; i++) {
         if (slices->banks[i].inputs > 0 && when.length == 0)
             print_template(&when, printer, "when.c", NULL);
         print_bank(&banks, printer, i);
         c_line(&steps, 0, "%s_step_bank_%u(planes, e);", printer->name, i + 1);
         print_choice_of_bank(&choice, printer, i);
+        print_reset(&reset, &slices->banks[i]);
     }
     print_template(out, printer, "slices.c",
                    (Hole[]){{"when", keep(printer, &when)},
                             {"banks", keep(printer, &banks)},
                             {"steps", keep(printer, &steps)},
+                            {"reset", keep(printer, &reset)},
+                            {"words", spell_number(printer, slices->word_count)},
                             {"choice", keep(printer, &choice)},
                             {0}});
 }

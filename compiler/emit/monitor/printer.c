@@ -1,9 +1,11 @@
 #include "emit/monitor/printer.h"
 
+#include "logic/print.h"
+
 #include <inttypes.h>
 #include <string.h>
 
-enum { INDENT = 4, COLUMNS = 96, MAX_HOLES = 24 };
+enum { INDENT = 4, COLUMNS = 96, LONGEST_QUOTED_FORMULA = 1000 };
 
 /* What templates/monitor/ defines in capitals. */
 static const char *const FIXED_CONSTANTS[] = {
@@ -26,20 +28,48 @@ static const char *or_number(Printer *printer, const char *name, size_t number) 
     return spell_number(printer, number);
 }
 
-static void name_variables(Printer *printer) {
-    size_t count = printer->vocabulary->variables.count;
+const char *name_field(Printer *printer, const char *wanted) {
+    const char *prefix = printer->options->field_prefix;
+    return c_identifier(&printer->field_scope,
+                        prefix ? arena_format(&printer->arena, "%s%s", prefix, wanted) : wanted);
+}
+
+static void name_variable(Printer *printer, size_t v) {
+    const Variable *variable = &printer->vocabulary->variables.items[v];
+    printer->fields[v] = name_field(printer, variable->name);
+    if (variable_is_boolean(variable))
+        return;
+    const char *group = printer->options->field_prefix ? variable->name : printer->fields[v];
+    printer->values[v] = arena_allocate(&printer->arena, variable->size, sizeof(char *));
+    for (uint32_t value = 0; value < variable->size; value++)
+        printer->values[v][value] =
+            variable_is_derived(variable)
+                ? arena_format(&printer->arena, "%uu", value)
+                : name_constant(printer, group, or_number(printer, variable->values[value], value));
+}
+
+/* What the user declared has the first choice of names. */
+static void name_fields(Printer *printer) {
+    const Vocabulary *vocabulary = printer->vocabulary;
+    const MonitorPlan *plan = printer->plan;
+    size_t count = vocabulary->variables.count;
     printer->fields = arena_allocate(&printer->arena, count, sizeof *printer->fields);
     printer->values = arena_allocate(&printer->arena, count, sizeof *printer->values);
-    for (size_t v = 0; v < count; v++) {
-        const Variable *variable = &printer->vocabulary->variables.items[v];
-        printer->fields[v] = c_identifier(&printer->field_scope, variable->name);
-        if (variable_is_boolean(variable))
-            continue;
-        printer->values[v] = arena_allocate(&printer->arena, variable->size, sizeof(char *));
-        for (uint32_t value = 0; value < variable->size; value++)
-            printer->values[v][value] = name_constant(
-                printer, printer->fields[v], or_number(printer, variable->values[value], value));
+    printer->signals = arena_allocate(&printer->arena, vocabulary->signals.count, sizeof(char *));
+    printer->facts =
+        arena_allocate(&printer->arena, plan->spec->formulas.nodes.count, sizeof(char *));
+    printer->declared = count_declared(vocabulary);
+    for (size_t v = 0; v < printer->declared; v++)
+        name_variable(printer, v);
+    for (size_t i = 0; i < vocabulary->signals.count; i++)
+        printer->signals[i] = name_field(printer, vocabulary->signals.items[i].name);
+    printer->terms = terms_create(printer);
+    for (size_t i = 0; i < plan->facts.list.count; i++) {
+        Formula formula = plan->facts.list.items[i].formula;
+        printer->facts[formula] = name_field(printer, spell_condition(printer, formula));
     }
+    for (size_t v = printer->declared; v < count; v++)
+        name_variable(printer, v);
 }
 
 static void name_rules(Printer *printer) {
@@ -54,16 +84,25 @@ static void name_rules(Printer *printer) {
     printer->steps = arena_allocate(&printer->arena, plan->machine_count, sizeof(char *));
     for (uint32_t i = plan->tabled; i < plan->machine_count; i++) {
         const Machine *machine = &plan->machines[i];
-        const char *wanted = machine->dfa == plan->whole ? "state" : rules[machine->rule].name;
+        const char *wanted = machine->rule == WHOLE_SPEC ? "state" : rules[machine->rule].name;
         printer->steps[i] = arena_format(&printer->arena, "%s_next_%s", printer->name,
                                          c_suffix(&printer->step_scope, wanted));
     }
+    printer->parts = arena_allocate(&printer->arena, plan->parts.count, sizeof(char *));
+    for (size_t i = 0; i < plan->parts.count; i++)
+        printer->parts[i] = c_suffix(&printer->part_scope, rules[plan->parts.items[i].rule].name);
 }
 
 void printer_init(Printer *printer, const MonitorPlan *plan, const EmitOptions *options) {
-    *printer = (Printer){plan, &plan->spec->vocabulary, options->name,
-                         .linkage = options->header_only ? "static inline " : ""};
+    *printer = (Printer){plan,
+                         &options->monitor,
+                         &plan->spec->vocabulary,
+                         options->name,
+                         .linkage = options->header_only ? "static inline " : "",
+                         .includes = ""};
     printer->capitals = c_capitals(&printer->arena, options->name);
+    printer->facts_type =
+        arena_format(&printer->arena, "%s_%s", options->name, plan->has_facts ? "facts" : "event");
     uint32_t most_states = 1;
     for (uint32_t i = 0; i < plan->machine_count; i++)
         if (plan->machines[i].dfa->state_count > most_states)
@@ -74,7 +113,7 @@ void printer_init(Printer *printer, const MonitorPlan *plan, const EmitOptions *
         names_intern(&printer->field_scope,
                      arena_format(&printer->arena, "%s_%s", printer->capitals, FIXED_CONSTANTS[i]));
     }
-    name_variables(printer);
+    name_fields(printer);
     name_rules(printer);
 }
 
@@ -82,6 +121,7 @@ void printer_free(Printer *printer) {
     names_free(&printer->constant_scope);
     names_free(&printer->field_scope);
     names_free(&printer->step_scope);
+    names_free(&printer->part_scope);
     arena_free(&printer->arena);
 }
 
@@ -89,8 +129,9 @@ void print_template(Text *out, const Printer *printer, const char *path, const H
     Hole all[MAX_HOLES] = {{"name", printer->name},
                            {"NAME", printer->capitals},
                            {"linkage", printer->linkage},
-                           {"state_type", printer->state_type}};
-    for (size_t count = 4; holes && holes->name && count + 1 < MAX_HOLES; holes++)
+                           {"state_type", printer->state_type},
+                           {"facts", printer->facts_type}};
+    for (size_t count = 5; holes && holes->name && count + 1 < MAX_HOLES; holes++)
         all[count++] = *holes;
     Text full_path = {0};
     text_format(&full_path, "monitor/%s", path);
@@ -112,12 +153,25 @@ const char *spell_numbered(Printer *printer, const char *name, size_t number) {
     return arena_format(&printer->arena, "%s_%zu", name, number);
 }
 
-const char *spell_machine(Printer *printer, uint32_t index) {
-    const MonitorPlan *plan = printer->plan;
-    const Machine *machine = &plan->machines[index];
-    return machine->dfa == plan->whole ? "the whole spec"
-                                       : arena_format(&printer->arena, "rule %s",
-                                                      plan->spec->rules.items[machine->rule].name);
+const char *spell_formula(Printer *printer, Formula formula) {
+    Text out = {0};
+    print_formula_within(&out, printer->plan->spec, formula, LONGEST_QUOTED_FORMULA);
+    return keep(printer, &out);
+}
+
+const char *spell_condition(Printer *printer, Formula formula) {
+    const char *let = printer->plan->names[formula];
+    return let ? let : spell_formula(printer, formula);
+}
+
+const char *spell_time(const Printer *printer, const char *time) {
+    return printer->vocabulary->has_clock ? time : "0";
+}
+
+void print_rule_heading(Text *out, Printer *printer, uint32_t rule) {
+    const Rule *own = &printer->plan->spec->rules.items[rule];
+    print_comment(out, 0, "Line %u, rule %s: %s", own->line, own->name,
+                  spell_formula(printer, own->formula));
 }
 
 const char *unsigned_type(uint32_t largest) {
@@ -128,6 +182,14 @@ const char *unsigned_type(uint32_t largest) {
 const char *field_type(const Printer *printer, size_t index) {
     const Variable *variable = &printer->vocabulary->variables.items[index];
     return variable_is_boolean(variable) ? "bool" : unsigned_type(variable->size);
+}
+
+const char *signal_field_type(const Signal *signal) {
+    static const char *const TYPES[] = {[SIGNAL_DOUBLE] = "double",
+                                        [SIGNAL_FLOAT] = "float",
+                                        [SIGNAL_INT] = "int32_t",
+                                        [SIGNAL_TIME] = "int64_t"};
+    return TYPES[signal->kind];
 }
 
 /* How good a place this is to start a new line; 0 for none. */

@@ -300,7 +300,7 @@ static size_t gather_lanes(const Dfa *automata, size_t count, Lane *lanes, Digit
     size_t small = 0, kept = 0;
     for (uint32_t rule = 0; rule < count; rule++) {
         const Dfa *dfa = &automata[rule];
-        if (dfa->state_count > (1u << MAX_PLANES) + 1)
+        if (dfa->state_count == 0 || dfa->state_count > (1u << MAX_PLANES) + 1)
             continue;
         Lane lane = {dfa, rule, digits_tested(&dfa, 1, arena), .start = choose_start(dfa)};
         lane.code_count = dfa->state_count - (lane.start != 0);

@@ -38,8 +38,9 @@ typedef struct {
     const Bank *banks;
 } Slices;
 
-/* Slices the automata that are small enough. Stores each one's lane, counted across all words, or
- * NOT_SLICED. A sliced rule does not tell the empty trace from others: its monitor must. */
+/* Slices the automata that have states, and few enough. Stores each one's lane, counted across all
+ * words, or NOT_SLICED. A sliced rule does not tell the empty trace from others: its monitor must.
+ */
 void slices_plan(const Dfa *automata, size_t count, Arena *arena, Slices *slices, uint32_t *lanes);
 
 #endif

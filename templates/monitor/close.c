@@ -1,0 +1,4 @@
+${linkage}void ${name}_close(${name}_monitor *m) {
+    ${close}
+}
+

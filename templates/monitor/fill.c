@@ -1,0 +1,6 @@
+typedef union {
+    int64_t integer;
+    double real;
+} ${name}_number;
+
+${function}

@@ -1,0 +1,5 @@
+typedef struct {
+    int64_t time;
+    bool set;
+} ${name}_stamp;
+

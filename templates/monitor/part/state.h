@@ -1,0 +1,4 @@
+typedef struct {
+    ${members}
+} ${name}_state_${part};
+

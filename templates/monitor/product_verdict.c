@@ -1,0 +1,5 @@
+if (m->apart) {
+    ${worst}
+} else {
+    verdict = ${name}_judge(m, ${product}u);
+}

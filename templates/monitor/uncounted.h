@@ -1,0 +1,1 @@
+/* This monitor counts no failures; see ltlfc's --failures. */
