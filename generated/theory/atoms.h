@@ -5,17 +5,24 @@
 
 #include "ltlfc_theory.h"
 
-/* How many values a variable of each domain takes. */
-enum { PERSON_COUNT = 14 };
+/* S(person) */
+static inline ltlfc_atom *atom_S(const ltlfc_world *world, uint32_t a) {
+    return ltlfc_atoms(&world->predicates[0], 1, LTLFC_ROWS(a));
+}
 
-/* One of these holds each atom's truth, and another the loss's gradient by that truth. */
-struct ltlfc_atoms {
-    float S[PERSON_COUNT]; /* S(person) */
-    float C[PERSON_COUNT]; /* C(person) */
-    float F[PERSON_COUNT][PERSON_COUNT]; /* F(person, person) */
-};
+/* C(person) */
+static inline ltlfc_atom *atom_C(const ltlfc_world *world, uint32_t a) {
+    return ltlfc_atoms(&world->predicates[1], 1, LTLFC_ROWS(a));
+}
+
+/* F(person, person) */
+static inline ltlfc_atom *atom_F(const ltlfc_world *world, uint32_t a, uint32_t b) {
+    return ltlfc_atoms(&world->predicates[2], 2, LTLFC_ROWS(a, b));
+}
 
 extern const ltlfc_rule rules[];
-float satisfaction(const float *each, size_t count, float *slopes);
+extern const ltlfc_list lists[];
+extern const ltlfc_index indexes[];
+float satisfaction(const ltlfc_world *world, const float *each, size_t count, float *slopes);
 
 #endif

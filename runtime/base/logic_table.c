@@ -270,7 +270,7 @@ static bool read_truth(const Table *table, const CsvRow *row, size_t column, dou
 
 static bool read_fact(Table *table, const CsvRow *row, Error *error) {
     const FactTable *request = table->facts;
-    uint32_t constants[MAX_TABLE_KEYS];
+    uint32_t constants[LTLFC_MAX_ARITY];
     for (uint32_t i = 0; i < request->arity; i++) {
         const char *name = key(table, row, i);
         constants[i] = names_find(request->domains[i].constants, name);
@@ -326,7 +326,9 @@ static bool read_rows(Table *table, Error *error) {
                      .on_row = on_row,
                      .context = table,
                      .warnings = table->request->warnings};
-    return csv_read(path, &csv, error) &&
+    const char *const *encoding = table->request->encoding;
+    return (encoding ? csv_read_encoded(path, *encoding, &csv, error)
+                     : csv_read(path, &csv, error)) &&
            (table->row_count > 0 ||
             fail(error, STATUS_INPUT, "%s has no rows under its header", path));
 }

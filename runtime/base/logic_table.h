@@ -6,23 +6,20 @@
 
 #include "base/csv.h"
 #include "base/names.h"
+#include "ltlfc_theory.h"
 
 /* Of a number in a fixed vector, so that sums of products stay finite as floats. */
 #define MAX_FEATURE 1e12
 
-enum { MAX_TABLE_KEYS = 8 };
-
-typedef struct {
-    bool listed; /* else the reader chooses */
-    size_t count;
-    const char *const *names;
-} Headings;
+typedef ltlfc_headings Headings;
 
 typedef struct {
     const char *path;
     Headings keys, values;
     FILE *warnings; /* optional */
     void *context;  /* for the callback, whose errors get the file and line */
+    const char *const
+        *encoding; /* a trainer's --encoding; NULL for a command with no such option */
 } LogicTable;
 
 typedef struct {
@@ -51,7 +48,7 @@ typedef struct {
     LogicTable table;
     const char *predicate;
     uint32_t arity;
-    TableDomain domains[MAX_TABLE_KEYS];
+    TableDomain domains[LTLFC_MAX_ARITY];
     bool (*on_fact)(void *context, const uint32_t *constants, double low, double high,
                     Error *error);
 } FactTable;

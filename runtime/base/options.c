@@ -75,6 +75,8 @@ static bool store(const Option *option, const char *value, Error *error) {
         return store_choice(option, value, error);
     if (option->text) {
         *option->text = value;
+    } else if (option->values) {
+        VEC_PUSH(*option->values, value);
     } else if (option->count) {
         uint64_t most = option->most ? option->most : UINT32_MAX;
         if (!parse_count(value, option->count) || *option->count < option->least ||

@@ -2,10 +2,13 @@
 #ifndef BASE_OPTIONS_H
 #define BASE_OPTIONS_H
 
-#include "base/error.h"
+#include "base/memory.h"
 
 #include <stddef.h>
 #include <stdint.h>
+
+/* Each value of an option that may be repeated. Release with free(values.items). */
+typedef VEC(const char *) OptionValues;
 
 /* Set one of the targets; it keeps its value when the option is absent. */
 typedef struct {
@@ -16,6 +19,7 @@ typedef struct {
     bool operand; /* in place of a target: the value joins the operands, in order */
     bool *flag;
     const char **text;
+    OptionValues *values;
     uint64_t *count; /* a whole number in least .. most; a most of 0 means 2^32 - 1 */
     uint64_t least, most;
     double *real; /* finite and not negative */

@@ -35,6 +35,8 @@ static const Signature SIGNATURES[] = {
     {"sequence,probability,accepted,symbols", "", 0, {FILE_RESULT, NULL}},
     {"sequence,step,accepted,symbol", "", 0, {FILE_RESULT, NULL}},
     {"epoch,loss,train_sequence_accuracy,", "", 0, {FILE_RESULT, NULL}},
+    {"scored_row,", "", 0, {FILE_RESULT, NULL}},
+    {"{\"scored_domain\": ", "", 0, {FILE_RESULT, NULL}},
     {"step,satisfaction,", "", 0, {FILE_RESULT, NULL}},
     {"predicate,", ",truth,given_low,given_high", TITLE_BYTES, {FILE_RESULT, NULL}},
     {"\177ELF", "COMMAND --help shows a command's options", SIZE_MAX, {FILE_PROGRAM, NULL}},

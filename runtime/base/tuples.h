@@ -15,6 +15,12 @@ typedef struct {
 
 /* The tuple's number; a new one is copied, which moves the others. */
 uint32_t tuples_intern(Tuples *tuples, const uint32_t *tuple);
+/* The tuple's number, or INTERN_ABSENT. */
+uint32_t tuples_find(const Tuples *tuples, const uint32_t *tuple);
+/* For an owner that finds its tuples itself: numbers a new one without hashing it. */
+uint32_t tuples_append(Tuples *tuples, const uint32_t *tuple);
+/* Keeps the memory. */
+void tuples_clear(Tuples *tuples);
 void tuples_free(Tuples *tuples);
 
 static inline const uint32_t *tuples_at(const Tuples *tuples, uint32_t number) {

@@ -18,6 +18,9 @@ typedef struct {
 bool idx_read(const char *folder, Part part, ImageClass classes[CLASS_COUNT], Samples *samples,
               Error *error);
 
+/* Adds all of one IDX file's images, in order. */
+bool idx_read_images(const char *path, Samples *samples, Error *error);
+
 /* Draws one part of the built-in data set, the same on every call. Sets samples->shape. */
 bool shapes_draw(Part part, ImageClass classes[CLASS_COUNT], Samples *samples, Error *error);
 

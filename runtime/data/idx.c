@@ -86,10 +86,7 @@ static bool read_end(IdxFile *file, Error *error) {
     return check_stream(file, error);
 }
 
-static bool open_file(IdxFile *file, const char *folder, Part part, const char *kind,
-                      Error *error) {
-    if (!find_file(folder, part, kind, &file->path, error))
-        return false;
+static bool open_path(IdxFile *file, Error *error) {
     const char *path = file->path.bytes;
     file->stream = gzopen(path, "rb");
     if (!file->stream)
@@ -113,14 +110,18 @@ static bool open_file(IdxFile *file, const char *folder, Part part, const char *
     return true;
 }
 
+static bool open_file(IdxFile *file, const char *folder, Part part, const char *kind,
+                      Error *error) {
+    return find_file(folder, part, kind, &file->path, error) && open_path(file, error);
+}
+
 static void close_file(IdxFile *file) {
     if (file->stream)
         gzclose(file->stream);
     text_free(&file->path);
 }
 
-static bool check_headers(const IdxFile *images, const IdxFile *labels, Shape *shape,
-                          Error *error) {
+static bool check_images(const IdxFile *images, Shape *shape, Error *error) {
     const char *path = images->path.bytes;
     const uint32_t *size = images->dimensions;
     *shape = (Shape){images->dimension_count == 4 ? size[3] : 1, size[1], size[2]};
@@ -129,16 +130,22 @@ static bool check_headers(const IdxFile *images, const IdxFile *labels, Shape *s
                     "%s does not hold images: its IDX dimensions must be count, height, width and, "
                     "for colour, 3",
                     path);
+    if (shape->height > MAX_IMAGE_SIDE || shape->width > MAX_IMAGE_SIDE || size[0] > MAX_IMAGES)
+        return fail(error, STATUS_LIMIT,
+                    "%s has %u images of %u x %u; the limit is %d images of %d x %d", path, size[0],
+                    shape->width, shape->height, MAX_IMAGES, MAX_IMAGE_SIDE, MAX_IMAGE_SIDE);
+    return true;
+}
+
+static bool check_labels(const IdxFile *images, const IdxFile *labels, Error *error) {
+    const char *path = images->path.bytes;
+    const uint32_t *size = images->dimensions;
     if (labels->dimension_count != 1)
         return fail(error, STATUS_INPUT, "%s does not hold labels: it has %u IDX dimensions, not 1",
                     labels->path.bytes, labels->dimension_count);
     if (size[0] != labels->dimensions[0])
         return fail(error, STATUS_INPUT, "%s has %u images, but %s has %u labels", path, size[0],
                     labels->path.bytes, labels->dimensions[0]);
-    if (shape->height > MAX_IMAGE_SIDE || shape->width > MAX_IMAGE_SIDE || size[0] > MAX_IMAGES)
-        return fail(error, STATUS_LIMIT,
-                    "%s has %u images of %u x %u; the limit is %d images of %d x %d", path, size[0],
-                    shape->width, shape->height, MAX_IMAGES, MAX_IMAGE_SIDE, MAX_IMAGE_SIDE);
     return true;
 }
 
@@ -174,10 +181,26 @@ bool idx_read(const char *folder, Part part, ImageClass classes[CLASS_COUNT], Sa
     IdxFile images = {0}, labels = {0};
     bool ok = open_file(&images, folder, part, "images", error) &&
               open_file(&labels, folder, part, "labels", error) &&
-              check_headers(&images, &labels, &samples->shape, error) &&
+              check_images(&images, &samples->shape, error) &&
+              check_labels(&images, &labels, error) &&
               read_images(&images, &labels, classes, samples, error) &&
               check_classes(&labels, classes, error);
     close_file(&images);
     close_file(&labels);
+    return ok;
+}
+
+bool idx_read_images(const char *path, Samples *samples, Error *error) {
+    IdxFile images = {0};
+    Shape shape;
+    text_add(&images.path, path);
+    bool ok = open_path(&images, error) && check_images(&images, &shape, error) &&
+              samples_expect(samples, shape, false, path, error);
+    for (uint32_t i = 0; ok && i < images.dimensions[0]; i++) {
+        void *pixels = samples_add(samples, error);
+        ok = pixels && read_bytes(&images, pixels, shape_size(shape), error);
+    }
+    ok = ok && read_end(&images, error);
+    close_file(&images);
     return ok;
 }

@@ -17,7 +17,7 @@ InputSource input_source_copy(const InputSource *source) {
                         source->windowing,
                         {.chosen = source->channels.chosen},
                         source->encoding,
-                        source->rules};
+                        .rules = source->rules};
     for (size_t i = 0; i < source->channels.names.list.count; i++)
         names_intern(&copy.channels.names, source->channels.names.list.items[i]);
     return copy;
@@ -170,7 +170,10 @@ static bool add_folder(InputSource *source, const char *folder, Samples *samples
     for (int i = 0; i < count; i++) {
         text_clear(&path);
         text_format(&path, "%s/%s", folder, entries[i]->d_name);
-        if (ok && has_any_extension(path.bytes, FRAMES))
+        bool wanted = ok && has_any_extension(path.bytes, FRAMES);
+        if (wanted && source->files)
+            names_intern(source->files, entries[i]->d_name);
+        if (wanted)
             ok = source_add_one(source, path.bytes, samples, error);
         else if (ok)
             fprintf(stderr, "note: %s is not a frame\n", path.bytes);

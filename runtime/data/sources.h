@@ -14,6 +14,7 @@ typedef struct {
     Channels channels;
     const char *encoding; /* of CSV files; optional */
     ImageRules rules;
+    Names *files; /* optional: receives the names of those that are read from a folder */
 } InputSource;
 
 InputSource input_source_copy(const InputSource *source);

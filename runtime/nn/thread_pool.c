@@ -129,6 +129,12 @@ size_t processor_count(void) {
     return count < 1 ? 1 : count < MAX_THREADS ? (size_t)count : MAX_THREADS;
 }
 
+size_t default_thread_count(void) {
+    enum { MOST_USEFUL = 8 };
+    size_t processors = processor_count();
+    return processors < MOST_USEFUL ? processors : MOST_USEFUL;
+}
+
 ThreadPool *thread_pool_new(size_t threads, Error *error) {
     ThreadPool *pool = allocate_large(1, sizeof *pool + threads * sizeof(Share), "threads", error);
     if (!pool)

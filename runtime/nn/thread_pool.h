@@ -13,6 +13,8 @@ typedef void ThreadTask(void *context, size_t share);
 
 /* The processors that this process may use, up to MAX_THREADS. */
 size_t processor_count(void);
+/* As many, up to the 8 that a batch of the usual size has work for. */
+size_t default_thread_count(void);
 
 /* `threads`, in 1 .. MAX_THREADS, counts the caller. The others block every signal. */
 ThreadPool *thread_pool_new(size_t threads, Error *error);

@@ -1,5 +1,5 @@
 #define SIMD_SET SIMD_AVX2
 #include "simd/dispatch.h"
 #if SIMD_DISPATCHES
-#include "theory/network_kernels.h"
+#include "theory/tensor_kernels.h"
 #endif

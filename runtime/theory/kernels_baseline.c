@@ -1,1 +1,1 @@
-#include "theory/network_kernels.h"
+#include "theory/tensor_kernels.h"

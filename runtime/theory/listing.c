@@ -1,7 +1,9 @@
-/* The completed knowledge base, for a terminal. */
+#include "theory/listing.h"
+
 #include "theory/sheet.h"
 #include "theory/spelling.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum { MOST_ROWS = 40, MOST_COLUMNS = 16, TRUTH_WIDTH = 4, WIDEST_NAME = 24 };
@@ -57,11 +59,13 @@ static void add_sheet(Text *out, const Sheet *sheet) {
 }
 
 static void add_verdicts(Text *out, const Results *results, bool queries) {
+    const Scores *scores = &results->scores[SIDE_TRAINING];
+    bool tested = results->data->has_held_out;
     const char *heading = queries ? "query" : "rule";
     int margin = width_of(heading);
     size_t count = 0;
-    for (size_t i = 0; i < results->verdicts.count; i++) {
-        const Verdict *verdict = &results->verdicts.items[i];
+    for (size_t i = 0; i < scores->verdicts.count; i++) {
+        const Verdict *verdict = &scores->verdicts.items[i];
         count += verdict->query == queries;
         if (verdict->query == queries && strcmp(verdict->name, verdict->text) != 0 &&
             width_of(verdict->name) <= WIDEST_NAME)
@@ -69,13 +73,18 @@ static void add_verdicts(Text *out, const Results *results, bool queries) {
     }
     if (count == 0)
         return;
-    text_format(out, "%-*s  truth\n", margin, heading);
-    for (size_t i = 0; i < results->verdicts.count; i++) {
-        const Verdict *verdict = &results->verdicts.items[i];
+    text_format(out, "%-*s  truth%s\n", margin, heading, tested ? "  test" : "");
+    for (size_t i = 0; i < scores->verdicts.count; i++) {
+        const Verdict *verdict = &scores->verdicts.items[i];
         if (verdict->query != queries)
             continue;
         add_padded(out, strcmp(verdict->name, verdict->text) != 0 ? verdict->name : "", margin);
         text_format(out, "  %.2f   ", (double)verdict->truth);
+        const Verdict *held_out = results_held_out(results, i);
+        if (held_out)
+            text_format(out, "%.2f   ", (double)held_out->truth);
+        else if (tested)
+            text_add(out, "       ");
         if (!queries && verdict->low < 1) {
             spell_interval(out, verdict->low, verdict->high);
             text_add(out, ": ");
@@ -86,18 +95,39 @@ static void add_verdicts(Text *out, const Results *results, bool queries) {
     end_line(out);
 }
 
+static void add_scores(Text *out, const Scores *scores, bool with_facts) {
+    if (with_facts)
+        text_format(out, "%zu of %zu fact%s fitted; ", scores->fitted_count, scores->fact_count,
+                    plural(scores->fact_count));
+    for (size_t i = 0; i < scores->regressions.count; i++) {
+        const Regression *fit = &scores->regressions.items[i];
+        if (fit->count > 0)
+            text_format(out, "RMSE of %s %.4g; ", fit->function->name, fit->rmse);
+    }
+    text_format(out, "satisfaction %.3f", (double)scores->satisfaction);
+}
+
 void results_add_listing(Text *out, const Results *results) {
     Sheets sheets = sheets_make(results, MOST_ROWS, MOST_COLUMNS);
     for (size_t i = 0; i < sheets.sheets.count; i++)
         add_sheet(out, &sheets.sheets.items[i]);
+    const Scores *scores = &results->scores[SIDE_TRAINING],
+                 *held_out = &results->scores[SIDE_HELD_OUT];
+    const History *history = results->history;
+    if (scores->fact_count > 0 || sheets.sheets.count > 0)
+        text_add(out, "* given as a fact; ! given, but not fitted; the rest are inferred\n\n");
     sheets_free(&sheets);
-    text_add(out, "* given as a fact; ! given, but not fitted; the rest are inferred\n\n");
     add_verdicts(out, results, false);
     add_verdicts(out, results, true);
-    text_format(out, "%zu of %zu fact%s fitted; satisfaction %.3f", results->fitted_count,
-                results->fact_count, plural(results->fact_count), (double)results->satisfaction);
-    if (results->history->steps > 0)
-        text_format(out, " after %u step%s in %.2f s", results->history->steps,
-                    plural(results->history->steps), results->history->seconds);
+    add_scores(out, scores, scores->fact_count > 0 || results->theory->rule_count == 0);
+    if (history->steps > 0)
+        text_format(out, " after %" PRIu64 " step%s in %.2f s", history->steps,
+                    plural(history->steps), history->seconds);
+    end_line(out);
+    if (!results->data->has_held_out)
+        return;
+    text_format(out, held_out->rows ? "on %zu held-out row%s: " : "held out: ", held_out->rows,
+                plural(held_out->rows));
+    add_scores(out, held_out, held_out->fact_count > 0);
     end_line(out);
 }

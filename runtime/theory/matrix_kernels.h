@@ -1,8 +1,34 @@
-/* The products of matrix.h, for one instruction set. */
+/* Small dense products, on rows that are padded with zeros to whole vectors. At these sizes a
+ * BLAS spends longer packing its operands than multiplying them. */
 #ifndef THEORY_MATRIX_KERNELS_H
 #define THEORY_MATRIX_KERNELS_H
 
-#include "theory/matrix.h"
+#include "simd/shuffle.h"
+
+/* `count` is padded, here and below. */
+INLINE float dot(const float *a, const float *b, size_t count) {
+    lanes sum = splat(0);
+    for (size_t i = 0; i < count; i += LANES)
+        sum += load(a + i) * load(b + i);
+    return sum_lanes(sum);
+}
+
+INLINE void add_scaled(float *to, float scale, const float *from, size_t count) {
+    for (size_t i = 0; i < count; i += LANES)
+        store(to + i, load(to + i) + scale * load(from + i));
+}
+
+/* c[rows][columns] = scale * a[rows][inner] b[inner][columns]. Each stride is the distance between
+ * the rows of a matrix as it is stored. */
+typedef struct {
+    size_t rows, columns, inner;
+    const float *a, *b;
+    float *c;
+    size_t a_stride, b_stride, c_stride;
+    float scale;
+    bool a_transposed; /* a is stored as [inner][rows] */
+    bool add;          /* to what c holds */
+} Product;
 
 enum { TILE_ROWS = 6, TILE_VECTORS = 2, DOT_ROWS = 2, DOT_COLUMNS = 5 };
 
@@ -77,11 +103,9 @@ VECTOR_CODE static void matrix_add_dots(const Product *product) {
         add_dot_rows(&p, row, 1);
 }
 
-/* c = scale * b, for one row of padded `columns`. */
-VECTOR_CODE static void matrix_scale(const Product *product) {
-    const Product p = *product;
-    for (size_t column = 0; column < p.columns; column += LANES)
-        store(p.c + column, p.scale * load(p.b + column));
+VECTOR_CODE static void scale(float *to, float factor, const float *from, size_t count) {
+    for (size_t i = 0; i < count; i += LANES)
+        store(to + i, factor * load(from + i));
 }
 
 #endif

@@ -1,5 +1,7 @@
-/* The completed knowledge base as one HTML page: the rules' truths, heat maps and the training. */
+#include "theory/report.h"
+
 #include "base/html.h"
+#include "theory/plots.h"
 #include "theory/sheet.h"
 #include "theory/spelling.h"
 
@@ -24,6 +26,7 @@ static const char STYLE[] =
     ".dense th{display:none}.dense .given{box-shadow:inset 0 0 0 1px #e08a00}\n"
     ".bar{width:8rem;height:.6rem;background:var(--rule);border-radius:3px}\n"
     ".bar div{height:100%;background:var(--accent);border-radius:3px}\n"
+    ".plot path{shape-rendering:crispEdges}.plot+figcaption{max-width:24rem}\n"
     "svg text{font-size:12px;fill:var(--muted)}\n";
 
 static void add_element(Text *page, const char *tag, const char *text) {
@@ -32,32 +35,42 @@ static void add_element(Text *page, const char *tag, const char *text) {
     text_format(page, "</%s>", tag);
 }
 
-static void add_verdict(Text *page, const Verdict *verdict) {
+static void add_verdict(Text *page, const Results *results, size_t index) {
+    const Verdict *verdict = &results->scores[SIDE_TRAINING].verdicts.items[index];
+    const Verdict *held_out = results_held_out(results, index);
     text_add(page, "<tr>");
     add_element(page, "td", strcmp(verdict->name, verdict->text) != 0 ? verdict->name : "");
     text_add(page, "<td>");
     add_element(page, "code", verdict->text);
     text_format(page,
                 "</td><td class=\"number\">%.3f</td>"
-                "<td><div class=\"bar\"><div style=\"width:%.0f%%\"></div></div></td><td>",
+                "<td><div class=\"bar\"><div style=\"width:%.0f%%\"></div></div></td>",
                 (double)verdict->truth, 100 * (double)verdict->truth);
+    if (held_out)
+        text_format(page, "<td class=\"number\">%.3f</td>", (double)held_out->truth);
+    else if (results->data->has_held_out)
+        text_add(page, "<td></td>");
+    text_add(page, "<td>");
     if (!verdict->query)
         spell_interval(page, verdict->low, verdict->high);
     text_add(page, "</td></tr>\n");
 }
 
 static void add_verdicts(Text *page, const Results *results, bool queries) {
+    const Scores *scores = &results->scores[SIDE_TRAINING];
     size_t count = 0;
-    for (size_t i = 0; i < results->verdicts.count; i++) {
-        if (results->verdicts.items[i].query != queries)
+    for (size_t i = 0; i < scores->verdicts.count; i++) {
+        if (scores->verdicts.items[i].query != queries)
             continue;
         if (count++ == 0)
             text_format(
                 page,
                 "<h2>%s</h2>\n<div class=\"scroll\"><table>\n<tr><th>Name</th>"
-                "<th>Formula</th><th class=\"number\">Truth</th><th></th><th>%s</th></tr>\n",
-                queries ? "Queries" : "Rules", queries ? "" : "Wanted");
-        add_verdict(page, &results->verdicts.items[i]);
+                "<th>Formula</th><th class=\"number\">Truth</th><th></th>%s<th>%s</th></tr>\n",
+                queries ? "Queries" : "Rules",
+                results->data->has_held_out ? "<th class=\"number\">Held out</th>" : "",
+                queries ? "" : "Wanted");
+        add_verdict(page, results, i);
     }
     text_add(page, count ? "</table></div>\n" : "");
 }
@@ -133,27 +146,37 @@ static void add_curve(Text *page, const History *history) {
                     "<text x=\"%d\" y=\"%d\" text-anchor=\"end\">%g</text>\n",
                     LEFT, y, WIDTH, LEFT - 6, y + 4, half / 2.0);
     }
-    text_format(page,
-                "<text x=\"%d\" y=\"190\">0</text><text x=\"%d\" y=\"190\" text-anchor=\"end\">%u "
-                "steps</text>\n<polyline fill=\"none\" stroke=\"var(--accent)\" stroke-width=\"2\" "
-                "points=\"",
-                LEFT, LEFT + WIDTH, history->steps);
+    text_format(
+        page,
+        "<text x=\"%d\" y=\"190\">0</text><text x=\"%d\" y=\"190\" text-anchor=\"end\">%.0f "
+        "steps</text>\n<polyline fill=\"none\" stroke=\"var(--accent)\" stroke-width=\"2\" "
+        "points=\"",
+        LEFT, LEFT + WIDTH, (double)history->steps);
     for (size_t i = 0; i < history->samples.count; i++) {
         const Sample *sample = &history->samples.items[i];
-        text_format(page, "%.1f,%.1f ", LEFT + WIDTH * (double)sample->step / history->steps,
-                    TOP + HEIGHT * (1 - (double)sample->satisfaction));
+        text_format(page, "%.1f,%.1f ", LEFT + WIDTH * sample->step / (double)history->steps,
+                    TOP + HEIGHT * (1 - sample->satisfaction));
     }
     text_add(page, "\"/>\n</svg>\n");
 }
 
-void results_add_report(Text *page, const Results *results) {
+static void add_cards(Text *page, const Scores *scores, bool held_out) {
+    html_add_card(page, held_out ? "held-out satisfaction" : "satisfaction", "%.3f",
+                  (double)scores->satisfaction);
+    if (scores->fact_count > 0)
+        html_add_card(page, held_out ? "held-out facts fitted" : "facts fitted", "%zu of %zu",
+                      scores->fitted_count, scores->fact_count);
+}
+
+bool results_add_report(Text *page, const Results *results, World *world, Error *error) {
     const History *history = results->history;
     html_begin(page, results->theory->name, STYLE);
     text_add(page, "<div class=\"cards\">\n");
-    html_add_card(page, "satisfaction", "%.3f", (double)results->satisfaction);
-    html_add_card(page, "facts fitted", "%zu of %zu", results->fitted_count, results->fact_count);
+    add_cards(page, &results->scores[SIDE_TRAINING], false);
+    if (results->data->has_held_out)
+        add_cards(page, &results->scores[SIDE_HELD_OUT], true);
     if (history->steps > 0) {
-        html_add_card(page, "steps", "%u", history->steps);
+        html_add_card(page, "steps", "%.0f", (double)history->steps);
         html_add_card(page, "seconds", "%.2f", history->seconds);
     }
     text_add(page, "</div>\n<p class=\"muted\">");
@@ -161,8 +184,11 @@ void results_add_report(Text *page, const Results *results) {
     text_add(page, "</p>\n");
     add_verdicts(page, results, false);
     add_verdicts(page, results, true);
+    if (!plots_add(page, results, world, error))
+        return false;
     add_heat_maps(page, results);
     if (history->steps > 0)
         add_curve(page, history);
     html_end(page);
+    return true;
 }

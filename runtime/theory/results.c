@@ -6,114 +6,99 @@
 #include <math.h>
 #include <string.h>
 
-/* A fact that says true or false is fitted on its side of one half, and any other near its
- * interval. */
-static bool is_fitted(const ltlfc_fact *fact, float truth) {
-    bool crisp = fact->low == 1 || fact->high == 0;
-    return interval_loss(truth, fact->low, fact->high) < (crisp ? 0.5f : 0.1f);
+/* Relations share this many reported atoms. Of a domain that is read when training, `predict` is
+ * the way to see more rows than the second number. */
+enum { MOST_RELATED_ATOMS = 2000000, MOST_LATE_ROWS = 2000 };
+
+static void fact_tuple(const void *context, size_t index, uint32_t *rows) {
+    memcpy(rows, ((const Shown *)context)->facts.items[index]->rows,
+           LTLFC_MAX_ARITY * sizeof *rows);
 }
 
-static const Table *shown_table(const Results *results, uint32_t predicate) {
-    uint32_t table = results->theory->predicates[predicate].shown_table;
-    return table == LTLFC_NO_TABLE ? NULL : &results->grounding->atom_tables[table];
+/* Rows from --test are left out, since their names may be those of training rows. */
+static void choose_atoms(const Data *data, uint32_t p, Shown *shown, double *room) {
+    const ltlfc_symbol *predicate = &data->theory->predicates[p];
+    double count = 1;
+    *shown = (Shown){.complete = true, .grid.arity = predicate->arity};
+    for (uint32_t i = 0; i < predicate->arity; i++) {
+        const Domain *domain = &data->domains[predicate->domains[i]];
+        count *= shown->grid.sizes[i] = domain_own_size(domain);
+        shown->complete &= !domain->spec->late || domain_own_size(domain) <= MOST_LATE_ROWS;
+    }
+    double cost = predicate->arity > 1 ? count : 0;
+    shown->complete = count == 0 || (shown->complete && cost <= *room);
+    *room -= shown->complete ? cost : 0;
+    for (size_t f = 0; !shown->complete && f < data->facts[p].count; f++)
+        if (!data->facts[p].items[f].held_out)
+            VEC_PUSH(shown->facts, &data->facts[p].items[f]);
+    shown->tuples = shown->complete ? grid_tuples(&shown->grid)
+                                    : (TupleSource){shown->facts.count, fact_tuple, shown};
 }
 
-size_t results_atom_count(const Results *results, uint32_t predicate) {
-    const Table *table = shown_table(results, predicate);
-    return table ? table->cells : 0;
+bool results_init(Results *results, World *world, size_t batch, const History *history,
+                  Error *error) {
+    const ltlfc_theory *theory = world->theory;
+    const Data *data = world->shop.data;
+    *results =
+        (Results){theory, data, history, .shown = allocate(theory->predicate_count, sizeof(Shown))};
+    double room = MOST_RELATED_ATOMS;
+    for (uint32_t p = 0; p < theory->predicate_count; p++) {
+        Shown *shown = &results->shown[p];
+        choose_atoms(data, p, shown, &room);
+        shown->truths = probe_predicate(world, p, shown->tuples, error);
+        if (!shown->truths)
+            return false;
+    }
+    return scores_measure(&results->scores[SIDE_TRAINING], world, SIDE_TRAINING, batch, error) &&
+           (!data->has_held_out ||
+            scores_measure(&results->scores[SIDE_HELD_OUT], world, SIDE_HELD_OUT, batch, error));
 }
 
-bool results_complete(const Results *results, uint32_t predicate) {
-    const Table *table = shown_table(results, predicate);
-    return table && !table->spec->listed;
+void results_free(Results *results) {
+    for (uint32_t p = 0; results->shown && p < results->theory->predicate_count; p++) {
+        free(results->shown[p].facts.items);
+        free(results->shown[p].truths);
+    }
+    free(results->shown);
+    scores_free(&results->scores[SIDE_TRAINING]);
+    scores_free(&results->scores[SIDE_HELD_OUT]);
 }
 
 Atom results_atom(const Results *results, uint32_t predicate, size_t index) {
-    const Table *table =
-        &results->grounding->atom_tables[results->theory->predicates[predicate].shown_table];
-    const ltlfc_symbol *symbol = table->symbol;
-    uint32_t arity = symbol->arity;
-    Atom atom = {.truth = table->results[index], .fitted = true};
-    for (size_t i = arity, rest = index; i-- > 0;) {
-        size_t count = table->operands[i].count;
-        atom.constants[i] = table->spec->listed ? symbol->fact_constants[index * arity + i]
-                                                : (uint32_t)(rest % count);
-        rest /= count;
-    }
-    for (size_t f = find_fact(symbol, atom.constants); f < symbol->fact_count; f++) {
-        if (memcmp(symbol->fact_constants + f * arity, atom.constants, arity * sizeof(uint32_t)) !=
-            0)
-            break;
-        atom.fact = atom.fact ? atom.fact : &symbol->facts[f];
-        atom.fitted &= is_fitted(&symbol->facts[f], atom.truth);
+    const Shown *shown = &results->shown[predicate];
+    const Facts *facts = &results->data->facts[predicate];
+    Atom atom = {.truth = shown->truths[index], .fitted = true};
+    shown->tuples.at(shown->tuples.context, index, atom.constants);
+    for (const Fact *fact = facts_find(facts, atom.constants, shown->grid.arity);
+         fact && fact < facts->items + facts->count && !fact->held_out &&
+         memcmp(fact->rows, atom.constants, sizeof fact->rows) == 0;
+         fact++) {
+        atom.fact = atom.fact ? atom.fact : &fact->stated;
+        atom.fitted &= fact_is_fitted(&fact->stated, atom.truth);
     }
     return atom;
 }
 
-static void add_facts(Results *results, uint32_t p) {
-    const ltlfc_symbol *predicate = &results->theory->predicates[p];
-    const Table *table = shown_table(results, p);
-    Text text = {0};
-    for (size_t f = 0; table && f < predicate->fact_count; f++) {
-        const ltlfc_fact *fact = &predicate->facts[f];
-        float truth = table->results[fact_cell(table, f)];
-        results->fact_count += predicate->grounding != LTLFC_GIVEN;
-        results->fitted_count += predicate->grounding != LTLFC_GIVEN && is_fitted(fact, truth);
-        if (!fact->name)
-            continue;
-        text_clear(&text);
-        text_add(&text, fact->negated ? "!" : "");
-        spell_atom(&text, results->theory, predicate,
-                   predicate->fact_constants + f * predicate->arity);
-        const char *spelled = arena_copy(&results->arena, text.bytes, text.length);
-        VEC_PUSH(results->verdicts, fact->negated ? (Verdict){fact->name, spelled, 1 - truth,
-                                                              1 - fact->high, 1 - fact->low, false}
-                                                  : (Verdict){fact->name, spelled, truth, fact->low,
-                                                              fact->high, false});
-    }
-    text_free(&text);
+/* The rules come last among the verdicts, after the named facts. */
+const Verdict *results_held_out(const Results *results, size_t index) {
+    const Scores *held = &results->scores[SIDE_HELD_OUT];
+    size_t from_end = results->scores[SIDE_TRAINING].verdicts.count - index;
+    return results->data->has_held_out && from_end <= results->theory->rule_count
+               ? &held->verdicts.items[held->verdicts.count - from_end]
+               : NULL;
 }
 
-bool results_init(Results *results, Grounding *grounding, const History *history, Error *error) {
-    const ltlfc_theory *theory = grounding->theory;
-    *results = (Results){.theory = theory, .grounding = grounding, .history = history};
-    results->satisfaction = grounding_forward(grounding, true);
-    for (uint32_t t = 0; t < theory->atom_table_count; t++) {
-        const Table *table = &grounding->atom_tables[t];
-        for (size_t cell = 0; cell < table->cells; cell++)
-            if (isnan(table->results[cell]))
-                return fail(error, STATUS_INPUT,
-                            "the numbers in %s overflowed; scale the fixed vectors to about 1",
-                            table->symbol->name);
-    }
-    for (uint32_t p = 0; p < theory->predicate_count; p++)
-        add_facts(results, p);
-    for (uint32_t r = 0; r < theory->rule_count; r++) {
-        const ltlfc_rule *rule = &theory->rules[r];
-        VEC_PUSH(results->verdicts,
-                 (Verdict){rule->name, rule->text, rule->forward(grounding->truth).truth, rule->low,
-                           rule->high, rule->query});
-    }
-    return true;
-}
-
-void results_free(Results *results) {
-    free(results->verdicts.items);
-    arena_free(&results->arena);
-}
-
-/* A float's ninth digit is noise: 0.7f would print as 0.699999988. */
-static json_t *json_truth(float truth) {
+json_t *json_truth(float truth) {
     return json_real(round((double)truth * 1e7) / 1e7);
 }
 
 static void add_json_atoms(const Results *results, json_t *atoms, json_t *given) {
     Text key = {0};
     for (uint32_t p = 0; p < results->theory->predicate_count; p++) {
-        for (size_t i = 0; i < results_atom_count(results, p); i++) {
+        for (size_t i = 0; i < results->shown[p].tuples.count; i++) {
             Atom atom = results_atom(results, p, i);
             text_clear(&key);
-            spell_atom(&key, results->theory, &results->theory->predicates[p], atom.constants);
+            spell_atom(&key, results->data, &results->theory->predicates[p], atom.constants);
             json_object_set_new(atoms, key.bytes, json_truth(atom.truth));
             if (atom.fact)
                 json_object_set_new(
@@ -124,23 +109,40 @@ static void add_json_atoms(const Results *results, json_t *atoms, json_t *given)
     text_free(&key);
 }
 
-json_t *results_json(const Results *results) {
-    json_t *atoms = json_object(), *given = json_object(), *incomplete = json_array();
-    json_t *rules = json_object(), *queries = json_object();
-    add_json_atoms(results, atoms, given);
-    for (size_t i = 0; i < results->verdicts.count; i++) {
-        const Verdict *verdict = &results->verdicts.items[i];
+static json_t *scores_json(const Scores *scores) {
+    json_t *rules = json_object(), *queries = json_object(), *errors = json_object();
+    for (size_t i = 0; i < scores->verdicts.count; i++) {
+        const Verdict *verdict = &scores->verdicts.items[i];
         json_object_set_new(verdict->query ? queries : rules, verdict->name,
                             json_truth(verdict->truth));
     }
+    for (size_t i = 0; i < scores->regressions.count; i++) {
+        const Regression *fit = &scores->regressions.items[i];
+        json_object_set_new(errors, fit->function->name,
+                            fit->count ? json_real(fit->rmse) : json_null());
+    }
+    return json_pack("{so so so sI sI so sI}", "rules", rules, "queries", queries, "satisfaction",
+                     json_truth(scores->satisfaction), "facts", (json_int_t)scores->fact_count,
+                     "facts_fitted", (json_int_t)scores->fitted_count, "rmse", errors, "rows",
+                     (json_int_t)scores->rows);
+}
+
+json_t *results_json(const Results *results) {
+    const History *history = results->history;
+    json_t *atoms = json_object(), *given = json_object(), *incomplete = json_array();
+    add_json_atoms(results, atoms, given);
     for (uint32_t p = 0; p < results->theory->predicate_count; p++)
-        if (!results_complete(results, p))
+        if (!results->shown[p].complete)
             json_array_append_new(incomplete, json_string(results->theory->predicates[p].name));
-    return json_pack("{so so so so so so sI sI sI sf}", "atoms", atoms, "given", given,
-                     "incomplete", incomplete, "rules", rules, "queries", queries, "satisfaction",
-                     json_truth(results->satisfaction), "facts", (json_int_t)results->fact_count,
-                     "facts_fitted", (json_int_t)results->fitted_count, "steps",
-                     (json_int_t)results->history->steps, "seconds", results->history->seconds);
+    json_t *all = json_pack("{so so so}", "atoms", atoms, "given", given, "incomplete", incomplete);
+    json_object_update_new(all, scores_json(&results->scores[SIDE_TRAINING]));
+    json_object_update_new(
+        all, json_pack("{so sI sI sf}", "test",
+                       results->data->has_held_out ? scores_json(&results->scores[SIDE_HELD_OUT])
+                                                   : json_null(),
+                       "steps", (json_int_t)history->steps, "epochs", (json_int_t)history->epochs,
+                       "seconds", history->seconds));
+    return all;
 }
 
 static void add_csv_row(Text *out, const Results *results, const ltlfc_symbol *predicate,
@@ -149,8 +151,8 @@ static void add_csv_row(Text *out, const Results *results, const ltlfc_symbol *p
     for (uint32_t i = 0; i < columns; i++) {
         text_add_char(out, ',');
         if (i < predicate->arity)
-            csv_add_cell(
-                out, results->theory->domains[predicate->domains[i]].constants[atom->constants[i]]);
+            csv_add_cell(out, domain_row_name(&results->data->domains[predicate->domains[i]],
+                                              atom->constants[i]));
     }
     text_format(out, ",%.6f", (double)atom->truth);
     if (atom->fact)
@@ -168,9 +170,17 @@ void results_add_csv(Text *out, const Results *results) {
             text_format(out, ",argument%u", ++columns);
     text_add(out, ",truth,given_low,given_high\n");
     for (uint32_t p = 0; p < theory->predicate_count; p++) {
-        for (size_t i = 0; i < results_atom_count(results, p); i++) {
+        for (size_t i = 0; i < results->shown[p].tuples.count; i++) {
             Atom atom = results_atom(results, p, i);
             add_csv_row(out, results, &theory->predicates[p], &atom, columns);
         }
+    }
+}
+
+void results_add_metrics(Text *out, const History *history) {
+    text_add(out, "step,satisfaction,seconds\n");
+    for (size_t i = 0; i < history->samples.count; i++) {
+        const Sample *sample = &history->samples.items[i];
+        text_format(out, "%.0f,%.6f,%.4f\n", sample->step, sample->satisfaction, sample->seconds);
     }
 }

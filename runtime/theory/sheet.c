@@ -23,20 +23,25 @@ static Sheet *open_sheet(Maker *maker, const char *title, size_t rows, size_t co
     return &maker->made.sheets.items[maker->made.sheets.count - 1];
 }
 
+static bool is_column(const Results *results, uint32_t predicate) {
+    const Shown *shown = &results->shown[predicate];
+    return shown->grid.arity == 1 && shown->complete && shown->tuples.count > 0;
+}
+
 static void add_unary(Maker *maker, uint32_t domain_index) {
     const ltlfc_theory *theory = maker->results->theory;
-    const ltlfc_domain *domain = &theory->domains[domain_index];
+    const Domain *domain = &maker->results->data->domains[domain_index];
     VEC(uint32_t) members = {0};
     for (uint32_t p = 0; p < theory->predicate_count; p++)
-        if (theory->predicates[p].arity == 1 && theory->predicates[p].domains[0] == domain_index)
+        if (is_column(maker->results, p) && theory->predicates[p].domains[0] == domain_index)
             VEC_PUSH(members, p);
     if (members.count == 0)
         return;
-    Sheet *sheet = open_sheet(maker, domain->name, domain->constant_count, members.count);
+    Sheet *sheet = open_sheet(maker, domain->spec->name, domain_own_size(domain), members.count);
     for (size_t column = 0; column < sheet->column_count; column++) {
         sheet->columns[column] = theory->predicates[members.items[column]].name;
         for (size_t row = 0; row < sheet->row_count; row++) {
-            sheet->rows[row] = domain->constants[row];
+            sheet->rows[row] = domain_row_name(domain, (uint32_t)row);
             sheet->atoms[row * sheet->column_count + column] =
                 results_atom(maker->results, members.items[column], row);
         }
@@ -48,9 +53,9 @@ static const char *join_constants(Maker *maker, const ltlfc_symbol *predicate, c
                                   uint32_t count) {
     const char *list = "";
     for (uint32_t i = 0; i < count; i++) {
-        const ltlfc_domain *domain = &maker->results->theory->domains[predicate->domains[i]];
+        const Domain *domain = &maker->results->data->domains[predicate->domains[i]];
         list = arena_format(&maker->made.arena, "%s%s%s", list, i ? ", " : "",
-                            domain->constants[atom->constants[i]]);
+                            domain_row_name(domain, atom->constants[i]));
     }
     return list;
 }
@@ -58,15 +63,18 @@ static const char *join_constants(Maker *maker, const ltlfc_symbol *predicate, c
 static void add_relation(Maker *maker, uint32_t p) {
     const ltlfc_theory *theory = maker->results->theory;
     const ltlfc_symbol *predicate = &theory->predicates[p];
-    bool complete = results_complete(maker->results, p);
-    const ltlfc_domain *across = complete && predicate->arity > 0
-                                     ? &theory->domains[predicate->domains[predicate->arity - 1]]
-                                     : NULL;
-    size_t columns = across ? across->constant_count : 1;
-    Sheet *sheet = open_sheet(maker, predicate->name,
-                              results_atom_count(maker->results, p) / columns, columns);
+    const Shown *shown = &maker->results->shown[p];
+    bool complete = shown->complete;
+    if (complete && shown->tuples.count == 0)
+        return;
+    const Domain *across =
+        complete && predicate->arity > 0
+            ? &maker->results->data->domains[predicate->domains[predicate->arity - 1]]
+            : NULL;
+    size_t columns = across ? domain_own_size(across) : 1;
+    Sheet *sheet = open_sheet(maker, predicate->name, shown->tuples.count / columns, columns);
     for (size_t column = 0; column < sheet->column_count; column++) {
-        sheet->columns[column] = across ? across->constants[column] : "truth";
+        sheet->columns[column] = across ? domain_row_name(across, (uint32_t)column) : "truth";
         for (size_t row = 0; row < sheet->row_count; row++)
             sheet->atoms[row * sheet->column_count + column] =
                 results_atom(maker->results, p, row * columns + column);
@@ -78,7 +86,7 @@ static void add_relation(Maker *maker, uint32_t p) {
     if (!complete)
         sheet->note = arena_format(&maker->made.arena,
                                    "Too many atoms to complete, so only facts are listed; a query "
-                                   "can ask for others. %s",
+                                   "or `predict` can ask for others. %s",
                                    sheet->note ? sheet->note : "");
 }
 
@@ -87,7 +95,7 @@ Sheets sheets_make(const Results *results, size_t most_rows, size_t most_columns
     for (uint32_t d = 0; d < results->theory->domain_count; d++)
         add_unary(&maker, d);
     for (uint32_t p = 0; p < results->theory->predicate_count; p++)
-        if (results->theory->predicates[p].arity != 1)
+        if (!is_column(results, p))
             add_relation(&maker, p);
     return maker.made;
 }

@@ -1,46 +1,60 @@
-/* One symbol applied to many tuples: the unit that every grounding works on. */
+/* One symbol applied to many tuples of rows: the unit that every grounding works on. */
 #ifndef THEORY_TABLE_H
 #define THEORY_TABLE_H
 
-#include "theory/matrix.h"
+#include "nn/thread_pool.h"
+#include "theory/map.h"
 #include "theory/weights.h"
 
-/* The rows of a domain that one argument draws on. */
+/* A domain's rows, and after them the values of the terms that were needed. */
 typedef struct {
-    const float *vectors;
-    float *gradients; /* NULL if nothing learned depends on them */
-    size_t count, width, stride;
-} Operand;
+    Domain *domain;
+    size_t width;
+    float *gradients; /* [rows][width]; NULL if no constant is learned */
+    bool grows;       /* some function gives it rows */
+    uint32_t term_count;
+    size_t term_capacity;
+    float *terms, *term_gradients;
+} Space;
 
-/* What a network keeps from its forward pass for the backward one, which writes gradients over it.
- * It works a line of cells at a time, with the cells in the lanes of its vectors. */
+/* Bytes for some images, else floats. */
+static inline const void *space_vector(const Space *space, uint32_t row) {
+    uint32_t size = domain_size(space->domain);
+    return row < size ? space->domain->samples.items[row]
+                      : space->terms + (row - size) * space->width;
+}
+
+/* Where a term's value is written. */
+static inline float *space_term(const Space *space, uint32_t row) {
+    return space->terms + (row - domain_size(space->domain)) * space->width;
+}
+
+/* NULL if the row is fixed. */
+static inline float *space_gradient(const Space *space, uint32_t row) {
+    uint32_t size = domain_size(space->domain);
+    if (row >= size)
+        return space->term_gradients + (row - size) * space->width;
+    return space->domain->rows.items[row].learned ? space->gradients + row * space->width : NULL;
+}
+
+/* What the row stands for in arithmetic. */
+static inline double space_number(const Space *space, uint32_t row) {
+    const Domain *domain = space->domain;
+    bool listed =
+        row < domain->numbers.count && (domain->spec->numbered || !domain->rows.items[row].learned);
+    return listed ? domain->numbers.items[row] : *(const float *)space_vector(space, row);
+}
+
+/* What all tables share. */
 typedef struct {
-    bool grid;                  /* a line for each row of the first argument, along the second */
-    size_t lines, length, span; /* span is the padded length */
-    float *projections[LTLFC_MAX_ARITY][LTLFC_MAX_ARITY]; /* x_i W_ij: [rows i][k][width j] */
-    float *own[LTLFC_MAX_ARITY];     /* what each argument adds alone: [k][rows i] */
-    float *transposed;               /* a grid's second argument: [width][span] */
-    float *projection_gradient;      /* one for each pair of different arguments, when not a grid */
-    float *hidden[LTLFC_MAX_LAYERS]; /* [lines][units][span] */
-    float *line, *below;             /* scratch: [span] and [units][span] */
-} Network;
-
-typedef struct Table {
-    const struct TableKernels *kernels;
-    const ltlfc_table *spec;
-    const ltlfc_symbol *symbol;
+    const Data *data;
     Weights *weights;
-    const SymbolWeights *at;
-    Operand operands[LTLFC_MAX_ARITY];
-    size_t cells;
-    uint32_t *rows; /* [cells][arity], into the operands; NULL for a network's grid */
-    bool moves;     /* its results depend on something learned */
-    /* A truth for each cell, or a row of `stride` floats. */
-    float *results, *result_gradients;
-    size_t stride;
-    float *images[LTLFC_MAX_ARITY]; /* an affine function, of each operand alone */
-    Network network;
-} Table;
+    Space *spaces;
+    size_t threads;
+    ThreadPool *pool; /* made when some table first has work for it */
+    bool training;
+    uint64_t seed; /* of this step's dropout */
+} Workshop;
 
 /* Scratch memory that is released together. After a failure it gives NULL. */
 typedef struct {
@@ -52,20 +66,37 @@ typedef struct {
 void *pool_take(Pool *pool, size_t count, size_t size);
 void pool_free(Pool *pool);
 
-/* The table has its symbol, weights, operands and results; this adds the rest. */
-void table_prepare(Table *table, Pool *pool);
-void table_forward(Table *table);
-/* Adds to the gradients of the weights and operands. Once after each forward pass, at most. */
-void table_backward(Table *table);
+typedef struct Table Table;
 
-typedef struct TableKernels {
-    void (*network_forward)(Table *table), (*network_backward)(Table *table);
-    void (*multiply)(const Product *), (*add_dots)(const Product *), (*scale)(const Product *);
-} TableKernels;
+/* `prepare` follows each change of the cells. `backward` adds to the gradients of the weights and
+ * of the arguments, at most once after each `forward`. Only `forward` is required. */
+typedef struct {
+    void (*prepare)(Table *table);
+    void (*forward)(Table *table), (*backward)(Table *table);
+    void (*release)(Table *table);
+} Grounding;
 
-extern const TableKernels SIMD_NAMES(table_kernels);
+struct Table {
+    ltlfc_table *shown; /* its cells and results, as the rules see them */
+    const ltlfc_symbol *symbol;
+    const Grounding *grounding;
+    const SymbolWeights *at;
+    Workshop *shop;
+    const Space *arguments[LTLFC_MAX_ARITY];
+    Space *result;       /* a function's */
+    size_t row_capacity; /* of shown->rows */
+    bool inputs_move;    /* some argument has a gradient */
+    bool computed;       /* since the cells changed */
+    Pool pool;           /* emptied before each `prepare`, whose failure it records */
+    void *state;         /* the grounding's own */
+};
 
-/* The first of a predicate's facts about these constants, or fact_count. */
-size_t find_fact(const ltlfc_symbol *predicate, const uint32_t *constants);
+static inline size_t table_cells(const Table *table) {
+    return map_count(&table->shown->cells);
+}
+
+static inline const uint32_t *table_rows(const Table *table, size_t cell) {
+    return map_tuple(&table->shown->cells, cell);
+}
 
 #endif

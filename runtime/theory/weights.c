@@ -1,11 +1,13 @@
 #include "theory/weights.h"
 
 #include "base/random.h"
-#include "theory/matrix.h"
 
 #include <math.h>
+#include <string.h>
 
 #define TENSOR_DEVIATION 0.1
+/* Places are 32 bits. */
+#define MAX_WEIGHTS 1e9
 
 /* A symbol's arguments, side by side in one vector. */
 typedef struct {
@@ -13,10 +15,10 @@ typedef struct {
     size_t widths[LTLFC_MAX_ARITY], starts[LTLFC_MAX_ARITY], total;
 } Inputs;
 
-static Inputs inputs_of(const ltlfc_theory *theory, const ltlfc_symbol *symbol) {
-    Inputs inputs = {.arity = symbol->arity};
-    for (uint32_t i = 0; i < symbol->arity; i++) {
-        inputs.widths[i] = theory->domains[symbol->domains[i]].width;
+static Inputs inputs_of(const Data *data, const ltlfc_symbol *symbol) {
+    Inputs inputs = {.arity = symbol_inputs(symbol)};
+    for (uint32_t i = 0; i < inputs.arity; i++) {
+        inputs.widths[i] = domain_width(&data->domains[symbol->domains[i]]);
         inputs.starts[i] = inputs.total;
         inputs.total += inputs.widths[i];
     }
@@ -56,50 +58,8 @@ static size_t add_vector(Weights *weights, const char *name, size_t width, doubl
                         0, 1);
 }
 
-static size_t add_domain(Weights *weights, const ltlfc_domain *domain) {
-    const char *name = arena_format(&weights->arena, "domain.%s", domain->name);
-    NamedWeights *named =
-        add_named(weights, name, 2, (size_t[]){domain->constant_count, domain->width}, 0);
-    named->uniform = true;
-    size_t start = weights->count;
-    for (uint32_t constant = 0, fixed = 0; constant < domain->constant_count; constant++) {
-        uint32_t *places = named->places + (size_t)constant * domain->width;
-        if (fixed < domain->fixed_count && domain->fixed[fixed] == constant) {
-            memset(places, 0xff, domain->width * sizeof *places);
-            fixed++;
-        } else {
-            place_matrix(weights, places, 1, domain->width, 0, 1);
-        }
-    }
-    return start;
-}
-
-static double deviation_for(size_t inputs) {
-    return inputs ? 1 / sqrt((double)inputs) : 0;
-}
-
-static void add_function(Weights *weights, const char *prefix, const Inputs *inputs, size_t width,
-                         SymbolWeights *at) {
-    uint32_t *places = add_named(weights, arena_format(&weights->arena, "%s.weight", prefix), 2,
-                                 (size_t[]){width, inputs->total}, deviation_for(inputs->total))
-                           ->places;
-    for (uint32_t i = 0; i < inputs->arity; i++)
-        at->linear[i] = place_matrix(weights, places + inputs->starts[i], inputs->widths[i], width,
-                                     1, inputs->total);
-    at->bias[0] = add_vector(weights, arena_format(&weights->arena, "%s.bias", prefix), width, 0);
-}
-
-static void add_first_layer(Weights *weights, const char *name, const Inputs *inputs, size_t units,
-                            double deviation, SymbolWeights *at) {
-    uint32_t *places =
-        add_named(weights, name, 2, (size_t[]){units, inputs->total}, deviation)->places;
-    for (uint32_t i = 0; i < inputs->arity; i++)
-        at->linear[i] = place_matrix(weights, places + inputs->starts[i], units, inputs->widths[i],
-                                     inputs->total, 1);
-}
-
 static void add_tensor_network(Weights *weights, const char *prefix, const Inputs *inputs, size_t k,
-                               SymbolWeights *at) {
+                               TensorWeights *at) {
     Arena *arena = &weights->arena;
     size_t n = inputs->total;
     NamedWeights *w = add_named(weights, arena_format(arena, "%s.W", prefix), 3,
@@ -117,61 +77,123 @@ static void add_tensor_network(Weights *weights, const char *prefix, const Input
             }
         }
     }
-    add_first_layer(weights, arena_format(arena, "%s.V", prefix), inputs, k, TENSOR_DEVIATION, at);
-    at->bias[0] = add_vector(weights, arena_format(arena, "%s.b", prefix), k, TENSOR_DEVIATION);
-    at->dense[1] = add_vector(weights, arena_format(arena, "%s.u", prefix), k, TENSOR_DEVIATION);
+    uint32_t *v = add_named(weights, arena_format(arena, "%s.V", prefix), 2, (size_t[]){k, n},
+                            TENSOR_DEVIATION)
+                      ->places;
+    for (uint32_t i = 0; i < inputs->arity; i++)
+        at->linear[i] = place_matrix(weights, v + inputs->starts[i], k, inputs->widths[i], n, 1);
+    at->bias = add_vector(weights, arena_format(arena, "%s.b", prefix), k, TENSOR_DEVIATION);
+    at->output = add_vector(weights, arena_format(arena, "%s.u", prefix), k, TENSOR_DEVIATION);
 }
 
-static void add_mlp(Weights *weights, const char *prefix, const Inputs *inputs,
-                    const ltlfc_symbol *symbol, SymbolWeights *at) {
-    for (uint32_t layer = 0; layer <= symbol->layer_count; layer++) {
-        size_t units = layer < symbol->layer_count ? symbol->layers[layer] : 1;
-        size_t below = layer ? symbol->layers[layer - 1] : inputs->total;
-        const char *name = arena_format(&weights->arena, "%s.%u.weight", prefix, layer);
-        if (layer == 0) {
-            add_first_layer(weights, name, inputs, units, deviation_for(below), at);
-        } else {
-            uint32_t *places =
-                add_named(weights, name, 2, (size_t[]){units, below}, deviation_for(below))->places;
-            at->dense[layer] = place_matrix(weights, places, units, below, below, 1);
-        }
-        name = arena_format(&weights->arena, "%s.%u.bias", prefix, layer);
-        at->bias[layer] = add_vector(weights, name, units, 0);
+/* A layer list's tensors have PyTorch's names and starting values. A perceptron's count its layers
+ * alone, and an affine function's need no number. */
+static void name_net_tensors(Weights *weights, const char *prefix, const ltlfc_symbol *symbol,
+                             size_t inputs, const SymbolWeights *at) {
+    size_t count;
+    const Tensor *tensors = net_tensors(at->net, &count);
+    for (size_t t = 0; t < count; t++) {
+        const Tensor *tensor = &tensors[t];
+        const char *role = strchr(tensor->name, '.') + 1;
+        size_t shape[MAX_TENSOR_RANK] = {0};
+        for (uint32_t axis = 0; axis < tensor->rank; axis++)
+            shape[axis] = tensor->shape[axis];
+        shape[1] = t == 0 && inputs == 0 ? 0 : shape[1];
+        bool listed = symbol->grounding == LTLFC_NET;
+        const char *name = listed ? arena_format(&weights->arena, "%s.%s", prefix, tensor->name)
+                           : count == 2
+                               ? arena_format(&weights->arena, "%s.%s", prefix, role)
+                               : arena_format(&weights->arena, "%s.%zu.%s", prefix, t / 2, role);
+        NamedWeights *named = add_named(weights, name, tensor->rank, shape,
+                                        listed     ? NAN
+                                        : shape[1] ? 1 / sqrt((double)shape[1])
+                                                   : 0);
+        for (size_t i = 0; i < named->count; i++)
+            named->places[i] = (uint32_t)(at->start + tensor->offset + i);
     }
 }
 
-static SymbolWeights *add_symbols(Weights *weights, const ltlfc_theory *theory, const char *kind,
-                                  const ltlfc_symbol *symbols, size_t count) {
-    SymbolWeights *all = arena_allocate(&weights->arena, count + 1, sizeof *all);
-    for (size_t i = 0; i < count; i++) {
-        const ltlfc_symbol *symbol = &symbols[i];
-        const char *prefix = arena_format(&weights->arena, "%s.%s", kind, symbol->name);
-        Inputs inputs = inputs_of(theory, symbol);
-        if (symbol->grounding == LTLFC_AFFINE)
-            add_function(weights, prefix, &inputs, theory->domains[symbol->result].width, &all[i]);
-        else if (symbol->grounding == LTLFC_TENSOR)
-            add_tensor_network(weights, prefix, &inputs, symbol->layers[0], &all[i]);
-        else if (symbol->grounding == LTLFC_MLP)
-            add_mlp(weights, prefix, &inputs, symbol, &all[i]);
+/* One argument keeps its shape, for a convolution. Several make one vector. */
+static bool add_net(Weights *weights, const char *prefix, const ltlfc_symbol *symbol,
+                    size_t outputs, SymbolWeights *at, Error *error) {
+    Inputs inputs = inputs_of(weights->data, symbol);
+    at->input = inputs.arity == 1 ? weights->data->domains[symbol->domains[0]].samples.shape
+                                  : (Shape){inputs.arity ? (uint32_t)inputs.total : 1, 1, 1};
+    at->net =
+        net_new(&(ltlfc_net){.description = symbol->layers}, at->input, (uint32_t)outputs, error);
+    if (!at->net) {
+        error_prefix(error, "%s: ", symbol->name);
+        return false;
     }
-    return all;
+    at->start = reserve(weights, 1, net_parameter_count(at->net));
+    name_net_tensors(weights, prefix, symbol, inputs.total, at);
+    return true;
 }
 
-bool weights_init(Weights *weights, const ltlfc_theory *theory, Error *error) {
-    *weights = (Weights){0};
+static bool add_symbol(Weights *weights, const ltlfc_symbol *symbol, bool function,
+                       SymbolWeights *at, Error *error) {
+    if (!symbol_is_learned(symbol))
+        return true;
+    const Domain *domains = weights->data->domains;
+    const char *prefix =
+        arena_format(&weights->arena, "%s.%s", function ? "function" : "predicate", symbol->name);
+    Inputs inputs = inputs_of(weights->data, symbol);
+    double side = (double)(inputs.total + MAX_LANES * (size_t)inputs.arity);
+    if ((double)weights->count +
+            (symbol->grounding == LTLFC_TENSOR ? symbol->slices * side * side : 0) >
+        MAX_WEIGHTS)
+        return fail(
+            error, STATUS_LIMIT,
+            "with %s the theory passes the limit of %.0f weights; use narrower vectors, or = mlp",
+            symbol->name, MAX_WEIGHTS);
+    if (symbol->grounding == LTLFC_TENSOR) {
+        add_tensor_network(weights, prefix, &inputs, symbol->slices, &at->tensor);
+        return true;
+    }
+    size_t outputs = function ? domain_width(&domains[symbol->result])
+                     : symbol->head == LTLFC_SIGMOID
+                         ? 1
+                         : domain_size(&domains[symbol->domains[symbol->arity - 1]]);
+    return add_net(weights, prefix, symbol, outputs, at, error);
+}
+
+bool weights_init(Weights *weights, const Data *data, Error *error) {
+    const ltlfc_theory *theory = data->theory;
+    *weights = (Weights){.data = data};
     weights->domains = arena_allocate(&weights->arena, theory->domain_count + 1, sizeof(size_t));
-    for (uint32_t d = 0; d < theory->domain_count; d++)
-        weights->domains[d] = add_domain(weights, &theory->domains[d]);
     weights->functions =
-        add_symbols(weights, theory, "function", theory->functions, theory->function_count);
+        arena_allocate(&weights->arena, theory->function_count + 1, sizeof(SymbolWeights));
     weights->predicates =
-        add_symbols(weights, theory, "predicate", theory->predicates, theory->predicate_count);
+        arena_allocate(&weights->arena, theory->predicate_count, sizeof(SymbolWeights));
+    for (uint32_t d = 0; d < theory->domain_count; d++)
+        weights->domains[d] =
+            reserve(weights, 1, data->domains[d].learned_count * domain_width(&data->domains[d]));
+    for (uint32_t f = 0; f < theory->function_count; f++)
+        if (!add_symbol(weights, &theory->functions[f], true, &weights->functions[f], error))
+            return false;
+    for (uint32_t p = 0; p < theory->predicate_count; p++)
+        if (!add_symbol(weights, &theory->predicates[p], false, &weights->predicates[p], error))
+            return false;
     weights->values = allocate_large(weights->count + 1, sizeof(float), "the weights", error);
     weights->gradient = allocate_large(weights->count + 1, sizeof(float), "the gradient", error);
     return weights->values && weights->gradient;
 }
 
+/* The functions' and then the predicates'. */
+static SymbolWeights *symbol_at(const Weights *weights, size_t index) {
+    size_t functions = weights->data->theory->function_count;
+    return index < functions ? &weights->functions[index] : &weights->predicates[index - functions];
+}
+
+static size_t symbol_count(const Weights *weights) {
+    return weights->data
+               ? weights->data->theory->function_count + weights->data->theory->predicate_count
+               : 0;
+}
+
 void weights_free(Weights *weights) {
+    for (size_t s = 0; s < symbol_count(weights); s++)
+        net_free(symbol_at(weights, s)->net);
     free(weights->values);
     free(weights->gradient);
     free(weights->named.items);
@@ -179,14 +201,29 @@ void weights_free(Weights *weights) {
     *weights = (Weights){0};
 }
 
+/* Each domain, tensor and net draws from a stream of its own. */
 void weights_randomise(Weights *weights, uint64_t seed) {
+    uint64_t stream = 0;
+    for (; stream < weights->data->theory->domain_count; stream++) {
+        const Domain *domain = &weights->data->domains[stream];
+        Random random = random_seeded(seed, stream);
+        for (size_t i = 0; i < domain->learned_count * domain_width(domain); i++)
+            weights->values[weights->domains[stream] + i] = (float)random_uniform(&random);
+    }
+    for (size_t s = 0; s < symbol_count(weights); s++) {
+        const SymbolWeights *at = symbol_at(weights, s);
+        Random random = random_seeded(seed, stream + weights->named.count + s);
+        if (at->net)
+            net_initialise(at->net, weights->values + at->start, &random);
+    }
     for (size_t t = 0; t < weights->named.count; t++) {
         const NamedWeights *named = &weights->named.items[t];
-        Random random = random_seeded(seed, t);
+        Random random = random_seeded(seed, stream + t);
+        if (isnan(named->deviation))
+            continue;
         float *elements = allocate(named->count + 1, sizeof *elements);
         for (size_t i = 0; i < named->count; i++)
-            elements[i] = (float)(named->uniform ? random_uniform(&random)
-                                                 : named->deviation * random_normal(&random));
+            elements[i] = (float)(named->deviation * random_normal(&random));
         weights_import(weights, named, elements);
         free(elements);
     }
@@ -195,8 +232,6 @@ void weights_randomise(Weights *weights, uint64_t seed) {
 void weights_import(Weights *weights, const NamedWeights *named, const float *elements) {
     size_t n = named->stored.shape[2];
     for (size_t i = 0; i < named->count; i++) {
-        if (named->places[i] == NOT_LEARNED)
-            continue;
         size_t mirror = named->symmetric ? i - i % (n * n) + i % n * n + i / n % n : i;
         weights->values[named->places[i]] = (elements[i] + elements[mirror]) / 2;
     }
@@ -204,6 +239,21 @@ void weights_import(Weights *weights, const NamedWeights *named, const float *el
 
 void weights_export(const Weights *weights, const NamedWeights *named, float *elements) {
     for (size_t i = 0; i < named->count; i++)
-        if (named->places[i] != NOT_LEARNED)
-            elements[i] = weights->values[named->places[i]];
+        elements[i] = weights->values[named->places[i]];
+}
+
+void weights_place_constants(const Weights *weights) {
+    for (uint32_t d = 0; d < weights->data->theory->domain_count; d++) {
+        const Domain *domain = &weights->data->domains[d];
+        const float *from = weights->values + weights->domains[d];
+        size_t width = domain_width(domain);
+        for (uint32_t row = 0; domain->learned_count > 0 && row < domain_size(domain); row++) {
+            if (!domain->rows.items[row].learned)
+                continue;
+            float *to = memcpy((void *)domain->samples.items[row], from, width * sizeof *from);
+            for (size_t i = 0; domain->standardised && i < width; i++)
+                to[i] = domain_scale(domain, i).mean + to[i] / domain_scale(domain, i).scale;
+            from += width;
+        }
+    }
 }

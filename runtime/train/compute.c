@@ -3,9 +3,6 @@
 #include "soft/interpreter.h"
 #include "train/stepper.h"
 
-/* A batch of the usual size has too little work for more. */
-enum { MOST_DEFAULT_THREADS = 8 };
-
 static const char *const ENGINES[] = {"generated", "interpreted", NULL};
 static const char *const DEVICES[] = {"cpu", "cuda", NULL};
 
@@ -31,10 +28,8 @@ bool compute_begin(Compute *compute, const ltlfc_spec *spec, Error *error) {
     compute->stepper = compute->device == DEVICE_CUDA ? spec->cuda : &CPU_STEPPER;
     if (!compute->stepper)
         return fail(error, STATUS_INPUT, "--device cuda needs a trainer from ltlfc build --cuda");
-    if (compute->threads == 0) {
-        size_t processors = processor_count();
-        compute->threads = processors < MOST_DEFAULT_THREADS ? processors : MOST_DEFAULT_THREADS;
-    }
+    if (compute->threads == 0)
+        compute->threads = default_thread_count();
     compute->engine = compute->engine_kind == ENGINE_GENERATED ? spec->generated
                                                                : soft_interpreter(&spec->automaton);
     compute->pool = thread_pool_new(compute->threads, error);

@@ -1,18 +1,10 @@
 #include "train/progress.h"
 
-#include "base/clock.h"
 #include "base/text.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
-
-enum { BAR_CELLS = 16 };
-
-static const double SECONDS_BETWEEN_BARS = 0.05;
 
 static void describe_data(const Training *training) {
     const Situation *situation = &training->situation;
@@ -58,9 +50,7 @@ Progress progress_begin(const Training *training) {
             recipe_name(recipe), recipe->epochs, plural(recipe->epochs),
             training->model.parameter_count, training->compute.threads,
             plural(training->compute.threads));
-    const char *terminal = getenv("TERM");
-    bool dumb = terminal && strcmp(terminal, "dumb") == 0;
-    return (Progress){.training = training, .terminal = isatty(STDERR_FILENO) && !dumb};
+    return (Progress){training, bar_begin()};
 }
 
 static void add_latest_epoch(Text *line, const Training *training) {
@@ -75,25 +65,19 @@ static void add_latest_epoch(Text *line, const Training *training) {
 }
 
 void progress_step(Progress *progress, double done) {
-    if (!progress->terminal || clock_seconds() - progress->shown_at < SECONDS_BETWEEN_BARS)
+    if (!bar_is_due(&progress->bar))
         return;
-    progress->shown_at = clock_seconds();
     const Training *training = progress->training;
     double filled = ((double)training->epochs_done + done) / (double)training->recipe.epochs;
     Text line = {0};
-    text_add_char(&line, '[');
-    for (int cell = 0; cell < BAR_CELLS; cell++)
-        text_add_char(&line, cell + 0.5 < filled * BAR_CELLS ? '#' : '.');
-    text_format(&line, "] %" PRIu64 "/%" PRIu64, training->epochs_done, training->recipe.epochs);
+    text_format(&line, "%" PRIu64 "/%" PRIu64, training->epochs_done, training->recipe.epochs);
     add_latest_epoch(&line, training);
-    struct winsize window; /* a line that wraps cannot be drawn over */
-    bool sized = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0;
-    fprintf(stderr, "\r%.*s\033[K", sized ? window.ws_col - 1 : 79, text_string(&line));
+    bar_draw(&progress->bar, filled, line.bytes);
     text_free(&line);
 }
 
 void progress_epoch(Progress *progress) {
-    if (progress->terminal)
+    if (progress->bar.terminal)
         return;
     const Training *training = progress->training;
     Text line = {0};
@@ -104,6 +88,5 @@ void progress_epoch(Progress *progress) {
 }
 
 void progress_end(const Progress *progress) {
-    if (progress->terminal)
-        fputs("\r\033[K", stderr);
+    bar_end(&progress->bar);
 }

@@ -2,12 +2,12 @@
 #ifndef TRAIN_PROGRESS_H
 #define TRAIN_PROGRESS_H
 
+#include "train/bar.h"
 #include "train/training.h"
 
 typedef struct {
     const Training *training;
-    bool terminal;
-    double shown_at; /* when the bar was last drawn */
+    Bar bar;
 } Progress;
 
 /* Describes the data and the recipe, and warns of labels that can teach little. */

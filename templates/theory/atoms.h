@@ -5,15 +5,10 @@ ${banner}
 
 #include "ltlfc_theory.h"
 
-/* How many values a variable of each domain takes. */
-${counts}
-
-/* One of these holds each atom's truth, and another the loss's gradient by that truth. */
-struct ltlfc_atoms {
-    ${members}
-};
-
+${functions}
 extern const ltlfc_rule rules[];
-float satisfaction(const float *each, size_t count, float *slopes);
+extern const ltlfc_list lists[];
+extern const ltlfc_index indexes[];
+float satisfaction(const ltlfc_world *world, const float *each, size_t count, float *slopes);
 
 #endif

@@ -1,19 +1,25 @@
 ${banner}
-/* The constants, the facts and the tables to ground, as ltlfc_theory.h describes them. */
+/* The constants, the facts and where to read more, as ltlfc_theory.h describes them. */
 #include "atoms.h"
 
-#define LIST(...) ((const uint32_t[]){__VA_ARGS__})
+#define NAMES(...) ((const char *const[]){__VA_ARGS__})
 
 ${arrays}
 static const ltlfc_theory theory = {
     .name = ${name},
     .logic = ${logic},
+    .max_clauses = ${max_clauses},
+    .standardise = ${standardise},
     ${lists}
-    .atoms_size = sizeof(ltlfc_atoms),
     .rule_count = ${rule_count},
     .rules = rules,
+    .list_count = ${list_count},
+    .lists = lists,
+    .index_count = ${index_count},
+    .indexes = indexes,
     .satisfaction = satisfaction,
-    .training = {${training}},
+    .training = {${length},
+                 ${descent}},
 };
 
 int main(int argc, char **argv) {

@@ -134,7 +134,7 @@ def test_unusable_models_are_refused(smokers, root, run, tmp_path):
     saved, bad = run[0] / "model.safetensors", tmp_path / "bad"
     metadata, shapes, tensors = read_model(saved)
     assert "newer ltlfc" in refusal(
-        write_model(bad, metadata | {"format_version": "2"}, shapes, tensors)
+        write_model(bad, metadata | {"format_version": "3"}, shapes, tensors)
     )
     assert "not finite" in refusal(
         write_model(bad, metadata, shapes, tensors | {"predicate.S.u": [float("nan")] * 10})

@@ -2,6 +2,7 @@
 
 import csv
 import html
+import re
 
 import pytest
 
@@ -35,6 +36,20 @@ def emitted(emit, tmp_path):
     def run(text, file, *options):
         emit(text, *options)
         return (tmp_path / "out" / file).read_text()
+
+    return run
+
+
+@pytest.fixture
+def data_of(emitted):
+    """The constants, vectors and facts that are compiled in, wherever they came from."""
+
+    def run(text):
+        arrays = re.findall(
+            r" ((?:names|fixed|values|facts|about)_\w+\[\] = .*?);", emitted(text, "main.c"), re.S
+        )
+        assert len(arrays) >= 3
+        return [re.sub(r"\s|, \.reading = \d+", "", array) for array in arrays]
 
     return run
 
@@ -191,11 +206,11 @@ TABLES = 'domain d from "d.csv" {} predicate R(d, d) facts R from "r.csv" {}'
         ),
     ],
 )
-def test_tables_mean_what_is_written_out(emitted, tmp_path, files, columns):
+def test_tables_mean_what_is_written_out(data_of, tmp_path, files, columns):
     for name, contents in files.items():
         (tmp_path / name).write_bytes(contents.encode())
     written = "domain d { a = [.5, 1], b = [-2, 3], c } predicate R(d, d) facts R(a, b), !R(b, c)"
-    assert emitted(TABLES.format(*columns), "main.c") == emitted(written, "main.c")
+    assert data_of(TABLES.format(*columns)) == data_of(written)
 
 
 @pytest.mark.parametrize(
@@ -219,18 +234,18 @@ def test_bad_tables(emit, tmp_path, name, contents, message):
     assert message in emit(TABLES.format("", ""), status=2)
 
 
-def test_columns_named_after_domains_and_rows_without_names(emitted, tmp_path):
+def test_columns_named_after_domains_and_rows_without_names(data_of, tmp_path):
     (tmp_path / "lives.csv").write_text("City,Person\noslo,ann\nrome,bob\n")
     (tmp_path / "points.csv").write_text("x,label\n0.5,\n-1,no\n")
     read = """facts !L from "lives.csv" domain d from "points.csv" (x)
               predicate P(d) facts P from "points.csv" (: label)"""
     written = """facts !L(ann, oslo), !L(bob, rome) domain d { 1 = [0.5], 2 = [-1] }
                  predicate P(d) facts !P(2)"""
-    assert emitted(HEAD + read, "main.c") == emitted(HEAD + written, "main.c")
+    assert data_of(HEAD + read) == data_of(HEAD + written)
 
 
 @pytest.mark.parametrize("headings", ["movieId,userId", "film,user", "movie,who"])
-def test_numbered_rows_are_not_features_or_swapped(emitted, tmp_path, headings):
+def test_numbered_rows_are_not_features_or_swapped(data_of, tmp_path, headings):
     (tmp_path / "users.csv").write_text("user_id,age,Label\n2,0.5,1\n1,0.25,0\n")
     (tmp_path / "movies.csv").write_text("id,name,length\n7,1,3\n8,2,4\n")
     (tmp_path / "likes.csv").write_text(f"{headings}\n1,2\n")
@@ -239,7 +254,7 @@ def test_numbered_rows_are_not_features_or_swapped(emitted, tmp_path, headings):
     written = """domain user { 2 = [0.5], 1 = [0.25] } domain movie { 1 = [3], 2 = [4] }
                  facts !Likes(2, 1) """
     likes = "predicate Likes(user, movie)"
-    assert emitted(read + likes, "main.c") == emitted(written + likes, "main.c")
+    assert data_of(read + likes) == data_of(written + likes)
 
 
 @pytest.mark.parametrize(

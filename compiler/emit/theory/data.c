@@ -1,61 +1,36 @@
-/* Prints atoms.h and main.c: the sizes, and the data that describes a theory to the runtime. */
+/* The data that describes a theory to the runtime, as ltlfc_theory.h lays it out. */
+#include "emit/theory/data.h"
+
 #include "base/c_text.h"
 #include "base/decimal.h"
 #include "emit/template.h"
-#include "emit/theory/plan.h"
-
-#include <string.h>
 
 enum { WRAP_COLUMN = 84 };
 
-static const char *const GROUNDINGS[] = {"LTLFC_TENSOR", "LTLFC_MLP",    "LTLFC_COSINE",
-                                         "LTLFC_GIVEN",  "LTLFC_AFFINE", "LTLFC_SUM"};
+static const char *const CONTENTS[] = {"VECTORS", "NAMES", "VALUES", "IMAGES", "ARRAYS"};
+static const char *const GROUNDINGS[] = {"TENSOR", "MLP",       "NET",        "COSINE",
+                                         "EQUAL",  "GIVEN",     "VECTOR_SUM", "DISTANCE",
+                                         "COLUMN", "ARITHMETIC"};
 
 typedef struct {
-    const TheoryPlan *plan;
+    TheoryPlan *plan;
     Text arrays; /* all that comes before the theory itself */
     Text members;
     Names names;
     Arena arena;
 } Printer;
 
-static void add_float(Text *out, double value) {
-    size_t start = out->length;
-    text_add_float(out, (float)value);
-    text_add(out, strpbrk(out->bytes + start, ".e") ? "f" : ".0f");
-}
-
-static const char *keep(Arena *arena, Text *text) {
-    const char *kept = arena_copy(arena, text_string(text), text->length);
-    text_free(text);
-    return kept;
-}
-
-const char *theory_float(Arena *arena, double value) {
-    Text text = {0};
-    add_float(&text, value);
-    return keep(arena, &text);
-}
-
-const char *theory_comment(Arena *arena, const char *text) {
-    Text comment = {0};
-    text_add(&comment, "/* ");
-    c_add_comment_text(&comment, text);
-    text_add(&comment, " */");
-    return keep(arena, &comment);
-}
-
 static const char *quoted(Printer *p, const char *text) {
     Text literal = {0};
     c_add_string(&literal, text);
-    return keep(&p->arena, &literal);
+    return theory_keep(&p->arena, &literal);
 }
 
 static const char *number_list(Printer *p, const uint32_t *numbers, size_t count) {
     Text list = {0};
     for (size_t i = 0; i < count; i++)
         text_format(&list, "%s%u", i ? ", " : "", numbers[i]);
-    return keep(&p->arena, &list);
+    return theory_keep(&p->arena, &list);
 }
 
 /* An array whose items are wrapped into lines. */
@@ -83,18 +58,48 @@ static void close_array(Array *array) {
     text_add(array->out, array->line_start ? ",\n};\n" : "0};\n");
 }
 
+static void add_flag(Text *entries, const char *member, bool set) {
+    if (set)
+        text_format(entries, " .%s = true,", member);
+}
+
+/* Each of these leaves out a member that is zero. */
+static void add_string(Printer *p, Text *entries, const char *member, const char *text) {
+    if (text)
+        text_format(entries, "\n     .%s = %s,", member, quoted(p, text));
+}
+
+static void add_headings(Printer *p, Text *entries, const char *member, Headings headings) {
+    if (!headings.listed)
+        return;
+    text_format(entries, "\n     .%s = {true, %zu, %s", member, headings.count,
+                headings.count ? "NAMES(" : "NULL");
+    for (size_t i = 0; i < headings.count; i++)
+        text_format(entries, "%s%s", quoted(p, headings.names[i]),
+                    i + 1 < headings.count ? ", " : ")");
+    text_add(entries, "},");
+}
+
 static void print_domain(Printer *p, uint32_t d, Text *entries) {
     const KbDomain *domain = &p->plan->kb->domains.items[d];
-    const char *stem = p->plan->stems[d];
+    const ltlfc_domain *about = &domain->about;
+    const char *stem = c_suffix(&p->names, about->name);
     Array array = open_array(p, "char *const", "names", stem);
     for (size_t c = 0; c < domain->constants.list.count; c++)
         c_add_string(next_item(&array), domain->constants.list.items[c]);
     close_array(&array);
-    text_format(entries,
-                "    {.name = %s, .width = %u, .constant_count = %zu, .row_count = %.0f,\n"
-                "     .constants = names_%s",
-                quoted(p, domain->name), domain->width, domain->constants.list.count,
-                p->plan->row_counts[d], stem);
+    text_format(entries, "    {.name = %s, .contents = LTLFC_%s, .width = %u,",
+                quoted(p, about->name), CONTENTS[about->contents], about->width);
+    if (about->image[0])
+        text_format(entries, " .image = {%s},", number_list(p, about->image, 3));
+    add_flag(entries, "late", about->late);
+    add_flag(entries, "learns", about->learns);
+    add_flag(entries, "classes", about->classes);
+    add_flag(entries, "numbered", about->numbered);
+    add_flag(entries, "sampled", about->sampled);
+    add_string(p, entries, "declaration", about->declaration);
+    text_format(entries, "\n     .constant_count = %zu, .constants = names_%s",
+                domain->constants.list.count, stem);
     if (domain->fixed.count > 0) {
         array = open_array(p, "uint32_t", "fixed", stem);
         for (size_t i = 0; i < domain->fixed.count; i++)
@@ -102,7 +107,7 @@ static void print_domain(Printer *p, uint32_t d, Text *entries) {
         close_array(&array);
         array = open_array(p, "float", "values", stem);
         for (size_t i = 0; i < domain->values.count; i++)
-            add_float(next_item(&array), domain->values.items[i]);
+            theory_add_float(next_item(&array), domain->values.items[i]);
         close_array(&array);
         text_format(entries, ", .fixed_count = %zu, .fixed = fixed_%s, .values = values_%s",
                     domain->fixed.count, stem, stem);
@@ -112,7 +117,7 @@ static void print_domain(Printer *p, uint32_t d, Text *entries) {
 }
 
 static void print_facts(Printer *p, const KbSymbol *predicate, Text *entries) {
-    const char *stem = c_suffix(&p->names, predicate->name);
+    const char *stem = c_suffix(&p->names, predicate->about.name);
     Array array = open_array(p, "ltlfc_fact", "facts", stem);
     for (size_t f = 0; f < predicate->facts.count; f++) {
         const KbFact *fact = &predicate->facts.items[f];
@@ -124,13 +129,15 @@ static void print_facts(Printer *p, const KbSymbol *predicate, Text *entries) {
         if (fact->name)
             text_format(out, ", .name = %s%s", quoted(p, fact->name),
                         fact->negated ? ", .negated = true" : "");
+        if (fact->reading)
+            text_format(out, ", .reading = %u", fact->reading);
         text_add(out, "}");
     }
     close_array(&array);
     array = open_array(p, "uint32_t", "about", stem);
-    for (size_t f = 0; predicate->arity > 0 && f < predicate->facts.count; f++) {
+    for (size_t f = 0; predicate->about.arity > 0 && f < predicate->facts.count; f++) {
         Text *out = next_item(&array);
-        for (uint32_t i = 0; i < predicate->arity; i++)
+        for (uint32_t i = 0; i < predicate->about.arity; i++)
             text_format(out, "%s%u", i ? "," : "", predicate->facts.items[f].constants[i]);
     }
     close_array(&array);
@@ -139,70 +146,83 @@ static void print_facts(Printer *p, const KbSymbol *predicate, Text *entries) {
                 predicate->facts.count, stem, stem);
 }
 
-static void open_symbol(Printer *p, const KbSymbol *symbol, Text *entries) {
-    text_format(entries, "    {.name = %s, .declaration = %s, .grounding = %s,",
-                quoted(p, symbol->name), quoted(p, symbol->declaration),
+static void open_symbol(Printer *p, const ltlfc_symbol *symbol, Text *entries) {
+    text_format(entries, "    {.name = %s, .grounding = LTLFC_%s,", quoted(p, symbol->name),
                 GROUNDINGS[symbol->grounding]);
     if (symbol->arity > 0)
-        text_format(entries, "\n     .arity = %u, .domains = {%s},", symbol->arity,
+        text_format(entries, " .arity = %u, .domains = {%s},", symbol->arity,
                     number_list(p, symbol->domains, symbol->arity));
+    if (symbol->grounding == LTLFC_TENSOR)
+        text_format(entries, " .slices = %u,", symbol->slices);
+    if (symbol->grounding == LTLFC_EQUAL)
+        text_format(entries, " .sharpness = %s,", theory_float(&p->arena, symbol->sharpness));
+    if (symbol->head != LTLFC_SIGMOID)
+        text_format(entries, " .head = LTLFC_%s,",
+                    symbol->head == LTLFC_SOFTMAX ? "SOFTMAX" : "SIGMOIDS");
+    if (symbol->grounding == LTLFC_MLP || symbol->grounding == LTLFC_NET)
+        add_string(p, entries, "layers", symbol->layers);
+    add_headings(p, entries, "columns", symbol->columns);
+    add_string(p, entries, "declaration", symbol->declaration);
 }
 
 static void print_function(Printer *p, uint32_t f, Text *entries) {
-    const KbSymbol *function = &p->plan->kb->functions.items[f];
+    const ltlfc_symbol *function = kb_function(p->plan->kb, f);
     open_symbol(p, function, entries);
+    if (function->grounding == LTLFC_ARITHMETIC)
+        text_format(entries, " .arithmetic = arithmetic_%u,", f);
+    else if (function->grounding <= LTLFC_NET)
+        text_format(entries, " .table = %u,", theory_term_table(p->plan, f, 1));
     text_format(entries, " .result = %u},\n", function->result);
-}
-
-static const char *table_number(Printer *p, uint32_t table) {
-    return table == KB_NONE ? "LTLFC_NO_TABLE" : number_list(p, &table, 1);
 }
 
 static void print_predicate(Printer *p, uint32_t index, Text *entries) {
     const KbSymbol *predicate = &p->plan->kb->predicates.items[index];
-    open_symbol(p, predicate, entries);
+    open_symbol(p, &predicate->about, entries);
     if (predicate->facts.count > 0)
         print_facts(p, predicate, entries);
-    text_add(entries, "\n     ");
-    if (predicate->layer_count > 0)
-        text_format(entries, ".layer_count = %u, .layers = {%s}, ", predicate->layer_count,
-                    number_list(p, predicate->layers, predicate->layer_count));
-    text_format(entries, ".fact_table = %s, .shown_table = %s},\n",
-                table_number(p, p->plan->fact_tables[index]),
-                table_number(p, p->plan->shown_tables[index]));
-}
-
-static void print_table(Printer *p, const PlannedTable *table, const KbSymbol *symbol,
-                        Text *entries) {
-    text_format(entries, "    {.symbol = %u %s, %s%s", table->symbol,
-                theory_comment(&p->arena, symbol->name), table->trained ? ".trained = true, " : "",
-                table->listed ? ".listed = true, " : "");
-    if (table->name)
-        text_format(entries, ".place = offsetof(ltlfc_atoms, %s)", table->name);
-    else
-        text_format(entries, ".place = %u", table->row);
-    if (table->axis_count > 0)
-        text_format(entries, ",\n     .axis_count = %u, .axes = LIST(%s)", table->axis_count,
-                    number_list(p, table->axes, table->axis_count));
-    for (uint32_t i = 0; i < symbol->arity; i++) {
-        const PlannedArgument *argument = &table->arguments[i];
-        bool strided = argument->count > 1 && !table->listed;
-        text_format(entries, "%s{%u, %u, %s%s%s}%s", i ? ", " : ",\n     .arguments = {",
-                    argument->first, argument->count, strided ? "LIST(" : "NULL",
-                    number_list(p, argument->strides, strided ? table->axis_count : 0),
-                    strided ? ")" : "", i + 1 == symbol->arity ? "}" : "");
-    }
     text_add(entries, "},\n");
 }
 
-static void print_term_table(Printer *p, uint32_t t, Text *entries) {
-    const PlannedTable *table = &p->plan->terms.list.items[t];
-    print_table(p, table, &p->plan->kb->functions.items[table->symbol], entries);
+static void print_reading(Printer *p, uint32_t index, Text *entries) {
+    const ltlfc_reading *reading = &p->plan->kb->readings.items[index];
+    text_format(entries, "    {.source = %s, .target = %u,", quoted(p, reading->source),
+                reading->target);
+    add_flag(entries, "late", reading->late);
+    add_flag(entries, "facts", reading->facts);
+    add_flag(entries, "negated", reading->negated);
+    add_string(p, entries, "path", reading->path);
+    add_string(p, entries, "statement", reading->statement);
+    add_headings(p, entries, "keys", reading->keys);
+    add_headings(p, entries, "values", reading->values);
+    text_add(entries, "},\n");
 }
 
-static void print_atom_table(Printer *p, uint32_t t, Text *entries) {
-    const PlannedTable *table = &p->plan->atoms.list.items[t];
-    print_table(p, table, &p->plan->kb->predicates.items[table->symbol], entries);
+static void print_term_table(Printer *p, uint32_t index, Text *entries) {
+    const KnowledgeBase *kb = p->plan->kb;
+    if (index >= kb->unfoldings.count) {
+        const uint32_t *table =
+            tuples_at(&p->plan->term_tables, index - (uint32_t)kb->unfoldings.count);
+        text_format(entries, "    {%s, .height = %u},\n",
+                    theory_numbered(&p->arena, table[0], kb_function(kb, table[0])->name),
+                    table[1]);
+        return;
+    }
+    const ltlfc_term_table *table = &kb->unfoldings.items[index];
+    const ltlfc_symbol *function = kb_function(kb, table->function);
+    text_format(entries, "    {%s, .first = {%s}, .count = {%s}},\n",
+                theory_numbered(&p->arena, table->function, function->name),
+                number_list(p, table->first, function->arity),
+                number_list(p, table->count, function->arity));
+}
+
+static void print_mention(Printer *p, uint32_t index, Text *entries) {
+    ltlfc_pair pair = p->plan->kb->mentions.items[index];
+    text_format(entries, "    {%u, %u},\n", pair.first, pair.second);
+}
+
+static void print_diagonal(Printer *p, uint32_t index, Text *entries) {
+    ltlfc_pair pair = p->plan->kb->diagonals.items[index];
+    text_format(entries, "    {%u, %u},\n", pair.first, pair.second);
 }
 
 /* One of the theory's lists, and its two members there. C has no empty arrays. */
@@ -219,8 +239,11 @@ static void print_list(Printer *p, const char *type, const char *name, size_t co
 }
 
 static const char *spell_aggregator(Printer *p, KbAggregator aggregator) {
-    const char *name = KB_AGGREGATIONS[aggregator.kind];
-    return aggregator.p ? arena_format(&p->arena, "%s(%.9g)", name, aggregator.p) : name;
+    const char *text = KB_AGGREGATIONS[aggregator.kind];
+    for (uint32_t i = 0; i < aggregator.stages; i++)
+        text = arena_format(&p->arena, "%s%s%.9g%s", text, i ? ", " : "(", aggregator.p[i],
+                            i + 1 < aggregator.stages ? "" : ")");
+    return text;
 }
 
 static const char *spell_logic(Printer *p, const KbSettings *settings) {
@@ -235,29 +258,40 @@ static const char *spell_logic(Printer *p, const KbSettings *settings) {
         text_format(&text, ", depth = %u", settings->depth);
     if (settings->max_clauses != usual.max_clauses)
         text_format(&text, ", max_clauses = %.0f", settings->max_clauses);
-    return quoted(p, keep(&p->arena, &text));
+    if (!settings->standardise)
+        text_add(&text, ", features = raw");
+    return quoted(p, theory_keep(&p->arena, &text));
 }
 
-void theory_print_main(Text *out, const TheoryPlan *plan, const char *banner, const char *name) {
+void theory_print_main(Text *out, TheoryPlan *plan, const char *banner, const char *name) {
     const KnowledgeBase *kb = plan->kb;
     const ltlfc_training *training = &kb->settings.training;
     Printer p = {.plan = plan};
     print_list(&p, "ltlfc_domain", "domain", kb->domains.count, print_domain);
     print_list(&p, "ltlfc_symbol", "function", kb->functions.count, print_function);
     print_list(&p, "ltlfc_symbol", "predicate", kb->predicates.count, print_predicate);
-    print_list(&p, "ltlfc_table", "term_table", plan->terms.list.count, print_term_table);
-    print_list(&p, "ltlfc_table", "atom_table", plan->atoms.list.count, print_atom_table);
+    print_list(&p, "ltlfc_reading", "reading", kb->readings.count, print_reading);
+    print_list(&p, "ltlfc_term_table", "term_table", kb->unfoldings.count + plan->term_tables.count,
+               print_term_table);
+    print_list(&p, "ltlfc_pair", "mention", kb->mentions.count, print_mention);
+    print_list(&p, "ltlfc_pair", "diagonal", kb->diagonals.count, print_diagonal);
     const Hole holes[] = {
         {"banner", banner},
         {"arrays", text_string(&p.arrays)},
         {"name", quoted(&p, name)},
         {"logic", spell_logic(&p, &kb->settings)},
         {"lists", text_string(&p.members)},
+        {"max_clauses", arena_format(&p.arena, "%.0f", kb->settings.max_clauses)},
+        {"standardise", kb->settings.standardise ? "true" : "false"},
         {"rule_count", arena_format(&p.arena, "%zu", kb->rules.count)},
-        {"training",
-         arena_format(&p.arena, ".steps = %u, .adam = %s, .rate = %.9g, .penalty = %.9g",
-                      training->steps, training->adam ? "true" : "false", training->rate,
-                      training->penalty)},
+        {"list_count", arena_format(&p.arena, "%zu", plan->list_count)},
+        {"index_count", arena_format(&p.arena, "%zu", plan->index_count)},
+        {"length", arena_format(&p.arena, ".steps = %u, .epochs = %u, .batch = %u", training->steps,
+                                training->epochs, training->batch)},
+        {"descent",
+         arena_format(&p.arena, ".adam = %s, .one_cycle = %s, .rate = %.9g, .penalty = %.9g",
+                      training->adam ? "true" : "false", training->one_cycle ? "true" : "false",
+                      training->rate, training->penalty)},
         {NULL, NULL},
     };
     template_fill(out, "theory/main.c", holes);
@@ -267,32 +301,33 @@ void theory_print_main(Text *out, const TheoryPlan *plan, const char *banner, co
     arena_free(&p.arena);
 }
 
+static void print_accessor(Text *out, const TheoryPlan *plan, uint32_t index, Arena *arena) {
+    const ltlfc_symbol *predicate = kb_predicate(plan->kb, index);
+    uint32_t inputs = predicate->arity - (predicate->head != LTLFC_SIGMOID);
+    const char *parameters = "", *rows = "NULL";
+    for (uint32_t i = 0; i < predicate->arity; i++)
+        parameters = arena_format(arena, "%s, uint32_t %c", parameters, 'a' + i);
+    for (uint32_t i = 0; i < inputs; i++)
+        rows = arena_format(arena, "%s%s%c%s", i ? rows : "", i ? ", " : "LTLFC_ROWS(", 'a' + i,
+                            i + 1 < inputs ? "" : ")");
+    c_line(out, 0, "%s", theory_comment(arena, predicate->declaration));
+    c_line(out, 0, "static inline ltlfc_atom *%s(const ltlfc_world *world%s) {",
+           plan->atom_names[index], parameters);
+    c_line(out, 1, "return ltlfc_atoms(&world->predicates[%u], %u, %s)%s;", index, inputs, rows,
+           inputs < predicate->arity ? arena_format(arena, " + %c", 'a' + inputs) : "");
+    c_line(out, 0, "}\n");
+}
+
 void theory_print_atoms(Text *out, const TheoryPlan *plan, const char *banner) {
-    Text counts = {0}, members = {0};
+    Text functions = {0};
     Arena arena = {0};
-    for (size_t d = 0; d < plan->kb->domains.count; d++)
-        c_line(&counts, 0, "enum { %s = %u };", plan->counts[d], plan->kb->domains.items[d].range);
-    for (size_t t = 0; t < plan->atoms.list.count; t++) {
-        const PlannedTable *table = &plan->atoms.list.items[t];
-        text_format(&members, "float %s", table->name);
-        for (uint32_t axis = 0; axis < table->axis_count; axis++) {
-            if (table->axis_domains[axis] == KB_NONE)
-                text_format(&members, "[%u]", table->axes[axis]);
-            else
-                text_format(&members, "[%s]", plan->counts[table->axis_domains[axis]]);
-        }
-        text_format(&members, "; %s\n", theory_comment(&arena, table->what));
-    }
-    if (members.length == 0)
-        c_line(&members, 0, "float none;");
-    const Hole holes[] = {
-        {"banner", banner},
-        {"counts", text_string(&counts)},
-        {"members", text_string(&members)},
-        {NULL, NULL},
-    };
-    template_fill(out, "theory/atoms.h", holes);
-    text_free(&counts);
-    text_free(&members);
+    for (uint32_t p = 0; p < plan->kb->predicates.count; p++)
+        print_accessor(&functions, plan, p, &arena);
+    for (uint32_t f = 0; f < plan->kb->functions.count; f++)
+        if (kb_function(plan->kb, f)->grounding == LTLFC_ARITHMETIC)
+            c_line(&functions, 0, "double arithmetic_%u(const double *x, double *slopes);", f);
+    template_fill(out, "theory/atoms.h",
+                  (Hole[]){{"banner", banner}, {"functions", functions.bytes}, {NULL, NULL}});
+    text_free(&functions);
     arena_free(&arena);
 }

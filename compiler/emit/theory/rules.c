@@ -1,210 +1,240 @@
-/* Prints rules.c. Each quantifier becomes a function with a loop for each variable, and the
- * connectives between quantifiers become one circuit. A backward function runs the same loops
- * again, so nothing is stored for each ground clause. */
+/* Each quantifier becomes three functions over the same loops: one collects the atoms that it
+ * needs, one aggregates its instances, and one shares out the gradient. The connectives between
+ * quantifiers become one circuit. No truth is stored for a ground clause. */
+#include "emit/theory/rules.h"
+
 #include "base/c_text.h"
 #include "emit/circuit/print.h"
 #include "emit/template.h"
-#include "emit/theory/formulas.h"
+#include "emit/theory/loops.h"
 
 #include <string.h>
 
 /* ltlfc_mean_add(&all, instance) */
 static const char *aggregator_call(Arena *arena, KbAggregator aggregator, const char *verb,
                                    const char *arguments) {
+    const char *p = aggregator.stages == 0   ? ""
+                    : aggregator.stages == 1 ? arena_format(arena, ", %.17g", aggregator.p[0])
+                                             : ", exponent";
     return arena_format(arena, "ltlfc_%s_%s(%s%s)", KB_AGGREGATIONS[aggregator.kind], verb,
-                        arguments,
-                        aggregator.p ? arena_format(arena, ", %.17g", aggregator.p) : "");
+                        arguments, p);
 }
 
-/* Prints the heads of the loops and the guard, and gives the depth inside them. */
-static int open_loops(Printer *p, Text *out, const KbFormula *formula) {
-    int depth = 1;
-    for (uint32_t v = 0; v < formula->variable_count; v++) {
-        const KbVariable *variable = &formula->variables[v];
-        const char *name = rule_variable(p, variable);
-        if (variable->leader == variable)
-            c_line(out, depth++, "for (size_t %s = 0; %s < %s; %s++) {", name, name,
-                   p->plan->counts[variable->domain], name);
-    }
-    if (is_quantifier(formula) && formula->right) {
-        Text guard = {0};
-        rule_add_condition(p, &guard, formula->right);
-        c_line(out, depth++, "if (%s) {", guard.bytes);
-        text_free(&guard);
-    }
-    return depth;
+/* Declares `exponent`, for a p that follows a schedule. */
+static void print_schedule(Text *out, int depth, KbAggregator aggregator) {
+    if (aggregator.stages < 2)
+        return;
+    Text values = {0};
+    for (uint32_t i = 0; i < aggregator.stages; i++)
+        text_format(&values, "%s%.17g", i ? ", " : "", aggregator.p[i]);
+    c_line(out, depth, "const double exponent = ltlfc_scheduled(world, %u, (const double[]){%s});",
+           aggregator.stages, values.bytes);
+    text_free(&values);
 }
+
+static const KbFormula *body_of(const KbFormula *formula) {
+    return kb_is_quantifier(formula) ? formula->left : formula;
+}
+
+static void print_needs(Printer *p, Text *out, int depth, const void *formula) {
+    Names printed = {0};
+    rule_print_needs(p, out, depth, body_of(formula), &printed);
+    names_free(&printed);
+}
+
+static void print_collect(Printer *p, const Function *function) {
+    const KbFormula *formula = function->formula;
+    Text code = {0};
+    c_line(p->out, 0, "static void collect_%s(ltlfc_world *world%s) {", function->name,
+           rule_loops(p, formula->uses, ", uint32_t "));
+    p->spelled = 0;
+    loops_print(p, &code, function, (Instance){true, print_needs, formula});
+    loops_close_function(p, formula->uses, &code);
+}
+
+/* A body as a circuit. */
+typedef struct {
+    const KbFormula *formula;
+    Body *body;
+    Wire truth;
+    const Wire *gradients; /* NULL going forward */
+} Lowered;
 
 static bool sends_gradient(const Leaf *leaf, const Wire *gradients) {
     return gradients[leaf->wire] != WIRE_ZERO && (!leaf->inner || leaf->inner->learns);
 }
 
-/* One instance of the body: its truth, and with `gradients`, what flows back from it. */
-static void print_instance(Printer *p, Text *out, int depth, const KbFormula *formula, Body *body,
-                           Wire truth, const Wire *gradients) {
+/* A circuit folds away what cannot matter, so its text decides which variables are used. */
+static void note_spelled(Printer *p, KbLoops candidates, const char *code) {
+    static const char WORD[] = "_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    KbLoops spelled = p->spelled;
+    for (const char *c = code; *c;) {
+        size_t length = strspn(c, WORD);
+        for (size_t i = 0; length > 0 && i < KB_MAX_VARIABLES; i++) {
+            const char *name = candidates >> i & 1 ? rule_variable(p, p->loops[i]) : "";
+            spelled |= (KbLoops)(strlen(name) == length && strncmp(c, name, length) == 0) << i;
+        }
+        c = strncmp(c, "/*", 2) == 0 ? strstr(c, "*/") : c + (length ? length : 1);
+    }
+    p->spelled = spelled;
+}
+
+static void print_inner_calls(Printer *p, Text *before, Text *after, int depth, const Leaf *leaf,
+                              bool backward) {
+    const char *name = leaf->inner->name, *rows = rule_loops(p, leaf->inner->formula->uses, ", ");
+    c_line(before, depth, "const ltlfc_aggregate %s = %s(world%s);", leaf->name, name, rows);
+    if (backward) {
+        c_line(after, depth, "if (%s_weight != 0)", leaf->name);
+        c_line(after, depth + 1, "backward_%s(world, %s, %s_weight%s);", name, leaf->name,
+               leaf->name, rows);
+    }
+}
+
+/* One instance of the body: its truth, and with gradients, what flows back from it. */
+static void print_instance(Printer *p, Text *out, int depth, const void *context) {
+    const Lowered *lowered = context;
+    const KbFormula *formula = lowered->formula;
+    const Wire *gradients = lowered->gradients;
+    Body *body = lowered->body;
     VEC(Statement) statements = {0};
-    Text calls = {0};
-    if (!gradients || is_quantifier(formula))
-        VEC_PUSH(statements, (Statement){STATEMENT_ASSIGN, "const float instance", truth, NULL});
-    if (gradients && is_quantifier(formula)) {
+    Text after = {0};
+    if (!gradients || kb_is_quantifier(formula))
+        VEC_PUSH(statements,
+                 (Statement){STATEMENT_ASSIGN, "const float instance", lowered->truth, NULL});
+    if (gradients && kb_is_quantifier(formula)) {
         const char *slope =
             aggregator_call(&p->arena, formula->aggregator, "slope", "&all, instance");
         VEC_PUSH(statements,
                  (Statement){STATEMENT_ASSIGN, "const float slope",
                              circuit_input(&body->circuit, "weight * %s", slope), NULL});
     }
-    for (size_t i = 0; i < body->leaves.count; i++) {
-        const Leaf *leaf = &body->leaves.items[i];
-        const Function *inner = leaf->inner;
-        if (inner)
-            c_line(out, depth, "const ltlfc_aggregate %s = %s(truth%s);", leaf->name, inner->name,
-                   inner->arguments);
-        if (!gradients || !sends_gradient(leaf, gradients))
-            continue;
-        const char *target =
-            arena_format(&p->arena, inner ? "const float %s_weight" : "gradient->%s", leaf->name);
-        VEC_PUSH(statements, (Statement){inner ? STATEMENT_ASSIGN : STATEMENT_ACCUMULATE, target,
-                                         gradients[leaf->wire], NULL});
-        if (inner) {
-            c_line(&calls, depth, "if (%s_weight != 0)", leaf->name);
-            c_line(&calls, depth + 1, "backward_%s(truth, gradient, %s, %s_weight%s);", inner->name,
-                   leaf->name, leaf->name, inner->arguments);
-        }
+    for (const Leaf *leaf = body->leaves.items; leaf < body->leaves.items + body->leaves.count;
+         leaf++) {
+        bool backward = gradients && sends_gradient(leaf, gradients);
+        if (leaf->inner)
+            print_inner_calls(p, out, &after, depth, leaf, backward);
+        if (backward)
+            VEC_PUSH(statements, (Statement){leaf->inner ? STATEMENT_ASSIGN : STATEMENT_ACCUMULATE,
+                                             arena_format(&p->arena,
+                                                          leaf->inner ? "const float %s_weight"
+                                                                      : "%s->gradient",
+                                                          leaf->name),
+                                             gradients[leaf->wire], NULL});
     }
+    if (!gradients && kb_is_quantifier(formula))
+        c_line(&after, depth, "%s;",
+               aggregator_call(&p->arena, formula->aggregator, "add", "&all, instance"));
+    size_t start = out->length;
     circuit_print(out, depth, &body->circuit, DIALECT_FLOAT, "t", statements.items,
                   statements.count);
-    text_add(out, text_string(&calls));
-    text_free(&calls);
+    note_spelled(p, body_of(formula)->uses, text_string(out) + start);
+    text_add(out, text_string(&after));
+    text_free(&after);
     free(statements.items);
 }
 
-static void print_pass(Printer *p, const Function *function, Body *body, Wire truth,
-                       const Wire *gradients) {
+static void print_pass(Printer *p, const Function *function, const Lowered *lowered) {
     const KbFormula *formula = function->formula;
-    bool loops = is_quantifier(formula);
+    bool loops = kb_is_quantifier(formula), forward = !lowered->gradients;
     Text code = {0};
-    if (loops && !gradients)
+    p->spelled = 0;
+    print_schedule(&code, 1, formula->aggregator);
+    if (loops && forward)
         c_line(&code, 1, "ltlfc_aggregate all = {0};");
-    else if (!loops && gradients)
+    else if (!loops && !forward)
         c_line(&code, 1, "(void)all;");
-    int depth = open_loops(p, &code, formula);
-    print_instance(p, &code, depth, formula, body, truth, gradients);
-    if (loops && !gradients)
-        c_line(&code, depth, "%s;",
-               aggregator_call(&p->arena, formula->aggregator, "add", "&all, instance"));
-    while (depth > 1)
-        c_line(&code, --depth, "}");
-    if (!gradients)
+    loops_print(p, &code, function, (Instance){false, print_instance, lowered});
+    if (forward)
         c_line(&code, 1, "return %s;",
                loops ? aggregator_call(&p->arena, formula->aggregator, "end",
                                        formula->kind == KB_FORALL ? "all, 1" : "all, 0")
                      : "(ltlfc_aggregate){.truth = instance}");
-    if (!strstr(code.bytes, "truth->") && !strstr(code.bytes, "(truth"))
-        c_line(p->out, 1, "(void)truth;");
-    text_format(p->out, "%s}\n\n", code.bytes);
-    text_free(&code);
+    loops_close_function(p, formula->uses, &code);
 }
 
-static bool terms_mention(const KnowledgeBase *kb, const KbTerm *terms, uint32_t count,
-                          const KbVariable *loop) {
-    for (const KbTerm *term = terms; term < terms + count; term++)
-        if (term->kind == KB_APPLICATION
-                ? terms_mention(kb, term->arguments, kb->functions.items[term->index].arity, loop)
-                : term->variable && term->variable->leader == loop)
-            return true;
-    return false;
-}
-
-static bool mentions(const KnowledgeBase *kb, const KbFormula *formula, const KbVariable *loop) {
-    if (formula && formula->terms)
-        return terms_mention(
-            kb, formula->terms,
-            formula->kind == KB_ATOM ? kb->predicates.items[formula->predicate].arity : 2, loop);
-    return formula && (mentions(kb, formula->left, loop) || mentions(kb, formula->right, loop));
-}
-
-/* The quantifiers around a formula, innermost first. */
-typedef struct Scope {
-    const KbFormula *quantifier;
-    const struct Scope *outer;
-} Scope;
-
-static void pass_variables(Printer *p, const Scope *scope, Function *function) {
-    if (!scope)
-        return;
-    pass_variables(p, scope->outer, function);
-    for (uint32_t v = 0; v < scope->quantifier->variable_count; v++) {
-        const KbVariable *variable = &scope->quantifier->variables[v];
-        if (!mentions(p->plan->kb, function->formula, variable))
-            continue;
-        const char *name = rule_variable(p, variable);
-        function->parameters = arena_format(&p->arena, "%s, size_t %s", function->parameters, name);
-        function->arguments = arena_format(&p->arena, "%s, %s", function->arguments, name);
-    }
-}
-
-static void print_function(Printer *p, const KbFormula *formula, const Scope *scope, bool trained) {
-    bool whole = formula == p->rule->formula, loops = is_quantifier(formula);
-    Function function = {.formula = formula, .parameters = "", .arguments = ""};
-    function.name =
-        whole
-            ? p->rule_name
-            : c_suffix(&p->globals, arena_format(&p->arena, "%s %s", p->rule_name,
-                                                 formula->kind == KB_FORALL ? "forall" : "exists"));
-    pass_variables(p, scope, &function);
+/* Gives whether there is a backward function. */
+static bool print_passes(Printer *p, const Function *function, bool trained) {
+    const KbFormula *formula = function->formula;
+    const char *parameters = rule_loops(p, formula->uses, ", uint32_t ");
     Body body = {0};
     circuit_init(&body.circuit);
-    Wire truth = rule_lower(p, &body, loops ? formula->left : formula);
-    c_line(p->out, 0, "%s", theory_comment(&p->arena, whole ? p->rule->text : formula->text));
-    c_line(p->out, 0, "static ltlfc_aggregate %s(const ltlfc_atoms *truth%s) {", function.name,
-           function.parameters);
-    print_pass(p, &function, &body, truth, NULL);
-    Wire seed = circuit_input(&body.circuit, loops ? "slope" : "weight");
-    const Wire *gradients = circuit_gradient(&body.circuit, &truth, &seed, 1);
+    Lowered lowered = {formula, &body, rule_lower(p, &body, body_of(formula)), NULL};
+    c_line(p->out, 0, "static ltlfc_aggregate %s(const ltlfc_world *world%s) {", function->name,
+           parameters);
+    print_pass(p, function, &lowered);
+    Wire seed = circuit_input(&body.circuit, kb_is_quantifier(formula) ? "slope" : "weight");
+    lowered.gradients = circuit_gradient(&body.circuit, &lowered.truth, &seed, 1);
+    bool learns = false;
     for (size_t i = 0; trained && i < body.leaves.count; i++)
-        function.learns |= sends_gradient(&body.leaves.items[i], gradients);
-    if (function.learns) {
-        int margin = (int)(strlen("static void backward_(") + strlen(function.name));
-        c_line(p->out, 0,
-               "static void backward_%s(const ltlfc_atoms *truth, ltlfc_atoms *gradient,",
-               function.name);
-        c_line(p->out, 0, "%*sltlfc_aggregate all, float weight%s) {", margin, "",
-               function.parameters);
-        print_pass(p, &function, &body, truth, gradients);
+        learns |= sends_gradient(&body.leaves.items[i], lowered.gradients);
+    if (learns) {
+        int margin = (int)(strlen("static void backward_(") + strlen(function->name));
+        c_line(p->out, 0, "static void backward_%s(const ltlfc_world *world, ltlfc_aggregate all,",
+               function->name);
+        c_line(p->out, 0, "%*sfloat weight%s) {", margin, "", parameters);
+        print_pass(p, function, &lowered);
     }
     circuit_free(&body.circuit);
     free(body.leaves.items);
+    return learns;
+}
+
+static void print_function(Printer *p, const KbFormula *formula, bool trained) {
+    bool whole = formula == p->rule->formula;
+    Function function = {.formula = formula, .name = p->rule_name};
+    if (!whole)
+        function.name = c_suffix(&p->plan->globals,
+                                 arena_format(&p->arena, "%s %s", p->rule_name,
+                                              formula->kind == KB_FORALL ? "forall" : "exists"));
+    c_line(p->out, 0, "%s\n", theory_comment(&p->arena, whole ? p->rule->text : formula->text));
+    loops_print_list(p, &function);
+    print_collect(p, &function);
+    function.learns = print_passes(p, &function, trained);
     VEC_PUSH(p->functions, function);
 }
 
 /* Inner functions first. No gradient flows into a guard. */
-static void print_functions(Printer *p, const KbFormula *formula, const Scope *scope,
-                            bool trained) {
+static void print_functions(Printer *p, const KbFormula *formula, bool trained) {
     if (!formula)
         return;
-    bool loops = is_quantifier(formula);
-    const Scope inside = {formula, scope};
-    print_functions(p, formula->left, loops ? &inside : scope, trained);
-    print_functions(p, formula->right, loops ? &inside : scope, trained && !loops);
-    if (loops || formula == p->rule->formula)
-        print_function(p, formula, scope, trained);
+    for (const KbVariable *v = formula->variables;
+         v && v < formula->variables + formula->variable_count; v++)
+        p->loops[__builtin_ctz(v->loop)] = v->leader;
+    for (uint32_t c = 0; c < formula->condition_count; c++)
+        print_functions(p, formula->conditions[c], false);
+    print_functions(p, formula->left, trained);
+    print_functions(p, formula->right, trained);
+    if (kb_is_quantifier(formula) || formula == p->rule->formula)
+        print_function(p, formula, trained);
+}
+
+static void print_arithmetic(Printer *p, uint32_t index) {
+    const KbSymbol *function = p->computed = &p->plan->kb->functions.items[index];
+    c_line(p->out, 0, "double arithmetic_%u(const double *x, double *slopes) {", index);
+    c_line(p->out, 1, "(void)x, (void)slopes;");
+    for (uint32_t i = 0; i < function->about.arity; i++)
+        c_line(p->out, 1, "slopes[%u] = %s;", i, rule_arithmetic(p, function->slopes[i]));
+    c_line(p->out, 1, "return %s;", rule_arithmetic(p, function->arithmetic));
+    c_line(p->out, 0, "}\n");
+    p->computed = NULL;
 }
 
 static void print_rule(Printer *p, const KbRule *rule, size_t number, Text *entries) {
     const char *kind = rule->query ? "query" : "rule";
     bool named = strncmp(rule->name, rule->text, strlen(rule->text)) != 0;
     p->rule = rule;
-    p->rule_name = c_suffix(&p->globals, named ? arena_format(&p->arena, "%s %s", kind, rule->name)
-                                               : arena_format(&p->arena, "%s %zu", kind, number));
+    p->rule_name =
+        c_suffix(&p->plan->globals, named ? arena_format(&p->arena, "%s %s", kind, rule->name)
+                                          : arena_format(&p->arena, "%s %zu", kind, number));
     p->functions.count = 0;
-    print_functions(p, rule->formula, NULL, !rule->query);
+    print_functions(p, rule->formula, !rule->query);
     text_add(entries, "{.name = ");
     c_add_string(entries, rule->name);
     text_add(entries, ", .text = ");
     c_add_string(entries, rule->text);
-    text_format(entries, ",\n .forward = %s", p->rule_name);
+    text_format(entries, ",\n .collect = collect_%s, .forward = %s", p->rule_name, p->rule_name);
     if (rule_function(p, rule->formula)->learns)
-        text_format(entries, ", .backward = backward_%s", p->rule_name);
+        text_format(entries, ",\n .backward = backward_%s", p->rule_name);
     if (rule->query)
         text_add(entries, ", .query = true},\n");
     else
@@ -212,17 +242,25 @@ static void print_rule(Printer *p, const KbRule *rule, size_t number, Text *entr
                     theory_float(&p->arena, rule->high));
 }
 
-void theory_print_rules(Text *out, const TheoryPlan *plan, const char *banner) {
-    static const char *const OURS[] = {"truth", "gradient", "all", "weight", "instance", "slope"};
-    Text functions = {0}, entries = {0};
-    Printer p = {.plan = plan, .out = &functions};
-    for (size_t i = 0; i < COUNT_OF(OURS); i++)
-        c_identifier(&p.locals, OURS[i]);
-    for (size_t r = 0; r < plan->kb->rules.count; r++)
-        print_rule(&p, &plan->kb->rules.items[r], r + 1, &entries);
-    KbAggregator overall = plan->kb->settings.rules;
+void theory_print_rules(Text *out, TheoryPlan *plan, const char *banner) {
+    const KnowledgeBase *kb = plan->kb;
+    Text helpers = {0}, functions = {0}, entries = {0}, schedule = {0};
+    Printer p;
+    rule_printer_init(&p, plan, &functions);
+    for (uint32_t f = 0; f < kb->functions.count; f++)
+        if (kb_function(kb, f)->grounding == LTLFC_ARITHMETIC)
+            print_arithmetic(&p, f);
+    for (size_t r = 0; r < kb->rules.count; r++)
+        print_rule(&p, &kb->rules.items[r], r + 1, &entries);
+    expr_print_c_helpers(&helpers, &p.arithmetic);
+    KbAggregator overall = kb->settings.rules;
+    print_schedule(&schedule, 0, overall);
     const Hole holes[] = {
         {"banner", banner},
+        {"helpers", text_string(&helpers)},
+        {"lists", text_string(&p.lists)},
+        {"indexes", text_string(&p.indexes)},
+        {"schedule", schedule.length ? schedule.bytes : "(void)world;"},
         {"functions", text_string(&functions)},
         {"entries", text_string(&entries)},
         {"add", aggregator_call(&p.arena, overall, "add", "&all, each[i]")},
@@ -233,10 +271,7 @@ void theory_print_rules(Text *out, const TheoryPlan *plan, const char *banner) {
     template_fill(out, "theory/rules.c", holes);
     text_free(&functions);
     text_free(&entries);
-    free(p.functions.items);
-    free(p.spellings.items);
-    names_free(&p.globals);
-    names_free(&p.locals);
-    names_free(&p.variables);
-    arena_free(&p.arena);
+    text_free(&helpers);
+    text_free(&schedule);
+    rule_printer_free(&p);
 }

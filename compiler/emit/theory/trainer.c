@@ -2,10 +2,11 @@
 #include "base/file.h"
 #include "base/version.h"
 #include "emit/target.h"
-#include "emit/theory/plan.h"
+#include "emit/theory/data.h"
+#include "emit/theory/rules.h"
 #include "syntax/ltn.h"
 
-/* The runtime numbers weights and rows in 32 bits. */
+/* The runtime numbers weights in 32 bits. */
 #define MAX_FLOATS 4e9
 
 static bool choose_semantics(KbSettings *settings, Semantics asked, Error *error) {
@@ -21,7 +22,7 @@ static bool choose_semantics(KbSettings *settings, Semantics asked, Error *error
 
 static bool check_memory(const TheoryPlan *plan, const char *path, Limits limits, Error *error) {
     const double floats_per_mb = (1 << 20) / (double)sizeof(float);
-    double needed = theory_float_count(plan) / floats_per_mb, most = MAX_FLOATS / floats_per_mb;
+    double needed = theory_float_count(plan->kb) / floats_per_mb, most = MAX_FLOATS / floats_per_mb;
     bool can_raise = (double)limits.max_memory_mb < most;
     most = can_raise ? (double)limits.max_memory_mb : most;
     if (needed <= most)

@@ -1,265 +1,267 @@
-/* Formulas and terms: scopes, arities and domains. A variable takes its domain from `in`, or else
- * from its first use. */
-#include "base/text.h"
-#include "syntax/ltn/reader.h"
+/* Connectives, comparisons and quantifiers. A variable takes its domain from `in`, or else from its
+ * first use. */
+#include "syntax/ltn/scope.h"
 
 #include <string.h>
 
-/* A comparison of terms, checked once all the variables have their domains. */
-typedef struct {
-    const LtnNode *node;
-    KbTerm *terms;
-} Comparison;
+static const KbFormula *read_formula(Scope *scope, const LtnNode *node);
 
-typedef struct {
-    const LtnNode *name;
-    KbVariable *variable;
-} Binding;
-
-typedef struct {
-    LtnReader *reader;
-    KnowledgeBase *kb;
-    KbVariable *scope[KB_MAX_VARIABLES];
-    size_t scope_size;
-    VEC(Binding) bindings;
-    VEC(Comparison) comparisons;
-} Resolver;
-
-static const KbFormula *read_formula(Resolver *r, const LtnNode *node);
-static bool read_term(Resolver *r, const LtnNode *node, uint32_t domain, KbTerm *term);
-
-static const char *domain_name(const Resolver *r, uint32_t domain) {
-    return r->kb->domains.items[domain].name;
+static KbFormula *new_formula(Scope *scope, KbFormula formula) {
+    KbFormula *kept = arena_allocate(&scope->kb->arena, 1, sizeof *kept);
+    *kept = formula;
+    return kept;
 }
 
-static KbVariable *find_variable(const Resolver *r, const LtnNode *name) {
-    for (size_t i = 0; name->kind == LTN_NAME && i < r->scope_size; i++)
-        if (strcmp(r->scope[i]->name, name->text) == 0)
-            return r->scope[i];
-    return NULL;
+/* Either operand may be NULL. */
+static const KbFormula *connect(Scope *scope, KbFormulaKind kind, const KbFormula *left,
+                                const KbFormula *right) {
+    return new_formula(scope, (KbFormula){kind, (left ? left->uses : 0) | (right ? right->uses : 0),
+                                          (!left || left->fixed) && (!right || right->fixed),
+                                          .left = left, .right = right});
 }
 
-static bool wrong_domain(Resolver *r, const LtnNode *node, uint32_t found, uint32_t wanted) {
-    return ltn_fail(r->reader, node, "wrong domain: this is in %s, where %s is needed",
-                    domain_name(r, found), domain_name(r, wanted));
+static const KbFormula *read_connective(Scope *scope, const LtnNode *node) {
+    const KbFormula *operands[2] = {NULL, NULL};
+    for (int i = 0; i < 2 && node->parts[i]; i++) {
+        operands[i] = read_formula(scope, node->parts[i]);
+        if (!operands[i])
+            return NULL;
+    }
+    return connect(scope, node->formula, operands[0], operands[1]);
 }
 
-static bool read_constant(Resolver *r, const LtnNode *node, uint32_t domain, KbTerm *term) {
-    const Names *constants = &r->kb->domains.items[domain].constants;
-    *term =
-        (KbTerm){.kind = KB_CONSTANT, .domain = domain, .index = names_find(constants, node->text)};
-    if (term->index != NAME_ABSENT)
-        return true;
-    for (uint32_t other = 0; other < r->kb->domains.count; other++)
-        if (names_find(&r->kb->domains.items[other].constants, node->text) != NAME_ABSENT)
-            return wrong_domain(r, node, other, domain);
-    const char *close = strlen(node->text) > 2
-                            ? suggest_name(node->text, constants->list.items, constants->list.count)
-                            : NULL;
-    if (close || node->kind == LTN_NUMBER)
-        return ltn_look_up(r->reader, node, constants, "constant", &term->index);
-    return ltn_fail(r->reader, node,
-                    "'%s' is a free variable or an unknown constant: bind it with forall or "
-                    "exists, or add it to %s",
-                    node->text, domain_name(r, domain));
+static bool is_numeric(const Scope *scope, uint32_t domain) {
+    return kb_domain(scope->kb, domain)->numbered || kb_domain(scope->kb, domain)->width == 1;
 }
 
-static bool count_node(Resolver *r, const LtnNode *node) {
-    if (++r->reader->node_count > KB_MAX_NODES)
-        return ltn_refuse(r->reader, node,
-                          "the rules may have %d atoms, terms and connectives in all",
-                          KB_MAX_NODES);
-    return true;
+/* The domain of a term that is one of its constants, or KB_NONE. */
+static uint32_t domain_of_place(const Scope *scope, const LtnNode *node) {
+    uint32_t domain = scope_domain_of(scope, node), function = scope_function(scope, node);
+    if (function != KB_NONE && (kb_function(scope->kb, function)->grounding != LTLFC_COLUMN ||
+                                kb_domain(scope->kb, domain)->contents == LTLFC_VALUES))
+        return KB_NONE;
+    return domain;
 }
 
-static KbTerm *read_arguments(Resolver *r, const LtnNode *call, const KbSymbol *symbol) {
-    const LtnNode *argument = ltn_arguments(call);
-    size_t count = ltn_length(argument);
-    if (count != symbol->arity) {
-        (void)ltn_fail(r->reader, call, "%s takes %u argument%s, but has %zu here", symbol->name,
-                       symbol->arity, plural(symbol->arity), count);
+/* Whether the node is meant as a constant of the domain, rather than as a number. */
+static bool is_place_in(const Scope *scope, const LtnNode *node, uint32_t domain) {
+    uint32_t own = domain_of_place(scope, node);
+    if (own != KB_NONE)
+        return own == domain || !is_numeric(scope, own) || !is_numeric(scope, domain);
+    const KbDomain *among = &scope->kb->domains.items[domain];
+    if (node->kind == LTN_NUMBER)
+        return !is_numeric(scope, domain) ||
+               (!among->about.late && names_find(&among->constants, node->text) != NAME_ABSENT);
+    return node->kind == LTN_NAME && (scope_predicate(scope, node) == KB_NONE ||
+                                      names_find(&among->constants, node->text) != NAME_ABSENT);
+}
+
+static const KbFormula *compare_numbers(Scope *scope, ExprOp op, const LtnNode *left,
+                                        const LtnNode *right) {
+    Expr a, b;
+    if (!ltn_read_number(scope, left, &a) || !ltn_read_number(scope, right, &b))
+        return NULL;
+    Expr test = expr_binary(&scope->kb->exprs, op, a, b);
+    return new_formula(scope,
+                       (KbFormula){KB_ARITHMETIC, kb_arithmetic_uses(scope->kb, test),
+                                   kb_arithmetic_is_fixed(scope->kb, test), .arithmetic = test});
+}
+
+static const KbFormula *compare(Scope *scope, ExprOp op, const LtnNode *left,
+                                const LtnNode *right) {
+    if (right->kind == LTN_NUMBER && scope_predicate(scope, left) != KB_NONE) {
+        const KbFormula *atom = read_formula(scope, left);
+        double threshold;
+        if (!atom || !ltn_number(scope->reader, right, 0, 1, &threshold))
+            return NULL;
+        return new_formula(scope, (KbFormula){KB_THRESHOLD, atom->uses, atom->fixed, .left = atom,
+                                              .comparison = op, .threshold = threshold});
+    }
+    uint32_t domain = domain_of_place(scope, left);
+    domain = domain == KB_NONE ? domain_of_place(scope, right) : domain;
+    if (domain == KB_NONE || !is_place_in(scope, left, domain) ||
+        !is_place_in(scope, right, domain))
+        return compare_numbers(scope, op, left, right);
+    KbTerm *terms = arena_allocate(&scope->kb->arena, 2, sizeof *terms);
+    if (!ltn_read_term(scope, left, domain, &terms[0]) ||
+        !ltn_read_term(scope, right, domain, &terms[1]))
+        return NULL;
+    return new_formula(scope, (KbFormula){KB_ORDER, terms[0].uses | terms[1].uses,
+                                          kb_row_is_fixed(&terms[0]) && kb_row_is_fixed(&terms[1]),
+                                          .term_count = 2, .terms = terms, .comparison = op});
+}
+
+static const KbFormula *compare_with_range(Scope *scope, const LtnNode *term,
+                                           const LtnNode *range) {
+    if (strtod(range->parts[0]->text, NULL) > strtod(range->parts[1]->text, NULL)) {
+        (void)ltn_fail(scope->reader, range, "a range runs upwards, like 3..5");
         return NULL;
     }
-    KbTerm *terms = arena_allocate(&r->kb->arena, count + 1, sizeof *terms);
-    for (size_t i = 0; argument; i++, argument = argument->next) {
-        if (symbol->grounding == LTLFC_GIVEN && argument->kind == LTN_CALL) {
-            (void)ltn_fail(r->reader, argument,
-                           "%s is given by its facts, so it takes only variables and constants",
-                           symbol->name);
-            return NULL;
-        }
-        if (!read_term(r, argument, symbol->domains[i], &terms[i]))
-            return NULL;
+    const KbFormula *low = compare_numbers(scope, EXPR_AT_LEAST, term, range->parts[0]);
+    const KbFormula *high =
+        low ? compare_numbers(scope, EXPR_AT_MOST, term, range->parts[1]) : NULL;
+    return high ? connect(scope, KB_AND, low, high) : NULL;
+}
+
+/* x in { 1, 3..5 } */
+static const KbFormula *read_among(Scope *scope, const LtnNode *node) {
+    if (ltn_length(node->parts[1]) > KB_MAX_NESTING) {
+        (void)ltn_refuse(scope->reader, node, "a set may have %d numbers and ranges",
+                         KB_MAX_NESTING);
+        return NULL;
     }
-    return terms;
-}
-
-static bool read_application(Resolver *r, const LtnNode *node, uint32_t domain, KbTerm *term) {
-    const LtnNode *name = ltn_head(node);
-    *term = (KbTerm){.kind = KB_APPLICATION, .domain = domain};
-    if (names_find(&r->reader->predicates, name->text) != NAME_ABSENT)
-        return ltn_fail(r->reader, name, "%s is a predicate, where a term is needed", name->text);
-    if (!count_node(r, node) ||
-        !ltn_look_up(r->reader, name, &r->reader->functions, "function", &term->index))
-        return false;
-    const KbSymbol *function = &r->kb->functions.items[term->index];
-    if (function->result != domain)
-        return wrong_domain(r, node, function->result, domain);
-    term->arguments = read_arguments(r, node, function);
-    return term->arguments != NULL;
-}
-
-static bool read_term(Resolver *r, const LtnNode *node, uint32_t domain, KbTerm *term) {
-    if (node->kind == LTN_CALL)
-        return read_application(r, node, domain, term);
-    KbVariable *variable = find_variable(r, node);
-    if (!variable)
-        return read_constant(r, node, domain, term);
-    if (variable->domain == KB_NONE)
-        variable->domain = domain;
-    *term = (KbTerm){.kind = KB_VARIABLE, .domain = domain, .variable = variable};
-    return variable->domain == domain || wrong_domain(r, node, variable->domain, domain);
-}
-
-static bool read_atom(Resolver *r, const LtnNode *node, KbFormula *atom) {
-    const LtnNode *name = ltn_head(node);
-    if (names_find(&r->reader->functions, name->text) != NAME_ABSENT)
-        return ltn_fail(r->reader, name, "%s is a function, where a predicate is needed",
-                        name->text);
-    if (!ltn_look_up(r->reader, name, &r->reader->predicates, "predicate", &atom->predicate))
-        return false;
-    atom->kind = KB_ATOM;
-    atom->number = r->kb->atom_count++;
-    atom->terms = read_arguments(r, node, &r->kb->predicates.items[atom->predicate]);
-    return atom->terms != NULL;
-}
-
-static bool is_atom(const Resolver *r, const LtnNode *node) {
-    return node->kind == LTN_CALL ||
-           (!find_variable(r, node) &&
-            names_find(&r->reader->predicates, node->text) != NAME_ABSENT);
-}
-
-static bool read_comparison(Resolver *r, const LtnNode *node, KbFormula *formula) {
-    const LtnNode *left = node->parts[0], *right = node->parts[1];
-    formula->comparison = node->text;
-    if (right->kind == LTN_NUMBER && is_atom(r, left)) {
-        formula->kind = KB_THRESHOLD;
-        formula->left = read_formula(r, left);
-        return formula->left && ltn_number(r->reader, right, 0, 1, &formula->threshold);
+    const KbFormula *any = NULL;
+    for (const LtnNode *item = node->parts[1]; item; item = item->next) {
+        const KbFormula *one = item->kind == LTN_RANGE
+                                   ? compare_with_range(scope, node->parts[0], item)
+                                   : compare(scope, EXPR_EQUAL, node->parts[0], item);
+        if (!one || !scope_count(scope, item))
+            return NULL;
+        any = any ? connect(scope, KB_OR, any, one) : one;
     }
-    if (left->kind == LTN_CALL || right->kind == LTN_CALL ||
-        (!find_variable(r, left) && !find_variable(r, right)))
-        return ltn_fail(r->reader, node,
-                        "compare a variable with a variable or a constant, like x != y, or an "
-                        "atom with a number, like P(x) > 0.8");
-    formula->kind = KB_ORDER;
-    formula->terms = arena_allocate(&r->kb->arena, 2, sizeof *formula->terms);
-    for (int side = 0; side < 2; side++)
-        formula->terms[side] =
-            (KbTerm){.kind = KB_VARIABLE, .variable = find_variable(r, node->parts[side])};
-    VEC_PUSH(r->comparisons, (Comparison){node, formula->terms});
-    return true;
+    return any;
 }
+
+/* A quantifier that is being read. */
+typedef struct {
+    KbFormula *formula;
+    Conditions conditions;
+} Open;
 
 /* A variable that `follows` shares the loop of the one before it. */
-static bool bind(Resolver *r, const LtnNode *binder, KbFormula *quantifier, bool follows) {
+static bool bind(Scope *scope, const LtnNode *binder, Open *open, bool follows) {
     const LtnNode *name = binder->parts[0], *domain = binder->parts[1];
-    if (find_variable(r, name))
-        return ltn_fail(r->reader, name, "'%s' is already bound here", name->text);
-    if (r->scope_size == KB_MAX_VARIABLES)
-        return ltn_refuse(r->reader, name, "the limit is %d variables at once", KB_MAX_VARIABLES);
-    KbVariable *variable = &quantifier->variables[quantifier->variable_count++];
-    *variable = (KbVariable){name->text, KB_NONE, follows ? variable[-1].leader : variable};
-    r->scope[r->scope_size++] = variable;
-    VEC_PUSH(r->bindings, (Binding){name, variable});
-    return !domain ||
-           ltn_look_up(r->reader, domain, &r->reader->domains, "domain", &variable->domain);
+    LtnReader *reader = scope->reader;
+    if (scope_find(scope, name))
+        return ltn_fail(reader, name, "'%s' is already bound here", name->text);
+    if (scope->size == KB_MAX_VARIABLES)
+        return ltn_refuse(reader, name, "the limit is %d variables at once", KB_MAX_VARIABLES);
+    KbVariable *variable = &open->formula->variables[open->formula->variable_count++];
+    *variable = follows ? (KbVariable){name->text, KB_NONE, variable[-1].leader, variable[-1].loop}
+                        : (KbVariable){name->text, KB_NONE, variable, 1u << scope->size};
+    scope->bindings[scope->size++] = (Binding){variable, name, &open->conditions};
+    if (domain && !ltn_look_up(reader, domain, &reader->domains, "domain", &variable->domain))
+        return false;
+    return !domain || kb_domain(scope->kb, variable->domain)->contents != LTLFC_VALUES ||
+           ltn_fail(reader, domain, "%s has no constants for a variable to range over",
+                    domain->text);
 }
 
-static bool bind_diagonal(Resolver *r, const LtnNode *diagonal, KbFormula *quantifier) {
+static bool bind_diagonal(Scope *scope, const LtnNode *diagonal, Open *open) {
     if (strcmp(diagonal->parts[0]->text, "diag") != 0)
-        return ltn_fail(r->reader, diagonal->parts[0],
+        return ltn_fail(scope->reader, diagonal->parts[0],
                         "expected a variable or diag(...); a ':' comes before the formula");
     for (const LtnNode *binder = diagonal->parts[1]; binder; binder = binder->next)
-        if (!bind(r, binder, quantifier, binder != diagonal->parts[1]))
+        if (!bind(scope, binder, open, binder != diagonal->parts[1]))
             return false;
     return true;
 }
 
-/* The operands of a connective, or the body and guard of a quantifier, in the order written. */
-static bool read_parts(Resolver *r, const LtnNode *node, KbFormula *formula) {
-    const KbFormula **parts[] = {&formula->left, &formula->right};
-    for (int n = 0; n < 2; n++) {
-        int i = node->kind == LTN_QUANTIFIER ? 1 - n : n;
-        if (!node->parts[i])
-            continue;
-        *parts[i] = read_formula(r, node->parts[i]);
-        if (!*parts[i])
-            return false;
+/* The only domain that has constants, or KB_NONE. */
+static uint32_t sole_domain(const KnowledgeBase *kb) {
+    uint32_t found = KB_NONE, count = 0;
+    for (uint32_t d = 0; d < kb->domains.count; d++) {
+        if (kb_domain(kb, d)->contents != LTLFC_VALUES) {
+            found = d;
+            count++;
+        }
     }
-    return true;
+    return count == 1 ? found : KB_NONE;
 }
 
-static bool read_quantifier(Resolver *r, const LtnNode *node, KbFormula *formula) {
-    const KbSettings *settings = &r->kb->settings;
-    formula->aggregator = formula->kind == KB_FORALL ? settings->forall : settings->exists;
-    if (node->parts[3] && !ltn_read_aggregator(r->reader, node->parts[3], &formula->aggregator))
-        return false;
-    formula->variables = arena_allocate(&r->kb->arena, KB_MAX_VARIABLES, sizeof(KbVariable));
+static bool bind_all(Scope *scope, const LtnNode *node, Open *open) {
     for (const LtnNode *binder = node->parts[2]; binder; binder = binder->next)
-        if (!(binder->kind == LTN_DIAGONAL ? bind_diagonal(r, binder, formula)
-                                           : bind(r, binder, formula, false)))
+        if (!(binder->kind == LTN_DIAGONAL ? bind_diagonal(scope, binder, open)
+                                           : bind(scope, binder, open, false)))
             return false;
-    if (!read_parts(r, node, formula))
+    scope_infer(scope, node);
+    for (uint32_t v = 0; v < open->formula->variable_count; v++)
+        if (open->formula->variables[v].domain == KB_NONE)
+            open->formula->variables[v].domain = sole_domain(scope->kb);
+    return true;
+}
+
+static bool unbind(Scope *scope, const Binding *binding) {
+    const KbVariable *variable = binding->variable;
+    if (!scope_check_typed(scope, binding))
         return false;
-    formula->text = ltn_excerpt(&r->kb->arena, r->reader->source, node->span);
-    r->scope_size -= formula->variable_count;
-    return true;
+    KbDomain *own = &scope->kb->domains.items[variable->domain];
+    const KbDomain *leaders = &scope->kb->domains.items[variable->leader->domain];
+    ltn_sample(own);
+    if (own == leaders)
+        return true;
+    VEC_PUSH(scope->kb->diagonals, (ltlfc_pair){variable->leader->domain, variable->domain});
+    return own->about.late || leaders->about.late || own->range == leaders->range ||
+           ltn_fail(scope->reader, binding->name,
+                    "a diagonal pairs off domains of one size, but %s has %u and %s has %u",
+                    leaders->about.name, leaders->range, own->about.name, own->range);
 }
 
-static const KbFormula *read_formula(Resolver *r, const LtnNode *node) {
-    KbFormula *formula = arena_allocate(&r->kb->arena, 1, sizeof *formula);
-    formula->kind = node->formula;
-    if (!count_node(r, node))
-        return NULL;
-    bool ok = node->kind == LTN_CONNECTIVE   ? read_parts(r, node, formula)
-              : node->kind == LTN_QUANTIFIER ? read_quantifier(r, node, formula)
-              : node->kind == LTN_COMPARISON ? read_comparison(r, node, formula)
-                                             : read_atom(r, node, formula);
-    return ok ? formula : NULL;
-}
-
-static bool check_binding(Resolver *r, Binding binding) {
-    KbVariable *variable = binding.variable;
-    if (variable->domain == KB_NONE && r->kb->domains.count == 1)
-        variable->domain = 0;
-    if (variable->domain == KB_NONE)
-        return ltn_fail(r->reader, binding.name,
-                        "no predicate shows the domain of '%s'; write %s in DOMAIN", variable->name,
-                        variable->name);
-    const KbDomain *own = &r->kb->domains.items[variable->domain];
-    const KbDomain *leaders = &r->kb->domains.items[variable->leader->domain];
-    if (own->range != leaders->range)
-        return ltn_fail(r->reader, binding.name,
-                        "a diagonal pairs off domains of one size, but %s has %u and %s has %u",
-                        leaders->name, leaders->range, own->name, own->range);
-    return true;
-}
-
-static bool check_comparison(Resolver *r, Comparison comparison) {
-    KbTerm *terms = comparison.terms;
-    uint32_t domain = (terms[0].variable ? terms[0] : terms[1]).variable->domain;
-    for (int side = 0; side < 2; side++) {
-        const LtnNode *node = comparison.node->parts[side];
-        const KbVariable *variable = terms[side].variable;
-        terms[side].domain = domain;
-        if (variable && variable->domain != domain)
-            return wrong_domain(r, node, variable->domain, domain);
-        if (!variable && !read_constant(r, node, domain, &terms[side]))
-            return false;
+static void add_conjuncts(Conditions *conditions, const KbFormula *guard) {
+    if (guard->kind == KB_AND) {
+        add_conjuncts(conditions, guard->left);
+        add_conjuncts(conditions, guard->right);
+    } else {
+        VEC_PUSH(*conditions, guard);
     }
+}
+
+static bool read_inside(Scope *scope, const LtnNode *node, Open *open) {
+    KbFormula *formula = open->formula;
+    const KbFormula *guard = node->parts[1] ? read_formula(scope, node->parts[1]) : NULL;
+    formula->left = guard || !node->parts[1] ? read_formula(scope, node->parts[0]) : NULL;
+    if (!formula->left)
+        return false;
+    if (guard)
+        add_conjuncts(&open->conditions, guard);
+    formula->condition_count = (uint32_t)open->conditions.count;
+    formula->conditions =
+        arena_allocate(&scope->kb->arena, open->conditions.count + 1, sizeof(KbFormula *));
+    for (size_t c = 0; c < open->conditions.count; c++)
+        formula->conditions[c] = open->conditions.items[c];
+    formula->uses = (formula->left->uses | (guard ? guard->uses : 0)) & ~kb_loops(formula);
     return true;
+}
+
+static const KbFormula *read_quantifier(Scope *scope, const LtnNode *node) {
+    KnowledgeBase *kb = scope->kb;
+    Open open = {.formula = new_formula(
+                     scope, (KbFormula){
+                                .kind = node->formula,
+                                .aggregator = node->formula == KB_FORALL ? kb->settings.forall
+                                                                         : kb->settings.exists,
+                                .variables = arena_allocate(&kb->arena, KB_MAX_VARIABLES,
+                                                            sizeof(KbVariable)),
+                            })};
+    size_t outer = scope->size;
+    bool ok = (!node->parts[3] ||
+               ltn_read_aggregator(scope->reader, node->parts[3], &open.formula->aggregator)) &&
+              bind_all(scope, node, &open) && read_inside(scope, node, &open);
+    for (size_t i = outer; ok && i < scope->size; i++)
+        ok = unbind(scope, &scope->bindings[i]);
+    scope->size = outer;
+    free(open.conditions.items);
+    open.formula->text = ok ? ltn_excerpt(&kb->arena, scope->reader->source, node->span) : NULL;
+    return ok ? open.formula : NULL;
+}
+
+static const KbFormula *read_formula(Scope *scope, const LtnNode *node) {
+    if (!scope_count(scope, node))
+        return NULL;
+    switch (node->kind) {
+    case LTN_CONNECTIVE:
+        return read_connective(scope, node);
+    case LTN_QUANTIFIER:
+        return read_quantifier(scope, node);
+    case LTN_COMPARISON:
+        return compare(scope, node->op, node->parts[0], node->parts[1]);
+    case LTN_AMONG:
+        return read_among(scope, node);
+    default: {
+        KbFormula atom;
+        return ltn_read_atom(scope, node, &atom) ? new_formula(scope, atom) : NULL;
+    }
+    }
 }
 
 const KbFormula *ltn_read_formula(LtnReader *reader, const LtnNode *node) {
@@ -267,14 +269,6 @@ const KbFormula *ltn_read_formula(LtnReader *reader, const LtnNode *node) {
         (void)ltn_refuse(reader, node, "this is nested more than %d deep", KB_MAX_NESTING);
         return NULL;
     }
-    Resolver r = {.reader = reader, .kb = reader->kb};
-    const KbFormula *formula = read_formula(&r, node);
-    bool ok = formula != NULL;
-    for (size_t i = 0; ok && i < r.bindings.count; i++)
-        ok = check_binding(&r, r.bindings.items[i]);
-    for (size_t i = 0; ok && i < r.comparisons.count; i++)
-        ok = check_comparison(&r, r.comparisons.items[i]);
-    free(r.bindings.items);
-    free(r.comparisons.items);
-    return ok ? formula : NULL;
+    Scope scope = {.reader = reader, .kb = reader->kb};
+    return read_formula(&scope, node);
 }

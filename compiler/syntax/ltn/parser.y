@@ -21,6 +21,8 @@ int ltn_yylex(LTN_YYSTYPE *value, Span *span, void *scanner);
 %code {
 #include "base/text.h"
 
+#include <string.h>
+
 #define YYLLOC_DEFAULT(span, of, n) \
     ((span) = (Span){(n) ? YYRHSLOC(of, 1).start : YYRHSLOC(of, 0).end, YYRHSLOC(of, n).end})
 #define NODE(kind, span, ...) ltn_node(parse, kind, span, (LtnNode *[4]){__VA_ARGS__})
@@ -48,12 +50,27 @@ static LtnNode *as(KbFormulaKind formula, LtnNode *node) {
     return node;
 }
 #define CONNECT(formula, span, ...) as(formula, NODE(LTN_CONNECTIVE, span, __VA_ARGS__))
+
+static LtnNode *by(ExprOp op, LtnNode *node) {
+    node->op = op;
+    return node;
+}
+#define OPERATE(op, span, ...) by(op, NODE(LTN_OPERATION, span, __VA_ARGS__))
+
+/* A signed number is one word, since it may be a constant's name. */
+static LtnNode *sign(LtnParse *parse, char which, Span span, LtnNode *term) {
+    if (term->kind != LTN_NUMBER || *term->text == '-' || *term->text == '+')
+        return which == '-' ? OPERATE(EXPR_NEGATE, span, term) : term;
+    term->text = arena_format(parse->arena, "%c%s", which, term->text);
+    term->span = span;
+    return term;
+}
 }
 
 %union {
     LtnNode *node;
     LtnList list;
-    const char *text;
+    ExprOp op;
     KbFormulaKind formula;
 }
 
@@ -62,13 +79,13 @@ static LtnNode *as(KbFormulaKind formula, LtnNode *node) {
 %token RULE "'rule'" QUERY "'query'" SET "'set'" FROM "'from'" IN "'in'" WHERE "'where'"
 %token TRUE "'true'" FALSE "'false'" FORALL "'forall'" EXISTS "'exists'" DOTS "'..'"
 %token NOT "'!'" AND "'&'" OR "'|'" XOR "'xor'" IMPLIES "'->'" IFF "'<->'"
-%token <text> COMPARISON "a comparison"
-%token <node> NAME "a name" NUMBER "a number"
+%token <op> COMPARISON "a comparison"
+%token <node> NAME "a name" NUMBER "a number" SLOT "a $name"
 
-%type <node> width member vector table word call grounding setting_name
-%type <node> formula term guard binder plain_binder aggregator
-%type <list> members numbers words some_words terms binders plain_binders
-%type <text> comparison
+%type <node> contents file_name number stretch width member vector table word call grounding setting_name
+%type <node> formula compound term guard binder plain_binder aggregator
+%type <list> stretches members numbers words some_words terms binders plain_binders
+%type <op> comparison
 %type <formula> quantifier
 
 %precedence ':'
@@ -78,6 +95,9 @@ static LtnNode *as(KbFormulaKind formula, LtnNode *node) {
 %left XOR
 %left AND
 %precedence NOT
+%left '+' '-'
+%left '*' '/' '%'
+%precedence SIGN
 
 %%
 
@@ -86,6 +106,9 @@ file: %empty | file statement | file statement ';';
 statement:
     DOMAIN NAME width '{' members last_comma '}' { STATE(NODE(LTN_DOMAIN, @$, $2, $3, $5.first)); }
   | DOMAIN NAME width table       { STATE(NODE(LTN_DOMAIN, @$, $2, $3, $4)); }
+  | DOMAIN NAME '[' NUMBER ']'    { STATE(NODE(LTN_DOMAIN, @$, $2, $4)); }
+  | DOMAIN NAME contents          { STATE(NODE(LTN_DOMAIN, @$, $2, NULL, NULL, $3)); }
+  | DOMAIN NAME contents table    { STATE(NODE(LTN_DOMAIN, @$, $2, NULL, $4, $3)); }
   | PREDICATE predicates
   | FUNCTION functions
   | FACTS facts
@@ -100,6 +123,7 @@ statement:
   ;
 
 width: %empty { $$ = NULL; } | '[' NUMBER ']' { $$ = $2; };
+contents: '=' call { $$ = $2; };
 members: member { $$ = ONE($1); } | members ',' member { $$ = ltn_append($1, $3); };
 last_comma: %empty | ',';
 member:
@@ -107,14 +131,20 @@ member:
   | word '=' vector { $$ = NODE(LTN_MEMBER, @$, $1, $3); }
   | word DOTS word  { $$ = NODE(LTN_RANGE, @$, $1, $3); }
   ;
-word: NAME | NUMBER;
+word: NAME | number;
+number:
+    NUMBER
+  | '-' NUMBER { $$ = sign(parse, '-', @$, $2); }
+  | '+' NUMBER { $$ = sign(parse, '+', @$, $2); }
+  ;
 vector: '[' numbers ']' { $$ = NODE(LTN_VECTOR, @$, $2.first); };
-numbers: NUMBER { $$ = ONE($1); } | numbers ',' NUMBER { $$ = ltn_append($1, $3); };
+numbers: number { $$ = ONE($1); } | numbers ',' number { $$ = ltn_append($1, $3); };
 
+file_name: NAME | SLOT;
 table:
-    FROM NAME                         { $$ = NODE(LTN_TABLE, @$, $2); }
-  | FROM NAME '(' some_words ')'      { $$ = NODE(LTN_TABLE, @$, $2, $4.first); }
-  | FROM NAME '(' words ':' words ')' {
+    FROM file_name                         { $$ = NODE(LTN_TABLE, @$, $2); }
+  | FROM file_name '(' some_words ')'      { $$ = NODE(LTN_TABLE, @$, $2, $4.first); }
+  | FROM file_name '(' words ':' words ')' {
         $$ = NODE(LTN_TABLE, @$, $2, $4.first, $6.first);
         $$->keyed = true;
     }
@@ -141,12 +171,11 @@ setting_name:
     }
   ;
 
-formula:
-    call
-  | term comparison term {
-        $$ = NODE(LTN_COMPARISON, @$, $1, $3);
-        $$->text = $2;
-    }
+/* Brackets round a lone term belong to the term, which keeps `(a + b) * c` apart from `(P & Q)`. */
+formula: term | compound;
+compound:
+    term comparison term    { $$ = by($2, NODE(LTN_COMPARISON, @$, $1, $3)); }
+  | term IN '{' stretches '}' { $$ = NODE(LTN_AMONG, @$, $1, $4.first); }
   | TRUE                    { $$ = CONNECT(KB_TRUE, @$, NULL); }
   | FALSE                   { $$ = CONNECT(KB_FALSE, @$, NULL); }
   | NOT formula             { $$ = CONNECT(KB_NOT, @$, $2); }
@@ -158,9 +187,11 @@ formula:
   | quantifier aggregator binders guard ':' formula {
         $$ = as($1, NODE(LTN_QUANTIFIER, @$, $6, $4, $3.first, $2));
     }
-  | '(' formula ')' { $$ = $2; }
+  | '(' compound ')' { $$ = $2; }
   ;
-comparison: COMPARISON | '=' { $$ = "=="; };
+comparison: COMPARISON | '=' { $$ = EXPR_EQUAL; };
+stretches: stretch { $$ = ONE($1); } | stretches ',' stretch { $$ = ltn_append($1, $3); };
+stretch: word | number DOTS number { $$ = NODE(LTN_RANGE, @$, $1, $3); };
 
 quantifier: FORALL { $$ = KB_FORALL; } | EXISTS { $$ = KB_EXISTS; };
 aggregator: %empty { $$ = NULL; } | '[' call ']' { $$ = $2; };
@@ -182,7 +213,18 @@ call:
   | NAME '(' ')'       { $$ = NODE(LTN_CALL, @$, $1); }
   | NAME '(' terms ')' { $$ = NODE(LTN_CALL, @$, $1, $3.first); }
   ;
-term: call | NUMBER;
+term:
+    call
+  | NUMBER
+  | term '+' term       { $$ = OPERATE(EXPR_ADD, @$, $1, $3); }
+  | term '-' term       { $$ = OPERATE(EXPR_SUBTRACT, @$, $1, $3); }
+  | term '*' term       { $$ = OPERATE(EXPR_MULTIPLY, @$, $1, $3); }
+  | term '/' term       { $$ = OPERATE(EXPR_DIVIDE, @$, $1, $3); }
+  | term '%' term       { $$ = OPERATE(EXPR_REMAINDER, @$, $1, $3); }
+  | '-' term %prec SIGN { $$ = sign(parse, '-', @$, $2); }
+  | '+' term %prec SIGN { $$ = sign(parse, '+', @$, $2); }
+  | '(' term ')'        { $$ = $2; }
+  ;
 terms: term { $$ = ONE($1); } | terms ',' term { $$ = ltn_append($1, $3); };
 
 %%
@@ -192,6 +234,12 @@ static bool among(const yysymbol_kind_t *kinds, int count, yysymbol_kind_t kind)
         if (kinds[i] == kind)
             return true;
     return false;
+}
+
+/* What could continue any term is not worth listing. */
+static bool continues_term(yysymbol_kind_t kind) {
+    const char *name = yysymbol_name(kind);
+    return kind == YYSYMBOL_COMPARISON || (strlen(name) == 3 && strchr("+-*/%", name[1]));
 }
 
 /* Names what could have come next, in a few words. */
@@ -205,7 +253,8 @@ static void add_expected(Text *out, const yysymbol_kind_t *kinds, int count) {
         bool connective = among(kinds, count, YYSYMBOL_AND);
         text_add(out, connective ? "a connective" : "");
         for (int i = 0; i < count; i++)
-            if (!connective || kinds[i] < YYSYMBOL_AND || kinds[i] > YYSYMBOL_IFF)
+            if (!continues_term(kinds[i]) &&
+                (!connective || kinds[i] < YYSYMBOL_AND || kinds[i] > YYSYMBOL_IFF))
                 text_format(out, "%s%s", out->length ? " or " : "", yysymbol_name(kinds[i]));
     }
 }

@@ -8,7 +8,11 @@ typedef struct {
     const Source *source;
     KnowledgeBase *kb;
     Error *error;
-    Names domains, predicates, functions, rules, settings;       /* numbered as in kb */
+    Names domains, predicates, functions, rules, settings; /* numbered as in kb */
+    Names terms, inputs; /* spelled so that equal ones get one number */
+    const LtnNode *statements;
+    VEC(const LtnNode *) domain_names; /* where each is declared */
+    uint32_t number_domain;            /* KB_NONE until something needs it */
     size_t constant_count, fact_count, number_count, node_count; /* against the limits */
     double clause_count;
 } LtnReader;
@@ -39,10 +43,20 @@ bool ltn_count(LtnReader *reader, const LtnNode *node, uint32_t least, uint32_t 
 /* Gives a place to an error that has none. */
 bool ltn_fail_as(LtnReader *reader, const LtnNode *node, const Error *cause);
 
-/* declarations.c */
+/* domains.c */
 
 bool ltn_read_domain(LtnReader *reader, const LtnNode *statement);
+/* The built-in domain of single numbers. Adding it moves the other domains. */
+uint32_t ltn_number_domain(LtnReader *reader);
+/* Fails for a domain that has only names, unless its table can still supply vectors. */
+bool ltn_need_vectors(LtnReader *reader, uint32_t domain);
+
+/* groundings.c */
+
 bool ltn_read_symbol(LtnReader *reader, const LtnNode *statement);
+bool ltn_is_learned(const ltlfc_symbol *symbol);
+/* Whether the grounding can take its domains. `node` names the grounding. */
+bool ltn_check_arguments(LtnReader *reader, const LtnNode *node, const ltlfc_symbol *symbol);
 
 /* settings.c */
 
@@ -55,11 +69,14 @@ const KbFormula *ltn_read_formula(LtnReader *reader, const LtnNode *node);
 
 /* tables.c */
 
-bool ltn_read_constants(LtnReader *reader, const LtnNode *table, KbDomain *domain);
+Headings ltn_headings(LtnReader *reader, const LtnNode *list, bool listed);
+bool ltn_read_constants(LtnReader *reader, const LtnNode *table, uint32_t index);
 bool ltn_read_facts(LtnReader *reader, const LtnNode *statement);
 
 /* data.c */
 
+/* Notes that facts or a variable run through the domain, so that batches should. */
+void ltn_sample(KbDomain *domain);
 /* `vector` is NULL for a learned constant. The error has no place yet. */
 bool ltn_add_constant(LtnReader *reader, KbDomain *domain, const char *name, const float *vector,
                       size_t width, Error *error);

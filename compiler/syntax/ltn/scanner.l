@@ -16,8 +16,8 @@
     yylval->node = ltn_node(yyextra, kind, *yylloc, NULL); \
     yylval->node->text = string;                           \
     return token
-#define COMPARE(spelling) \
-    yylval->text = spelling; \
+#define COMPARE(which) \
+    yylval->op = which; \
     return TOKEN_COMPARISON
 #define REFUSE(...)                                                                    \
     source_error(yyextra->source, *yylloc, yyextra->error, STATUS_INPUT, __VA_ARGS__); \
@@ -56,20 +56,23 @@ DIGITS [0-9]+
 "->"|"=>"|"implies"|"→"  return TOKEN_IMPLIES;
 "<->"|"<=>"|"iff"|"↔"    return TOKEN_IFF;
 ".."                     return TOKEN_DOTS;
-[][(){},:;=]             return yytext[0];
+[][(){},:;=*/%+-]        return yytext[0];
 
-"=="     { COMPARE("=="); }
-"!="|"≠" { COMPARE("!="); }
-"<"      { COMPARE("<"); }
-">"      { COMPARE(">"); }
-"<="|"≤" { COMPARE("<="); }
-">="|"≥" { COMPARE(">="); }
+"=="     { COMPARE(EXPR_EQUAL); }
+"!="|"≠" { COMPARE(EXPR_UNEQUAL); }
+"<"      { COMPARE(EXPR_LESS); }
+">"      { COMPARE(EXPR_GREATER); }
+"<="|"≤" { COMPARE(EXPR_AT_MOST); }
+">="|"≥" { COMPARE(EXPR_AT_LEAST); }
 
-[-+]?({DIGITS}("."{DIGITS})?|"."{DIGITS})([eE][-+]?{DIGITS})? {
+({DIGITS}("."{DIGITS})?|"."{DIGITS})([eE][-+]?{DIGITS})? {
     TEXT(LTN_NUMBER, TOKEN_NUMBER, arena_copy(yyextra->arena, yytext, (size_t)yyleng));
 }
 {LETTER}({LETTER}|[0-9])* {
     TEXT(LTN_NAME, TOKEN_NAME, arena_copy(yyextra->arena, yytext, (size_t)yyleng));
+}
+"$"{LETTER}({LETTER}|[0-9])* {
+    TEXT(LTN_SLOT, TOKEN_SLOT, arena_copy(yyextra->arena, yytext + 1, (size_t)yyleng - 1));
 }
 \"([^"\\\r\n]|\\[^\r\n])+\" {
     TEXT(LTN_NAME, TOKEN_NAME, unquote(yyextra->arena, yytext, (size_t)yyleng));

@@ -7,11 +7,11 @@
 #include <string.h>
 
 /* The atom of a literal whose arguments are all constants, or NULL. */
-static const KbFormula *ground_atom(const KnowledgeBase *kb, const KbFormula *formula) {
+static const KbFormula *ground_atom(const KbFormula *formula) {
     const KbFormula *atom = formula->kind == KB_NOT ? formula->left : formula;
     if (atom->kind != KB_ATOM)
         return NULL;
-    for (uint32_t i = 0; i < kb->predicates.items[atom->predicate].arity; i++)
+    for (uint32_t i = 0; i < atom->term_count; i++)
         if (atom->terms[i].kind != KB_CONSTANT)
             return NULL;
     return atom;
@@ -21,9 +21,9 @@ static bool add_as_fact(LtnReader *reader, const LtnNode *statement, const KbRul
                         const KbFormula *atom) {
     KbSymbol *predicate = &reader->kb->predicates.items[atom->predicate];
     uint32_t constants[KB_MAX_ARITY];
-    for (uint32_t i = 0; i < predicate->arity; i++)
+    for (uint32_t i = 0; i < predicate->about.arity; i++)
         constants[i] = atom->terms[i].index;
-    KbFact fact = {constants, rule->low, rule->high, rule->name, atom != rule->formula};
+    KbFact fact = {constants, rule->low, rule->high, rule->name, .negated = atom != rule->formula};
     Error cause;
     return ltn_add_fact(reader, predicate, fact, &cause) ||
            ltn_refuse(reader, statement, "%s", cause.message);
@@ -43,10 +43,11 @@ static bool count_clauses(LtnReader *reader, const LtnNode *statement, const KbR
     reader->clause_count += own;
     if (reader->clause_count <= limit)
         return true;
-    return ltn_refuse(reader, statement,
-                      "too many ground clauses: %.0f here, which makes %.0f, and the limit is "
-                      "%.0f; use fewer variables, or `set max_clauses = N`",
-                      own, reader->clause_count, limit);
+    return ltn_refuse(
+        reader, statement,
+        "too many ground clauses: %.0f here, which makes %.0f, and the limit is "
+        "%.0f; use fewer variables, a guard, `set batch = N` or `set max_clauses = N`",
+        own, reader->clause_count, limit);
 }
 
 /* A rule without a name goes by its text, and its number too if that is taken. */
@@ -68,13 +69,14 @@ static bool read_rule(LtnReader *reader, const LtnNode *statement) {
     rule.name = name ? name->text : NULL;
     if (statement->parts[2] && !read_interval(reader, statement->parts[2], &rule))
         return false;
-    size_t nodes_before = reader->node_count;
+    size_t nodes_before = reader->node_count, mentions_before = kb->mentions.count;
     rule.formula = ltn_read_formula(reader, formula);
     if (!rule.formula)
         return false;
-    const KbFormula *atom = rule.query ? NULL : ground_atom(kb, rule.formula);
+    const KbFormula *atom = rule.query ? NULL : ground_atom(rule.formula);
     if (atom) {
         reader->node_count = nodes_before; /* a fact is data, not code */
+        kb->mentions.count = mentions_before;
         return add_as_fact(reader, statement, &rule, atom);
     }
     if (statement->kind == LTN_FACT)
@@ -107,19 +109,28 @@ static int compare_facts(const void *left, const void *right) {
 
 static const char *spell_fact(KnowledgeBase *kb, const KbSymbol *predicate, const KbFact *fact) {
     const char *list = "";
-    for (uint32_t i = 0; i < predicate->arity; i++) {
-        const Names *constants = &kb->domains.items[predicate->domains[i]].constants;
+    for (uint32_t i = 0; i < predicate->about.arity; i++) {
+        const Names *constants = &kb->domains.items[predicate->about.domains[i]].constants;
         list = arena_format(&kb->arena, "%s%s%s", list, i ? ", " : "",
                             constants->list.items[fact->constants[i]]);
     }
-    return arena_format(&kb->arena, "%s(%s)", predicate->name, list);
+    return arena_format(&kb->arena, "%s(%s)", predicate->about.name, list);
+}
+
+static bool has_late_facts(const KnowledgeBase *kb, uint32_t predicate) {
+    for (size_t r = 0; r < kb->readings.count; r++) {
+        const ltlfc_reading *reading = &kb->readings.items[r];
+        if (reading->facts && reading->late && reading->target == predicate)
+            return true;
+    }
+    return false;
 }
 
 /* Sorts a predicate's facts, and warns of those that cannot teach what they seem to. */
 static bool check_facts(LtnReader *reader, const LtnNode *statement) {
     const LtnNode *name = ltn_head(statement->parts[0]);
-    KbSymbol *predicate =
-        &reader->kb->predicates.items[names_find(&reader->predicates, name->text)];
+    uint32_t index = names_find(&reader->predicates, name->text);
+    KbSymbol *predicate = &reader->kb->predicates.items[index];
     const KbFact *facts = predicate->facts.items, *clash = NULL;
     if (predicate->facts.count == 0)
         return true;
@@ -131,13 +142,14 @@ static bool check_facts(LtnReader *reader, const LtnNode *statement) {
             facts[i - 1].high < facts[i].low)
             clash = &facts[i];
     }
-    if (clash && predicate->grounding == LTLFC_GIVEN)
+    if (clash && predicate->about.grounding == LTLFC_GIVEN)
         return ltn_fail(reader, name, "the facts about %s contradict each other",
                         spell_fact(reader->kb, predicate, clash));
     if (clash)
         source_warn(reader->source, name->span, "the facts about %s contradict each other",
                     spell_fact(reader->kb, predicate, clash));
-    if (all_positive && predicate->layer_count > 0)
+    if (all_positive && ltn_is_learned(&predicate->about) &&
+        predicate->about.head != LTLFC_SOFTMAX && !has_late_facts(reader->kb, index))
         source_warn(reader->source, name->span,
                     "%s has only positive facts, so it may learn to be true of everything; "
                     "state some that are false",
@@ -145,16 +157,49 @@ static bool check_facts(LtnReader *reader, const LtnNode *statement) {
     return true;
 }
 
-static bool unfold(LtnReader *reader, const LtnNode *statements) {
-    uint32_t crowded = kb_unfold(reader->kb);
-    const LtnNode *depth = statements;
-    if (crowded == KB_NONE)
-        return true;
-    while (depth->next &&
-           (depth->kind != LTN_SETTING || strcmp(depth->parts[0]->text, "depth") != 0))
+static bool unfold(LtnReader *reader) {
+    KnowledgeBase *kb = reader->kb;
+    const LtnNode *depth = reader->statements;
+    while (depth && (depth->kind != LTN_SETTING || strcmp(depth->parts[0]->text, "depth") != 0))
         depth = depth->next;
-    return ltn_refuse(reader, depth, "at this depth %s has more than the limit of %d terms",
-                      reader->kb->domains.items[crowded].name, KB_MAX_RANGE);
+    uint32_t crowded = kb_unfold(kb);
+    if (!depth || kb->settings.depth == 0)
+        return true;
+    if (crowded != KB_NONE)
+        return ltn_refuse(reader, depth, "at this depth %s has more than the limit of %d terms",
+                          kb_domain(kb, crowded)->name, KB_MAX_RANGE);
+    if (kb->settings.training.batch > 0)
+        return ltn_fail(reader, depth,
+                        "a theory with a depth trains on all its terms, so it takes no batch");
+    for (KbDomain *domain = kb->domains.items; domain < kb->domains.items + kb->domains.count;
+         domain++) {
+        bool grew = domain->range > domain->constants.list.count;
+        if (domain->about.late || (grew && domain->about.classes))
+            return ltn_fail(reader, depth, "a depth does not go with %s, which %s",
+                            domain->about.name,
+                            domain->about.late ? "is read when training" : "holds a net's classes");
+        domain->about.numbered &= !grew;
+    }
+    return true;
+}
+
+static bool is_mentioned(const LtnNode *list, const char *name) {
+    for (const LtnNode *node = list; node; node = node->next) {
+        if (node->kind == LTN_NAME && strcmp(node->text, name) == 0)
+            return true;
+        for (size_t i = 0; node->kind != LTN_DOMAIN && i < COUNT_OF(node->parts); i++)
+            if (is_mentioned(node->parts[i], name))
+                return true;
+    }
+    return false;
+}
+
+/* Names alone are of use only to something that mentions their domain. */
+static bool check_domain(LtnReader *reader, const LtnNode *statement) {
+    uint32_t index = names_find(&reader->domains, statement->parts[0]->text);
+    const ltlfc_domain *domain = kb_domain(reader->kb, index);
+    return domain->contents != LTLFC_NAMES || is_mentioned(reader->statements, domain->name) ||
+           ltn_need_vectors(reader, index);
 }
 
 typedef bool ReadStatement(LtnReader *reader, const LtnNode *statement);
@@ -171,9 +216,10 @@ static bool read_all(LtnReader *reader, const LtnNode *statements, LtnKind first
 static bool read_statements(LtnReader *reader, const LtnNode *all) {
     if (!read_all(reader, all, LTN_SETTING, LTN_SETTING, ltn_read_setting) ||
         !read_all(reader, all, LTN_DOMAIN, LTN_DOMAIN, ltn_read_domain) ||
-        !read_all(reader, all, LTN_PREDICATE, LTN_FUNCTION, ltn_read_symbol) ||
-        !unfold(reader, all) || !read_all(reader, all, LTN_FACTS, LTN_FACTS, ltn_read_facts) ||
+        !read_all(reader, all, LTN_PREDICATE, LTN_FUNCTION, ltn_read_symbol) || !unfold(reader) ||
+        !read_all(reader, all, LTN_FACTS, LTN_FACTS, ltn_read_facts) ||
         !read_all(reader, all, LTN_RULE, LTN_QUERY, read_rule) ||
+        !read_all(reader, all, LTN_DOMAIN, LTN_DOMAIN, check_domain) ||
         !read_all(reader, all, LTN_PREDICATE, LTN_PREDICATE, check_facts))
         return false;
     if (reader->kb->predicates.count == 0)
@@ -186,10 +232,16 @@ static bool read_statements(LtnReader *reader, const LtnNode *all) {
 bool parse_ltn(const Source *source, KnowledgeBase *kb, Error *error) {
     *kb = kb_empty();
     LtnParse parse = {.source = source, .arena = &kb->arena, .error = error};
-    LtnReader reader = {.source = source, .kb = kb, .error = error};
-    bool ok = ltn_read_tree(&parse) && read_statements(&reader, parse.statements.first);
-    Names *scopes[] = {&reader.domains, &reader.predicates, &reader.functions, &reader.rules,
-                       &reader.settings};
+    bool ok = ltn_read_tree(&parse);
+    LtnReader reader = {.source = source,
+                        .kb = kb,
+                        .error = error,
+                        .statements = parse.statements.first,
+                        .number_domain = KB_NONE};
+    ok = ok && read_statements(&reader, reader.statements);
+    free(reader.domain_names.items);
+    Names *scopes[] = {&reader.domains,  &reader.predicates, &reader.functions, &reader.rules,
+                       &reader.settings, &reader.terms,      &reader.inputs};
     for (size_t i = 0; i < COUNT_OF(scopes); i++)
         names_free(scopes[i]);
     return ok;

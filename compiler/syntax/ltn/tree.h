@@ -7,7 +7,7 @@
 
 /* After each kind, its parts. Those in brackets may be NULL, and a plural is a list. */
 typedef enum {
-    LTN_DOMAIN,     /* name, [width], members or a table */
+    LTN_DOMAIN,     /* name, [width], [members or a table], [contents] */
     LTN_PREDICATE,  /* call, [grounding] */
     LTN_FUNCTION,   /* call, [grounding], result */
     LTN_FACTS,      /* literal, table */
@@ -15,14 +15,17 @@ typedef enum {
     LTN_FACT,       /* formula */
     LTN_QUERY,      /* formula, name */
     LTN_SETTING,    /* name, value */
-    LTN_TABLE,      /* path, [key columns], [value columns] */
+    LTN_TABLE,      /* path or slot, [key columns], [value columns] */
     LTN_MEMBER,     /* name, [vector] */
     LTN_RANGE,      /* name, name */
     LTN_VECTOR,     /* numbers */
     LTN_NAME,       /* none: it has text */
     LTN_NUMBER,     /* none: it has text */
+    LTN_SLOT,       /* none: its text is the name after the $ */
     LTN_CALL,       /* name, [arguments] */
-    LTN_COMPARISON, /* term, term; its text is the operator */
+    LTN_OPERATION,  /* term, [term] */
+    LTN_COMPARISON, /* term, term */
+    LTN_AMONG,      /* term, numbers and ranges */
     LTN_CONNECTIVE, /* [formula], [formula] */
     LTN_QUANTIFIER, /* body, [guard], binders, [aggregator] */
     LTN_BINDER,     /* name, [domain] */
@@ -32,6 +35,7 @@ typedef enum {
 typedef struct LtnNode {
     LtnKind kind;
     KbFormulaKind formula; /* which connective or quantifier */
+    ExprOp op;             /* which operation or comparison */
     Span span;
     const char *text;
     struct LtnNode *parts[4];

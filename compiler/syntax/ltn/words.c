@@ -25,14 +25,16 @@ bool ltn_look_up(LtnReader *reader, const LtnNode *name, const Names *names, con
 
 bool ltn_choose(LtnReader *reader, const LtnNode *name, const char *const *choices,
                 const char *what, uint32_t *index) {
+    const char *word =
+        name->text ? name->text : ltn_excerpt(&reader->kb->arena, reader->source, name->span);
     for (*index = 0; choices[*index]; ++*index)
-        if (strcmp(choices[*index], name->text) == 0)
+        if (strcmp(choices[*index], word) == 0)
             return true;
     Text list = {0};
     for (size_t i = 0; choices[i]; i++)
         text_format(&list, "%s%s", i == 0 ? "" : choices[i + 1] ? ", " : " or ", choices[i]);
     source_error(reader->source, name->span, reader->error, STATUS_INPUT,
-                 "unknown %s '%s'; choose %s", what, name->text, text_string(&list));
+                 "unknown %s '%s'; choose %s", what, word, text_string(&list));
     text_free(&list);
     return false;
 }
