@@ -81,13 +81,9 @@ static void take_one_run(Run *run) {
         run->listed = NULL;
     }
     for (size_t rule = 0; rule < count; rule++) {
-        outcomes[rule] = judge_run(run->judge, &run->rules, rule, steps);
-        if (outcomes[rule].verdict != VERDICT_VIOLATED)
-            continue;
-        if (run->rules.rules[rule].is_invariant)
-            run_rule_note_failures(&run->rules, rule, steps,
-                                   (RowSource){read_spooled, &run->table.spool, NULL});
-        if (run->listed || run->csv.stream)
+        RowSource rows = {read_spooled, &run->table.spool, NULL};
+        outcomes[rule] = judge_run(run->judge, &run->rules, rule, steps, rows);
+        if (outcomes[rule].verdict == VERDICT_VIOLATED && (run->listed || run->csv.stream))
             outcomes[rule].lost_at = (uint32_t)run_rule_lost_at(&run->rules, rule, steps);
     }
     Case whole = {.name = options->log.path, .length = (uint32_t)steps->length};

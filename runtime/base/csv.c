@@ -14,7 +14,8 @@ enum { TOP_ROWS = 32, MAX_ROW_BYTES = 16 << 20 };
 /* Gathers libcsv's cells into rows that know their line, and drops the empty ones. */
 typedef struct {
     struct csv_parser parser;
-    Text bytes; /* the row's cells, each ending in a NUL */
+    Text bytes;         /* the row's cells, each ending in a NUL */
+    VEC(size_t) starts; /* of the cells, in those bytes */
     VEC(const char *) cells;
     CsvRow row;
     size_t line;   /* of the next byte */
@@ -31,9 +32,28 @@ static size_t count_filled(const CsvRow *row) {
     return filled;
 }
 
+/* Most cells are short and all visible ASCII, and need only be copied, if there is room. */
+static bool add_plain_cell(Text *bytes, const char *cell, size_t length) {
+    if (bytes->length + length + 1 >= bytes->capacity)
+        return false;
+    char *copy = bytes->bytes + bytes->length;
+    for (size_t i = 0; i < length; i++) {
+        if ((unsigned char)(cell[i] - '!') > '~' - '!')
+            return false;
+        copy[i] = cell[i];
+    }
+    copy[length] = '\0';
+    bytes->length += length + 1;
+    return true;
+}
+
 static void add_cell(void *data, size_t length, void *context) {
     Rows *rows = context;
     const char *cell = data;
+    VEC_PUSH(rows->starts, rows->bytes.length);
+    rows->after_cr = false;
+    if (add_plain_cell(&rows->bytes, cell, length))
+        return;
     for (size_t i = 0; i < length; i++)
         rows->line += cell[i] == '\n';
     for (; length > 0 && isspace((unsigned char)*cell); length--)
@@ -44,23 +64,22 @@ static void add_cell(void *data, size_t length, void *context) {
     rows->is_text &= valid == length;
     text_add_bytes(&rows->bytes, cell, valid);
     text_add_char(&rows->bytes, '\0');
-    rows->after_cr = false;
 }
 
 static void end_row(int terminator, void *context) {
     Rows *rows = context;
     rows->cells.count = 0;
-    for (size_t at = 0; at < rows->bytes.length; at += strlen(rows->bytes.bytes + at) + 1)
-        VEC_PUSH(rows->cells, rows->bytes.bytes + at);
+    for (size_t i = 0; i < rows->starts.count; i++)
+        VEC_PUSH(rows->cells, rows->bytes.bytes + rows->starts.items[i]);
     rows->row.cells = rows->cells.items;
     rows->row.count = rows->cells.count;
-    if (!rows->stopped && (count_filled(&rows->row) > 0 || !rows->is_text))
+    if (!rows->stopped && (rows->bytes.length > rows->row.count || !rows->is_text))
         rows->stopped = !rows->on_row(rows->context, &rows->row, rows->is_text);
     rows->line += terminator == '\r' || !rows->after_cr;
     rows->after_cr = terminator == '\r';
     rows->row.line = rows->line;
     rows->is_text = true;
-    text_clear(&rows->bytes);
+    rows->bytes.length = rows->starts.count = 0;
 }
 
 static void rows_begin(Rows *rows, const char *path, char separator, unsigned char strictness) {
@@ -75,6 +94,7 @@ static void rows_begin(Rows *rows, const char *path, char separator, unsigned ch
 static void rows_free(Rows *rows) {
     csv_free(&rows->parser);
     text_free(&rows->bytes);
+    free(rows->starts.items);
     free(rows->cells.items);
 }
 
@@ -156,7 +176,8 @@ static void pass_over(const Table *table, const CsvRow *row, const char *why) {
 /* A first row of numbers may be data, and so may its like. */
 static bool repeats_header(const Table *table, const CsvRow *row) {
     for (size_t i = 0; i < row->count; i++)
-        if (strcmp(row->cells[i], table->header.items[i]) != 0)
+        if (row->cells[i][0] != table->header.items[i][0] ||
+            strcmp(row->cells[i], table->header.items[i]) != 0)
             return false;
     return row->count > 1 && !strchr("+-.0123456789", row->cells[row->count - 1][0]);
 }

@@ -58,8 +58,15 @@ static bool record(CaseRuns *runs, Error *error) {
     return true;
 }
 
-Outcome judge_run(const Judge *judge, RunRules *rules, size_t rule, const RecordedRun *run) {
-    Outcome outcome = {.verdict = run_rule_verdict(rules, rule, run)};
+/* Failures settle an invariant's verdict, unless it has none and the run is open. */
+static Outcome judge_run_blaming(const Judge *judge, RunRules *rules, size_t rule,
+                                 const RecordedRun *run, RowSource rows, size_t *first_failure) {
+    bool is_invariant = rules->rules[rule].is_invariant;
+    *first_failure = is_invariant ? run_rule_note_failures(rules, rule, run, rows) : 0;
+    Outcome outcome = {.verdict = *first_failure ? VERDICT_VIOLATED
+                                  : is_invariant && !rules->open
+                                      ? VERDICT_SATISFIED
+                                      : run_rule_verdict(rules, rule, run)};
     Activations activations = judge_activations(judge, rule);
     for (uint32_t i = 0; i < activations.count; i++) {
         TruthPlan plan = truth_plan(rules->spec, activations.formulas[i], OUTLOOK_ENDED);
@@ -69,6 +76,12 @@ Outcome judge_run(const Judge *judge, RunRules *rules, size_t rule, const Record
         truth_plan_free(&plan);
     }
     return outcome;
+}
+
+Outcome judge_run(const Judge *judge, RunRules *rules, size_t rule, const RecordedRun *run,
+                  RowSource rows) {
+    size_t first_failure;
+    return judge_run_blaming(judge, rules, rule, run, rows, &first_failure);
 }
 
 bool case_runs_judge(CaseRuns *runs, const Case *c, Outcome *outcomes, Error *error) {
@@ -83,15 +96,16 @@ bool case_runs_judge(CaseRuns *runs, const Case *c, Outcome *outcomes, Error *er
             continue;
         if (!record(runs, error))
             return false;
-        if (is_direct)
-            *outcome = judge_run(runs->judge, rules, rule, &runs->run);
-        bool violated = outcome->verdict == VERDICT_VIOLATED;
-        if (is_direct && violated)
-            outcome->lost_at = (uint32_t)run_rule_lost_at(rules, rule, &runs->run);
         RowSource rows = {read_again, runs, c->name};
-        size_t first =
-            is_invariant && violated ? run_rule_note_failures(rules, rule, &runs->run, rows) : 0;
-        judge_blame(runs->judge, rule, (uint32_t)first);
+        if (!is_direct) {
+            run_rule_note_failures(rules, rule, &runs->run, rows);
+            continue;
+        }
+        size_t first_failure;
+        *outcome = judge_run_blaming(runs->judge, rules, rule, &runs->run, rows, &first_failure);
+        judge_blame(runs->judge, rule, (uint32_t)first_failure);
+        if (outcome->verdict == VERDICT_VIOLATED)
+            outcome->lost_at = (uint32_t)run_rule_lost_at(rules, rule, &runs->run);
     }
     return true;
 }

@@ -23,7 +23,8 @@ CaseRuns case_runs_new(Judge *judge, Encoder *encoder, RunRules *rules, const Lo
 bool case_runs_judge(CaseRuns *runs, const Case *c, Outcome *outcomes, Error *error);
 void case_runs_free(CaseRuns *runs);
 
-/* How a rule fares on a whole run, all but `lost_at`. */
-Outcome judge_run(const Judge *judge, RunRules *rules, size_t rule, const RecordedRun *run);
+/* How a rule fares on a whole run, all but `lost_at`. Notes its failures. */
+Outcome judge_run(const Judge *judge, RunRules *rules, size_t rule, const RecordedRun *run,
+                  RowSource rows);
 
 #endif

@@ -38,37 +38,50 @@ static StepWord *reversed(const StepWord *steps, size_t length) {
     return result;
 }
 
+typedef enum { IN_STEPS, IN_TIME, IN_MIRRORED_TIME } Measure;
+
 /* A look back runs on reversed sets, so its times are mirrored too. */
-static inline uint64_t moment(const StepSearch *search, size_t length, size_t step) {
-    if (!search->times)
-        return step;
-    return search->backwards ? -(uint64_t)timeline_at(search->times, length - 1 - step)
-                             : (uint64_t)timeline_at(search->times, step);
+static inline uint64_t moment(const Timeline *times, Measure measure, size_t length, size_t step) {
+    return measure == IN_STEPS  ? step
+           : measure == IN_TIME ? (uint64_t)timeline_at(times, step)
+                                : -(uint64_t)timeline_at(times, length - 1 - step);
 }
 
 /* Only the first goal in the window matters. It, the window's start and the end of the way all
- * move forwards with the step. */
-static StepWord *search_forwards(const StepSearch *search, size_t length) {
-    StepWord *found = allocate(steps_words(length), sizeof *found);
-    size_t start = 0, goal = steps_find(search->goal, length, 0, search->wanted);
-    size_t way_end = search->way ? steps_find(search->way, length, 0, false) : length;
+ * move forwards with the step. Inlined, so that each measure has a loop of its own. */
+__attribute__((always_inline)) static inline StepWord *sweep(StepSearch search, Measure measure,
+                                                             size_t length) {
+    StepWord *found = allocate(steps_words(length), sizeof *found), word = 0;
+    const Timeline times = search.times ? *search.times : (Timeline){0};
     /* The next event may come at the same time as the last, but not at the same step. */
-    uint64_t beyond = search->times ? moment(search, length, length - 1) : length;
+    uint64_t beyond = measure == IN_STEPS ? length : moment(&times, measure, length, length - 1);
+    size_t start = 0, goal = steps_find(search.goal, length, 0, search.wanted);
+    size_t way_end = search.way ? steps_find(search.way, length, 0, false) : length;
     for (size_t step = 0; step < length; step++) {
-        uint64_t now = moment(search, length, step);
+        uint64_t now = moment(&times, measure, length, step);
+        if (measure == IN_STEPS)
+            start = search.from < length - step ? step + search.from : length;
         start = start > step ? start : step;
-        while (start < length && moment(search, length, start) - now < search->from)
+        while (measure != IN_STEPS && search.from > 0 && start < length &&
+               moment(&times, measure, length, start) - now < search.from)
             start++;
         if (goal < start)
-            goal = steps_find(search->goal, length, start, search->wanted);
+            goal = steps_find(search.goal, length, start, search.wanted);
         if (way_end < step)
-            way_end = steps_find(search->way, length, step, false);
-        uint64_t then = goal < length ? moment(search, length, goal) : beyond;
+            way_end = steps_find(search.way, length, step, false);
+        uint64_t then = goal < length ? moment(&times, measure, length, goal) : beyond;
         bool reached =
-            (goal <= way_end) & (then - now <= search->to) & ((goal < length) | search->hopeful);
-        found[step / 64] |= (StepWord)reached << step % 64;
+            (goal <= way_end) & (then - now <= search.to) & ((goal < length) | search.hopeful);
+        word = (step % 64 ? word : 0) | (StepWord)reached << step % 64;
+        found[step / 64] = word;
     }
     return found;
+}
+
+static StepWord *search_forwards(const StepSearch *search, size_t length) {
+    return !search->times      ? sweep(*search, IN_STEPS, length)
+           : search->backwards ? sweep(*search, IN_MIRRORED_TIME, length)
+                               : sweep(*search, IN_TIME, length);
 }
 
 StepWord *steps_search(StepSearch search, size_t length) {
