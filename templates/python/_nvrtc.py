@@ -37,8 +37,14 @@ def _candidates(driver_major: int) -> Iterator[str]:
         return
     names = [f"libnvrtc.so.{major}" for major in range(driver_major, OLDEST - 1, -1)]
     for folder in sys.path:  # where pip puts PyTorch's
-        yield from (str(path) for name in names for path in Path(folder).glob(f"nvidia/*/lib/{name}"))
-    for folder in ("", f"{sys.prefix}/lib", os.environ.get("CUDA_HOME", "/usr/local/cuda") + "/lib64"):
+        yield from (
+            str(path) for name in names for path in Path(folder).glob(f"nvidia/*/lib/{name}")
+        )
+    for folder in (
+        "",
+        f"{sys.prefix}/lib",
+        os.environ.get("CUDA_HOME", "/usr/local/cuda") + "/lib64",
+    ):
         yield from (os.path.join(folder, name) for name in names)
 
 

@@ -180,7 +180,9 @@ def gradient(x: Tensor, lengths: Any, grad_result: Tensor, key: str, *settings: 
 
 
 @answer.register_fake
-def _(x: Tensor, lengths: Any, accepted: Any, seed: Any, key: str, question: int, *_: Any) -> Tensor:
+def _(
+    x: Tensor, lengths: Any, accepted: Any, seed: Any, key: str, question: int, *_: Any
+) -> Tensor:
     return _new_result(_find_engine(key), question, x)
 
 

@@ -1,73 +1,18 @@
 """Packages from `ltlfc build --target python`, used from PyTorch."""
 
 import copy
-import importlib
-import io
-import itertools
-import json
 import math
-import os
 import pickle
-import runpy
-import shutil
-import socket
-import subprocess
-import sys
-import tempfile
 import unittest
-from contextlib import redirect_stdout
-from pathlib import Path
-from unittest import mock
 
 import torch
+from packages import ODD, accepted, all_traces, build_door, build_handshake, random_probs
 from torch.testing import assert_close
-
-ROOT = Path(__file__).resolve().parents[2]
-LTLFC = os.environ.get("LTLFC", ROOT / "build/ltlfc")
-EXAMPLE = ROOT / "examples/pytorch"
-ODD = "it's \\ é"
-SPEC = """
-bool open
-oneof x { a, b, "it's \\\\ é" }
-rule answered: G(x = a -> F open)
-rule calm: G(open -> WX !(x = b))
-"""
-
-
-def run(*command, **options):
-    result = subprocess.run(
-        [str(word) for word in command], capture_output=True, text=True, **options
-    )
-    assert result.returncode == 0, result.stderr + result.stdout
-    return result.stdout
 
 
 def setUpModule():
-    global FOLDER, door, handshake
-    FOLDER = Path(tempfile.mkdtemp())
-    unittest.addModuleCleanup(shutil.rmtree, FOLDER)
-    run(LTLFC, "build", "-", "--target", "python", "-o", FOLDER / "door", input=SPEC)
-    run(
-        LTLFC, "build", EXAMPLE / "handshake.ltlf", "--target", "python", "-o", FOLDER / "handshake"
-    )
-    sys.path.insert(0, str(FOLDER))
-    door, handshake = map(importlib.import_module, ["door", "handshake"])
-    torch.set_num_threads(1)
-
-
-def random_probs(batch, steps):
-    logits = torch.randn(batch, steps, 4, generator=torch.Generator().manual_seed(1))
-    return torch.cat([logits[..., :1].sigmoid(), logits[..., 1:].softmax(-1)], -1)
-
-
-def accepted(trace):
-    """SPEC, written out for traces of (open, x)."""
-    answered = all(x != 0 or any(o for o, _ in trace[i:]) for i, (_, x) in enumerate(trace))
-    return answered and not any(o and x == 1 for (o, _), (_, x) in itertools.pairwise(trace))
-
-
-def all_traces(length):
-    return itertools.product(itertools.product((0, 1), range(3)), repeat=length)
+    global door, handshake
+    door, handshake = build_door(), build_handshake()
 
 
 def brute_force(probs):
@@ -192,32 +137,3 @@ class MonitorTest(unittest.TestCase):
         self.assertIs(handshake.Monitor().step("grant"), handshake.Verdict.VIOLATED)
         found = handshake.Layer()(torch.tensor([[[0.5, 0.3, 0.2]]]))
         assert_close(found, torch.full((1, 2), math.log(0.5)))
-
-
-class InstallationTest(unittest.TestCase):
-    def test_pip_installs_it_offline_and_the_monitor_needs_no_torch(self):
-        site = FOLDER / "site"
-        run(sys.executable, "-m", "pip", "install", "--no-index", "--target", site, FOLDER / "door")
-        script = "import door, sys; print(door.Monitor().step('a').name, 'torch' in sys.modules)"
-        self.assertEqual(run(sys.executable, "-c", script, cwd=site), "VIOLATED_SO_FAR False\n")
-
-
-class ExampleTest(unittest.TestCase):
-    def check(self, printed, processes):
-        result = json.loads(printed.splitlines()[-1])
-        self.assertEqual(result["processes"], processes)
-        self.assertGreater(result["image_accuracy"], 0.98)
-
-    def test_one_process(self):
-        with mock.patch("sys.argv", ["train.py"]), redirect_stdout(io.StringIO()) as printed:
-            runpy.run_path(str(EXAMPLE / "train.py"), run_name="__main__")
-        self.check(printed.getvalue(), processes=1)
-
-    def test_two_processes_under_torchrun(self):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-        torchrun = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
-        loopback = ["--master-addr=127.0.0.1", f"--master-port={port}"]
-        environment = os.environ | {"PYTHONPATH": str(FOLDER), "GLOO_SOCKET_IFNAME": "lo"}
-        printed = run(*torchrun, *loopback, EXAMPLE / "train.py", env=environment, timeout=300)
-        self.check(printed, processes=2)
