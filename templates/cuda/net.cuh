@@ -40,11 +40,10 @@ DEVICE void product(int rows, int outers, A a, B b, Put put) {
     constexpr Tiling TILE = best_tiling(M, N, OUTER, INNER, LEAST_SPLIT);
     constexpr int ROWS = TILE.rows, COLUMNS = TILE.columns, SPLIT = TILE.split;
     constexpr int DOWN = ceiling(M, ROWS), ACROSS = ceiling(N, COLUMNS);
-    constexpr int UNROLLED_OUTERS = INNER * ROWS * COLUMNS < 16 ? 4 : 1;
     for (int job = threadIdx.x; job - lane() < DOWN * ACROSS * SPLIT; job += NET_THREADS) {
         const int part = job % SPLIT, m = job / SPLIT / ACROSS, n = job / SPLIT % ACROSS;
         float sums[ROWS * COLUMNS] = {};
-#pragma unroll UNROLLED_OUTERS
+#pragma unroll(INNER * ROWS * COLUMNS < 16 ? 4 : 1)
         for (int o = part; o < outers; o += SPLIT) {
 #pragma unroll
             for (int i = 0; i < INNER; i++) {

@@ -72,11 +72,8 @@ DEVICE void judge_step(const Sequence &sequence, int t) {
     const bool states = sequence.query.question == LTLFC_STATES;
     const int width = states ? STATE_COUNT : 2;
     float *const out = sequence.query.result + sequence.at(t, width);
-    if (t >= sequence.length) {
-        ROLLED for (int i = lane(); i < width; i += WARP)
-            out[i] = 0.0f;
-        return;
-    }
+    if (t >= sequence.length)
+        return clear(out, width);
     const Outcomes outcomes = outcomes_at<Wide>(sequence, t + 1);
     ROLLED for (int i = lane(); i < width; i += WARP)
         out[i] = log_probability(sequence, t + 1, outcomes,

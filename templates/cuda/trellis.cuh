@@ -3,7 +3,7 @@
  * level's arcs lead to the states of the next step. */
 struct Level {
     int variable, size, column, first_weight;
-    bool boolean;
+    bool boolean, given;
     int memory_stride; /* of its digit in the letter that `stay` remembers; 0 if it has none */
     int node_count, first_child;
     int degree, first_arc; /* arcs into each node of the next level, but for the crowded ones */

@@ -61,6 +61,12 @@ DEVICE void weigh_step(const Sequence &sequence, int t) {
     floats[WEIGHT_COUNT] = 0.0f;
 }
 
+/* By a warp. */
+DEVICE void clear(float *out, int count) {
+    ROLLED for (int i = lane(); i < count; i += WARP)
+        out[i] = 0.0f;
+}
+
 DEVICE float boolean_result(const ltlfc_query &query, const Wide *weights, const Wide *slopes) {
     if (query.question == LTLFC_POSTERIOR)
         return narrow(quotient(settled(weights[1] * slopes[1]),
@@ -97,17 +103,16 @@ DEVICE void write_step(const Sequence &sequence, int t) {
     const ltlfc_query &query = sequence.query;
     float *const out =
         (query.question == LTLFC_POSTERIOR ? query.result : query.grad_x) + sequence.at(t, COLUMNS);
-    if (t >= sequence.length) {
-        for (int column = lane(); column < COLUMNS; column += WARP)
-            out[column] = 0.0f;
-        return;
-    }
+    if (t >= sequence.length)
+        return clear(out, COLUMNS);
 #pragma unroll UNROLLED_LEVELS
     for (int l = 0; l < LEVEL_COUNT; l++) {
         const Level level = LEVELS[l];
         const size_t first = (size_t)t * WEIGHT_ROW + level.first_weight;
         const Wide *weights = sequence.wide_weights + first, *slopes = sequence.slopes + first;
-        if (!level.boolean)
+        if (level.given && query.question != LTLFC_POSTERIOR)
+            clear(out + level.column, level.size - level.boolean);
+        else if (!level.boolean)
             write_oneof(query, level.size, weights, slopes, out + level.column);
         else if (lane() == l % WARP)
             out[level.column] = boolean_result(query, weights, slopes);

@@ -5,17 +5,20 @@ emulated   all of them there; and nvcc and NVRTC compile every form, if they are
 real       all of them on a GPU, and again under compute-sanitizer
 """
 
-import functools
 import os
 import shutil
 import subprocess
-import tempfile
+import sys
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-EMULATOR = ROOT / "tests/cuda/emulator"
+sys.path.append(str(ROOT / "tests/cuda"))
+import emulation  # noqa: E402
+
+read_trace = emulation.read_trace
+
 MODE = os.environ.get("TEST_GPU", "")
 REAL = MODE == "real"
 NVCC = shutil.which("nvcc")
@@ -33,8 +36,6 @@ SANITIZERS = [
     for tool in ("memcheck", "racecheck", "synccheck")
 ]
 
-_SCRATCH = tempfile.TemporaryDirectory()
-
 
 def run(*command, **options):
     result = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
@@ -42,39 +43,26 @@ def run(*command, **options):
     return result
 
 
-@functools.cache
-def libraries():
-    """A folder with the emulator's libcuda.so.1 and libnvrtc.so.13. They go without sanitizers,
-    which cannot follow fibres."""
-    folder = Path(_SCRATCH.name)
-    common = ["cc", "-std=c11", "-D_GNU_SOURCE", "-O2", "-shared", "-fPIC", f"-I{ROOT}/runtime"]
-    driver = [EMULATOR / f"{name}.c" for name in ("driver", "memory", "settings", "threads")]
-    run(*common, *driver, "-Wl,-soname,libcuda.so.1", "-ldl", "-o", folder / "libcuda.so.1")
-    run(*common, EMULATOR / "nvrtc.c", "-o", folder / "libnvrtc.so.13")
-    return folder
+def real_nvrtc():
+    return min(TOOLKIT.glob("lib*/libnvrtc.so.*"))
 
 
-def environment(**settings):
-    """For a program that loads the driver. Settings are the emulator's, less EMULATED_."""
-    cache = {"LTLFC_CACHE": f"{_SCRATCH.name}/cache"}
-    if REAL:
-        return cache
-    settings = {"programs": libraries(), "compiler": EMULATOR / "compile.sh", **settings}
-    own = {f"EMULATED_{name.upper()}": str(value) for name, value in settings.items()}
-    return {**cache, **own, "LD_LIBRARY_PATH": str(libraries())}
+def environment(cache=emulation.CACHE, **settings):
+    """For a program that loads the driver."""
+    return {"LTLFC_CACHE": str(cache), **({} if REAL else emulation.environment(**settings))}
 
 
-def link(output, cuda_source, *others):
+def link(output, cuda_source, *objects):
     """A program from CUDA source, and objects that call CUDA's runtime."""
     if REAL:
-        run(NVCC, "-std=c++17", "-arch=native", "-lineinfo", cuda_source, *others, "-o", output)
+        run(NVCC, "-std=c++17", "-arch=native", "-lineinfo", cuda_source, *objects, "-o", output)
     else:
-        driver = libraries() / "libcuda.so.1"
-        run(EMULATOR / "compile.sh", cuda_source, "-x", "none", *others, driver, "-o", output)
+        env = {**os.environ, **environment()}
+        run(emulation.COMPILER, cuda_source, "-x", "none", *objects, "-o", output, env=env)
 
 
 def runtime_headers():
-    return TOOLKIT / "include" if REAL else EMULATOR
+    return TOOLKIT / "include" if REAL else emulation.SOURCES
 
 
 def compile_with_nvcc(source, architectures):

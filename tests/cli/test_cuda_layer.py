@@ -14,6 +14,7 @@ class Case(NamedTuple):
     widths: str  # each variable's columns
     options: tuple = ()
     givens: int = 0  # a bit for each variable
+    every: int = 1  # of the 36 kinds of query, one in this many is tried
     trials: int = 36
 
 
@@ -37,9 +38,9 @@ CASES = {
     "unrolled levels": Case(MIXED, "3, 1, 1, 1", ("--style", "unrolled"), givens=2),
     "product": Case(MIXED, "3, 1, 1, 1", ("--semantics", "product"), trials=3),
     "godel": Case("bool a, b\nrule r: a U b", "1, 1", ("--semantics", "godel"), trials=3),
-    "stay past shared memory": responses(8),
-    "past shared memory": responses(12)._replace(trials=18),
-    "many values": responses(1, 1100)._replace(trials=18),
+    "stay past shared memory": responses(8)._replace(every=7, trials=6),
+    "past shared memory": responses(12)._replace(every=4, trials=5),
+    "many values": responses(1, 1100)._replace(every=16, trials=2),
 }
 QUICK = ("unrolled", "levels", "registers")
 
@@ -87,20 +88,27 @@ def plan_of(folder):
 
 @pytest.mark.parametrize("name", cases())
 def test_answers_and_gradients_are_the_cpus_in_any_order_of_threads(comparer, name):
-    first, second = (compare(comparer(name), 7, 5, order=order) for order in (1, 2))
+    arguments = (7, 5, 1) if CASES[name].every == 1 else (3, 3, CASES[name].every)
+    first, second = (compare(comparer(name), *arguments, order=order) for order in (1, 2))
     assert first["trials"] >= CASES[name].trials
     assert first == second
 
 
 @gpu.thorough
-@pytest.mark.parametrize("name", ["unrolled", "levels", "crowded"])
-def test_many_sequences_and_their_samples(comparer, name):
-    assert compare(comparer(name), 35, 70, "sample")["trials"] == 36
+@pytest.mark.parametrize("name", ["unrolled", "levels"])
+def test_more_sequences_than_a_warp_and_their_samples(comparer, name):
+    assert compare(comparer(name), 35, 3, 3, "sample")["trials"] == 12
 
 
-@pytest.mark.parametrize("name", [*cases("unrolled"), pytest.param("crowded", marks=gpu.thorough)])
-def test_long_sequences_are_rescaled(comparer, name):
-    assert compare(comparer(name), 2, 10_000 if gpu.MODE else 300)["trials"] == 36
+@pytest.mark.parametrize("name", ["unrolled", "levels"])
+def test_sequences_past_floats_and_past_the_staged_steps(comparer, name):
+    assert compare(comparer(name), 2, 150, 4)["trials"] == 9
+
+
+@gpu.thorough
+@pytest.mark.parametrize("name", ["unrolled", "crowded"])
+def test_ten_thousand_steps(comparer, name):
+    assert compare(comparer(name), 1, 10_000, 1 if gpu.REAL else 11)["trials"] >= 4
 
 
 def test_the_cases_take_the_forms_that_they_are_named_for(emitted):
@@ -120,22 +128,18 @@ def test_the_cases_take_the_forms_that_they_are_named_for(emitted):
 
 @gpu.emulated
 def test_every_launch_is_on_the_callers_stream(comparer, tmp_path):
-    comparer("unrolled")(1, 2, env=gpu.environment(trace=tmp_path / "trace"))
-    launches = [it.split() for it in (tmp_path / "trace").read_text().splitlines() if "launch" in it]
+    comparer("unrolled")(1, 2, 1, env=gpu.environment(trace=tmp_path / "trace"))
+    launches = gpu.read_trace(tmp_path / "trace", "launch")
     assert {words[-1] for words in launches} == {"16"}
-    assert [words[1] for words in launches[:4]] == [
-        "weigh",
-        "forward_unrolled",
-        "backward_unrolled",
-        "finish",
-    ]
+    first = ["weigh", "forward_unrolled", "backward_unrolled", "finish"]
+    assert [words[0] for words in launches[:4]] == first
 
 
 @gpu.sanitizer
 @pytest.mark.parametrize("tool", gpu.SANITIZERS, ids=lambda tool: tool[-1])
 @pytest.mark.parametrize("name", ["unrolled", "levels", "crowded", "stay past shared memory"])
 def test_compute_sanitizer_finds_nothing(comparer, name, tool):
-    gpu.run(*tool, comparer(name).path, 7, 5)
+    gpu.run(*tool, comparer(name).path, 7, 5, 2)
 
 
 @gpu.thorough

@@ -1,5 +1,7 @@
 /* Puts every question to a generated layer, named `tested`, on the CPU and on the GPU, and compares
- * values and gradients. Usage: compare_layer BATCH STEPS. It prints a digest of the GPU's bits. */
+ * values and gradients. It prints a digest of the GPU's bits.
+ * Usage: compare_layer BATCH STEPS EVERY [sample]. Of the 36 combinations of question, inputs and
+ * stay, it tries one in EVERY. */
 #include "tested_cuda.h"
 
 #include "base/random.h"
@@ -326,11 +328,11 @@ static void check_sampling(ltlfc_query query, cudaStream_t stream) {
 
 int main(int argc, char **argv) {
     cudaStream_t stream;
-    if (argc < 3 || cudaStreamCreate(&stream) != cudaSuccess)
+    if (argc < 4 || cudaStreamCreate(&stream) != cudaSuccess)
         return 2;
     ltlfc_query query = {.batch = strtoul(argv[1], NULL, 10), .steps = strtoul(argv[2], NULL, 10)};
     uint64_t hash = 0, trials = 0;
-    for (int turn = 0; turn < 2 * 6 * 3; turn++) {
+    for (size_t turn = 0; turn < 36; turn += strtoul(argv[3], NULL, 10)) {
         query.stay = turn / 18 ? 0.9f : 0;
         query.question = (ltlfc_question)(turn / 3 % 6);
         query.inputs = (ltlfc_inputs)(turn % 3);
@@ -338,7 +340,7 @@ int main(int argc, char **argv) {
             continue;
         hash = run_trial(query, stream, hash);
         trials++;
-        if (argc > 3 && query.question == LTLFC_SAMPLE && query.inputs == LTLFC_PROBS)
+        if (argc > 4 && query.question == LTLFC_SAMPLE && query.inputs == LTLFC_PROBS)
             check_sampling(query, stream);
     }
     printf("{\"trials\": %llu, \"digest\": \"%016llx\"}\n", (unsigned long long)trials,

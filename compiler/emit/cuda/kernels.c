@@ -76,11 +76,12 @@ static void print_levels(Text *out, const CudaPlan *plan) {
         const TrellisLevel *level = &plan->trellis.levels.items[i];
         const Variable *variable = &plan->layer->dfa->vocabulary->variables.items[level->variable];
         bool remembered = plan->memories && variable_stays(variable);
-        text_format(out, "{%u, %u, %u, %u, %s, %u, %u, %u, %u, %u, %u, %u, %u}, /* ",
+        text_format(out, "{%u, %u, %u, %u, %s, %s, %u, %u, %u, %u, %u, %u, %u, %u}, /* ",
                     level->variable, variable->size, variable->column, level->first_weight,
-                    variable_is_boolean(variable) ? "true" : "false", remembered ? stride : 0,
-                    level->node_count, level->first_child, level->degree, level->first_arc,
-                    level->target_count, level->first_crowd, level->crowd_count);
+                    variable_is_boolean(variable) ? "true" : "false",
+                    variable->given ? "true" : "false", remembered ? stride : 0, level->node_count,
+                    level->first_child, level->degree, level->first_arc, level->target_count,
+                    level->first_crowd, level->crowd_count);
         c_add_comment_text(out, variable->name);
         text_add(out, " */\n");
         stride *= remembered ? variable->size : 1;

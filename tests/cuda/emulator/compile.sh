@@ -4,4 +4,4 @@
 here=$(dirname "$0")
 exec "${CXX:-g++}" -std=c++17 -Og -fPIC -fno-exceptions -fno-strict-aliasing -Wall -Wextra -Werror \
     -Wno-unknown-pragmas -fsanitize=alignment,bounds -fsanitize-undefined-trap-on-error \
-    -I"$here" -include "$here/device.cuh" -x c++ "$@"
+    -I"$here" -include "$here/device.cuh" -x c++ "$@" -l:libcuda.so.1

@@ -142,9 +142,9 @@ CUresult cuMemcpyDtoH_v2(void *to, CUdeviceptr from, size_t bytes) {
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {
     Elf64_Ehdr header;
     char path[64];
-    if (!in_context() || memcmp(image, ELFMAG, SELFMAG) != 0)
-        return in_context() ? INVALID_IMAGE : INVALID_CONTEXT;
     memcpy(&header, image, sizeof header);
+    if (!in_context() || memcmp(image, ELFMAG, SELFMAG) != 0 || header.e_machine == EM_CUDA)
+        return in_context() ? INVALID_IMAGE : INVALID_CONTEXT;
     size_t bytes = header.e_shoff + (size_t)header.e_shnum * header.e_shentsize;
     int file = memfd_create("module", 0);
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);

@@ -6,7 +6,7 @@
  * EMULATED_SHARED   the most bytes of shared memory in a block (default 64 KB, as on sm_75)
  * EMULATED_DEVICES  how many there are (default 1)
  * EMULATED_UNIFIED  if 1, kernels may be given the host's memory
- * EMULATED_TRACE    a file that gets a line for each launch and copy */
+ * EMULATED_TRACE    a file that gets a line for each allocation, copy and launch */
 #ifndef EMULATOR_H
 #define EMULATOR_H
 

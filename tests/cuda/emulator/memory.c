@@ -38,6 +38,7 @@ void *emulator_allocate(size_t bytes) {
     *block = (Block){mapped + page, mapped + page + page_bytes - round_up(bytes, ALIGNMENT),
                      page_bytes, bytes};
     used_bytes += bytes;
+    emulator_trace("allocate %zu\n", bytes);
     emulator_fill(block->start, 0xff, bytes);
     return block->start;
 }
