@@ -66,6 +66,12 @@ tests() {
     need curl has curl
 }
 
+gpu() {
+    need python3-pytest has pytest
+    need python3-venv python3 -c 'import ensurepip'
+    need g++ has g++
+}
+
 lint() {
     need libcmocka-dev has_library cmocka
     need clang-format has clang-format

@@ -1,6 +1,7 @@
 #include "cuda/gpu.h"
 
 #include "base/memory.h"
+#include "base/signals.h"
 
 #include <dlfcn.h>
 
@@ -61,7 +62,10 @@ static bool open_device(Gpu *gpu, Error *error) {
 
 Gpu *gpu_open(Error *error) {
     Gpu *gpu = allocate(1, sizeof *gpu);
-    if (load_driver(gpu, error) && open_device(gpu, error))
+    sigset_t before = signals_hold(); /* so that Ctrl-C does not go to the driver's threads */
+    bool ok = load_driver(gpu, error) && open_device(gpu, error);
+    signals_release(&before);
+    if (ok)
         return gpu;
     gpu_close(gpu);
     return NULL;

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import torch
 
+DEVICE = "cuda"
 ROUNDS, MICROSECONDS_A_ROUND = 5, 20_000
 
 
@@ -42,3 +43,8 @@ def microseconds(work: Callable[[], object]) -> float:
     graph = capture(work)
     times = max(3, int(MICROSECONDS_A_ROUND / replay(graph, 2)))
     return min(replay(graph, times) for _ in range(ROUNDS))
+
+
+def on_device() -> torch.device:
+    """Within this, new tensors are on the GPU."""
+    return torch.device(DEVICE)

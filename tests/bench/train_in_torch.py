@@ -20,6 +20,8 @@ from torch import Tensor, nn
 THREADS, BATCH, BATCHES = 2, 64, 10
 # How many of a batch's sequences reach each step, longest first: the mix of all 30 traces.
 ALIVE = [64, 60, 51, 34]
+MOVES = torch.tensor([[0.0, 1.0], [1.0, 0.0]]).repeat(2, 1)  # (state, symbol) to state
+START = torch.tensor([[1.0, 0.0]]).expand(BATCH, 2)  # nothing is owed, or a b is
 # The robust recipe: the limits of rotation, scale, shear and shift, and the weights of its terms.
 DISTORTION = 0.8 * torch.tensor([0.25, 0.12, 0.15, 2 / 14, 2 / 14])
 BALANCE, SELF_TRAINING, CONFIDENT, OPENING = 5, 3, 0.8, 0.2
@@ -48,13 +50,11 @@ def read_idx(folder: Path, name: str, header: int) -> Tensor:
 
 def acceptance(symbols: Tensor) -> Tensor:
     """The exact probability of G(a -> F b), from rows of [a, b] ordered by step, then sequence."""
-    moves = torch.tensor([[0.0, 1.0], [1.0, 0.0]]).repeat(2, 1)  # (state, symbol) to state
-    state = torch.tensor([[1.0, 0.0]]).expand(BATCH, 2)  # nothing is owed, or a b is
-    ended = []
+    state, ended = START, []
     for step in symbols.split(ALIVE):
         state, done = state.split([len(step), len(state) - len(step)])
         ended.append(done)
-        state = (state.unsqueeze(2) * step.unsqueeze(1)).flatten(1) @ moves
+        state = (state.unsqueeze(2) * step.unsqueeze(1)).flatten(1) @ MOVES
     return torch.cat([state, *reversed(ended)])
 
 

@@ -14,7 +14,7 @@ class Case(NamedTuple):
     widths: str  # each variable's columns
     options: tuple = ()
     givens: int = 0  # a bit for each variable
-    every: int = 1  # of the 36 kinds of query, one in this many is tried
+    effort: tuple = (7, 5, 1)  # the arguments of compare_layer
     trials: int = 36
 
 
@@ -30,6 +30,7 @@ given bool door
 bool alarm, idle
 rule cycle: G(red -> X[!] !green | last) & G(door & amber -> F alarm) & (!alarm U green)
 """
+DISTANT = "oneof x { a, b, c }\nrule r: G(a -> X[12] !b)"
 CASES = {
     "unrolled": Case("bool a, b\nrule r: G(a -> F b) & G !(a & b)", "1, 1"),
     "levels": Case(MIXED, "3, 1, 1, 1", ("--style", "table"), givens=2),
@@ -38,9 +39,9 @@ CASES = {
     "unrolled levels": Case(MIXED, "3, 1, 1, 1", ("--style", "unrolled"), givens=2),
     "product": Case(MIXED, "3, 1, 1, 1", ("--semantics", "product"), trials=3),
     "godel": Case("bool a, b\nrule r: a U b", "1, 1", ("--semantics", "godel"), trials=3),
-    "stay past shared memory": responses(8)._replace(every=7, trials=6),
-    "past shared memory": responses(12)._replace(every=4, trials=5),
-    "many values": responses(1, 1100)._replace(every=16, trials=2),
+    "stay past shared memory": responses(8)._replace(effort=(3, 3, 7), trials=6),
+    "past shared memory": Case(DISTANT, "3", effort=(2, 15, 7), trials=6),
+    "many values": responses(1, 1030)._replace(effort=(2, 2, 16), trials=2),
 }
 QUICK = ("unrolled", "levels", "registers")
 
@@ -88,8 +89,7 @@ def plan_of(folder):
 
 @pytest.mark.parametrize("name", cases())
 def test_answers_and_gradients_are_the_cpus_in_any_order_of_threads(comparer, name):
-    arguments = (7, 5, 1) if CASES[name].every == 1 else (3, 3, CASES[name].every)
-    first, second = (compare(comparer(name), *arguments, order=order) for order in (1, 2))
+    first, second = (compare(comparer(name), *CASES[name].effort, order=it) for it in (1, 2))
     assert first["trials"] >= CASES[name].trials
     assert first == second
 

@@ -159,3 +159,7 @@ class OnTheGpu(unittest.TestCase):
             self.assertEqual(nvrtc.image(source, 90, 13), image)
             with self.assertRaisesRegex(nvrtc.Unavailable, "no NVRTC was found"):
                 nvrtc.image(source, 80, 13)
+
+
+if __name__ == "__main__":
+    unittest.main()
