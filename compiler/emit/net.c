@@ -7,14 +7,9 @@
 
 #include <string.h>
 
-/* A literal for each line. */
-static void add_template(Text *out, Arena *arena, const char *name, const char *text) {
-    text_format(out, "{\"%s\",", name);
-    for (size_t length; *text; text += length) {
-        length = strcspn(text, "\n") + 1;
-        text_add(out, "\n ");
-        c_add_string(out, arena_copy(arena, text, length));
-    }
+static void add_template(Text *out, const char *name, const char *text) {
+    text_format(out, "{\"%s\",\n    ", name);
+    c_add_lines(out, text);
     text_add(out, "},\n");
 }
 
@@ -24,7 +19,7 @@ static void add_export_templates(Bundle *bundle) {
     Text list = {0};
     for (const EmbeddedFile *file = EMBEDDED_FILES; file->path; file++)
         if (strncmp(file->path, FOLDER, strlen(FOLDER)) == 0)
-            add_template(&list, &bundle->arena, file->path + strlen(FOLDER), file->start);
+            add_template(&list, file->path + strlen(FOLDER), file->start);
     template_fill(bundle_add(bundle, "export-templates.c"), "net/export-templates.c",
                   (Hole[]){{"templates", text_string(&list)}, {0}});
     text_free(&list);

@@ -1,4 +1,5 @@
-/* SplitMix64: one word of state, so a generator is trivial to save, copy and split. */
+/* SplitMix64: one word of state, so a generator is trivial to save, copy and split.
+ * Also C++, for the GPU. */
 #ifndef BASE_RANDOM_H
 #define BASE_RANDOM_H
 
@@ -19,7 +20,8 @@ static inline uint64_t random_bits(Random *random) {
 static inline Random random_seeded(uint64_t seed, uint64_t purpose) {
     Random mixer = {seed};
     mixer.state = random_bits(&mixer) ^ purpose;
-    return (Random){random_bits(&mixer)};
+    Random seeded = {random_bits(&mixer)};
+    return seeded;
 }
 
 /* In 0 .. bound - 1. */

@@ -67,7 +67,7 @@ static bool load_nvrtc(Nvrtc *nvrtc, int driver_major, Arena *arena, Error *erro
 static bool run_nvrtc(const Nvrtc *nvrtc, const char *source, int architecture, Text *image,
                       Arena *arena, Error *error) {
     const char *options[] = {arena_format(arena, "--gpu-architecture=sm_%d", architecture),
-                             "--std=c++17"};
+                             "--std=c++17", "--device-as-default-execution-space"};
     nvrtcProgram program;
     size_t bytes = 0;
     if (nvrtc->nvrtcCreateProgram(&program, source, "kernels.cu", 0, NULL, NULL) != 0)

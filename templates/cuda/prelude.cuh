@@ -13,6 +13,9 @@ typedef unsigned long uint64_t;
 #define KERNEL_LINKAGE
 #endif
 
+/* No automaton or net uses every constant. */
+#pragma nv_diag_suppress 177
+
 /* A kernel takes one structure, named `call`. An emulator may bring its own definition. */
 #ifndef KERNEL
 #define KERNEL(name, most_threads, Argument) \

@@ -57,7 +57,7 @@ template <int COUNT, class Number> DEVICE void copy_settled(Number *to, const Nu
 }
 
 /* A fuzzy truth below this counts as this, and has no gradient. */
-[[maybe_unused]] constexpr float LEAST_TRUTH = 1e-30f;
+constexpr float LEAST_TRUTH = 1e-30f;
 
 template <class Number> DEVICE Outcomes unrolled_outcomes(const Number *q, float least_truth) {
     Number outcome[2];

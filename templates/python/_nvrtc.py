@@ -66,7 +66,8 @@ def _load(driver_major: int) -> ctypes.CDLL:
 
 def _compile(source: bytes, architecture: int, driver_major: int) -> bytes:
     nvrtc, program, size = _load(driver_major), c_void_p(), c_size_t()
-    options = (c_char_p * 2)(b"--gpu-architecture=sm_%d" % architecture, b"--std=c++17")
+    target = b"--gpu-architecture=sm_%d" % architecture
+    options = (c_char_p * 3)(target, b"--std=c++17", b"--device-as-default-execution-space")
     if nvrtc.nvrtcCreateProgram(byref(program), source, b"kernels.cu", 0, None, None):
         raise Unavailable("NVRTC could not start")
     failed = nvrtc.nvrtcCompileProgram(program, len(options), options)

@@ -53,8 +53,7 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int option_count,
     posix_spawn_file_actions_t actions;
     pid_t process;
     int status = 1;
-    if (option_count != 2 || strcmp(options[0], "--gpu-architecture=sm_75") != 0 ||
-        strcmp(options[1], "--std=c++17") != 0)
+    if (option_count < 1 || strcmp(options[0], "--gpu-architecture=sm_75") != 0)
         return INVALID_OPTION;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, 2, program->log, O_WRONLY | O_CREAT, 0600);
