@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_WITNESS_H
 #define ANALYSIS_WITNESS_H
 
+#include "automata/dfa.h"
 #include "logic/spec.h"
 
 /* That these rules all hold, or that they do not. */
@@ -15,6 +16,10 @@ typedef struct {
  * variables may change. Thresholds alone can always be met, except a clock's; for other comparisons
  * this is a search, and if it fails the trace is as it was. */
 bool find_signal_values(const Spec *spec, const Claim *claims, size_t count, Trace *trace);
+
+/* For when that fails: looks for any trace with signals that the automaton accepts, or rejects. It
+ * may not be a shortest, and false proves nothing. The vocabulary has derived variables. */
+bool explore_with_signals(const Dfa *dfa, bool accepted, Trace *trace);
 
 /* The comparisons that automata take as unrelated to each other. Ends with NULL. */
 const char **list_free_comparisons(Arena *arena, const Vocabulary *vocabulary);

@@ -2,9 +2,8 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "check/outcome.h"
+#include "check/signals/rules.h"
 #include "cli/check.h"
-#include "logic/evaluate.h"
-#include "logic/outlook.h"
 #include "translate/growth.h"
 
 #include <string.h>
@@ -19,8 +18,8 @@ typedef struct {
     bool from_product; /* so that a conflict between rules shows at its earliest step */
 } TraceResult;
 
-static bool run_rules(const Spec *spec, const Rule *rules, size_t count, Limits limits,
-                      const Trace *trace, Outcome *outcome, Error *error) {
+static bool run_automaton(const Spec *spec, const Rule *rules, size_t count, Limits limits,
+                          const Trace *trace, Outcome *outcome, Error *error) {
     Dfa dfa = {0};
     bool ok = translate_rules(spec, rules, count, limits, &dfa, error);
     *outcome = (Outcome){0};
@@ -39,30 +38,40 @@ static bool has_window(const Spec *spec, const Rule *rule) {
     return windows.count > 0;
 }
 
-/* For a rule whose windows leave it no automaton. It may be late to say "for good". */
-static Outcome judge_directly(const Spec *spec, Formula formula, Trace trace) {
-    Outlook outlook = formula_outlook(spec, formula, &trace);
-    if (outlook == OUTLOOK_YES)
-        return (Outcome){.verdict = VERDICT_SATISFIED};
-    if (outlook == OUTLOOK_MAYBE)
-        return (Outcome){.verdict = formula_holds(spec, formula, &trace) ? VERDICT_SATISFIED_SO_FAR
-                                                                         : VERDICT_VIOLATED_SO_FAR};
-    size_t open = 0, lost = trace.length;
-    while (open + 1 < lost) {
-        trace.length = open + (lost - open) / 2;
-        *(formula_outlook(spec, formula, &trace) == OUTLOOK_NO ? &lost : &open) = trace.length;
+static RecordedRun run_of_trace(const Spec *spec, const Trace *trace) {
+    const Vocabulary *vocabulary = &spec->vocabulary;
+    size_t signals = vocabulary->signals.count, variables = vocabulary->variables.count;
+    RecordedRun run = run_new(spec);
+    Row row = row_new(vocabulary);
+    for (size_t step = 0; step < trace->length; step++) {
+        if (signals > 0)
+            memcpy(row.signals, &trace->signals[step * signals], signals * sizeof(Number));
+        memcpy(row.letter, &trace->values[step * variables], variables * sizeof(uint32_t));
+        run_add_step(&run, &row);
     }
-    return (Outcome){.verdict = VERDICT_VIOLATED, .lost_at = (uint32_t)lost};
+    row_free(&row);
+    return run;
+}
+
+/* For a rule whose windows leave it no automaton. It may be late to say "for good". */
+static Outcome judge_directly(const Spec *spec, size_t rule, const Trace *trace) {
+    RecordedRun run = run_of_trace(spec, trace);
+    RunRules rules = run_rules_new(spec, true);
+    Outcome outcome = {.verdict = run_rule_verdict(&rules, rule, &run),
+                       .lost_at = (uint32_t)run_rule_lost_at(&rules, rule, &run)};
+    run_rules_free(&rules);
+    run_free(&run);
+    return outcome;
 }
 
 static bool judge_rule(const Input *input, const Rule *rule, const Trace *trace, Outcome *outcome,
                        bool *by_automaton, Error *error) {
-    if (run_rules(&input->spec, rule, 1, input->limits, trace, outcome, error))
+    if (run_automaton(&input->spec, rule, 1, input->limits, trace, outcome, error))
         return true;
     *by_automaton = false;
     if (!has_window(&input->spec, rule))
         return false;
-    *outcome = judge_directly(&input->spec, rule->formula, *trace);
+    *outcome = judge_directly(&input->spec, (size_t)(rule - input->spec.rules.items), trace);
     return true;
 }
 
@@ -86,8 +95,8 @@ static bool judge(const Input *input, const Trace *trace, TraceResult *result, E
     Outcome sharper = *whole;
     Error too_large;
     result->from_product = by_automata && (spec->rules.count < 2 ||
-                                           run_rules(spec, spec->rules.items, spec->rules.count,
-                                                     limits, trace, &sharper, &too_large));
+                                           run_automaton(spec, spec->rules.items, spec->rules.count,
+                                                         limits, trace, &sharper, &too_large));
     if (result->from_product)
         *whole = sharper;
     return true;

@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/explain.h"
 #include "cli/input.h"
+#include "logic/evaluate.h"
 #include "logic/print.h"
 #include "syntax/align.h"
 
@@ -20,6 +21,8 @@ static bool load(Input *input, const Input *shared, const CommandLine *line, siz
     input->exclusive = shared->exclusive;
     input->next = shared->next;
     input->at = shared->at;
+    input->stages = shared->stages;
+    input->limits = shared->limits;
     input->dialect = shared->dialect;
     input->language = shared->language;
     if (!input_read(input, &one, error))
@@ -38,6 +41,38 @@ typedef struct {
     Text trace;
 } Contrast;
 
+static Formula conjunction(Spec *spec, size_t from, size_t to) {
+    Formula all = formula_constant(&spec->formulas, OP_TRUE);
+    for (size_t i = from; i < to; i++)
+        all = formula_binary(&spec->formulas, OP_AND, all, spec->rules.items[i].formula);
+    return all;
+}
+
+/* For when no signals make the difference that was found: looks for any other. */
+static bool explore_differences(Contrast *contrast) {
+    static const Limits MODEST = {.max_states = 50000, .max_memory_mb = 64};
+    Spec *both = &contrast->both;
+    Formula first = conjunction(both, 0, contrast->split);
+    Formula second = conjunction(both, contrast->split, both->rules.count);
+    Rule differ = {.name = "differ",
+                   .formula = formula_binary(&both->formulas, OP_XOR, first, second)};
+    Dfa dfa;
+    Error too_large;
+    Difference other = {0};
+    bool found = translate_rules(both, &differ, 1, MODEST, &dfa, &too_large) &&
+                 explore_with_signals(&dfa, true, &other.trace);
+    dfa_free(&dfa);
+    if (!found)
+        return false;
+    while (formula_holds(both, both->rules.items[other.rule].formula, &other.trace))
+        other.rule++;
+    other.may_be_long =
+        contrast->difference.may_be_long || other.trace.length > contrast->difference.trace.length;
+    trace_free(&contrast->difference.trace);
+    contrast->difference = other;
+    return true;
+}
+
 static bool contrast_specs(const Input *inputs, const Input *shared, SignalRange range,
                            Contrast *contrast, Error *error) {
     Spec *both = &contrast->both;
@@ -54,7 +89,8 @@ static bool contrast_specs(const Input *inputs, const Input *shared, SignalRange
     const Claim claims[] = {{second_rejects ? rules : rules + split,
                              second_rejects ? split : both->rules.count - split, true},
                             {&rules[contrast->difference.rule], 1, false}};
-    contrast->has_values = find_signal_values(both, claims, COUNT_OF(claims), trace);
+    contrast->has_values =
+        find_signal_values(both, claims, COUNT_OF(claims), trace) || explore_differences(contrast);
     print_trace(&contrast->trace, &both->vocabulary, trace);
     return true;
 }

@@ -87,6 +87,16 @@ static bool give_values(Findings *findings, Trace *trace, bool accepted, const c
     Claim claim = {spec->rules.items, spec->rules.count, accepted};
     if (trace->length == 0 || find_signal_values(spec, &claim, 1, trace))
         return true;
+    Trace other;
+    if (findings->explanation.has_product &&
+        explore_with_signals(&findings->explanation.product, accepted, &other)) {
+        if (other.length > trace->length)
+            add_gap(findings, accepted ? "shortest_accepted" : "shortest_rejected",
+                    "the free comparisons may allow a shorter trace");
+        trace_free(trace);
+        *trace = other;
+        return true;
+    }
     Text reason = {0};
     text_format(&reason, "it %s '", accepted ? "accepts" : "rejects");
     print_trace(&reason, &spec->vocabulary, trace);
@@ -159,6 +169,7 @@ static bool explain(Input *input, uint64_t effort, bool json, Error *error) {
     ClosedModel closed = {0};
     bool ok =
         explain_spec(&input->spec, input->limits, (uint32_t)effort, &findings.explanation, error);
+    bool is_undecided = findings.explanation.satisfiable == ANSWER_UNKNOWN;
     if (ok) {
         print_rules(&findings);
         note_gaps(&findings, input->limits);
@@ -166,10 +177,9 @@ static bool explain(Input *input, uint64_t effort, bool json, Error *error) {
         ground(&findings, input, effort, &closed);
         (json ? print_findings_as_json : print_findings)(&findings);
     }
-    if (ok && findings.explanation.satisfiable == ANSWER_UNKNOWN)
-        ok = fail(
-            error, STATUS_LIMIT, "cannot tell whether the spec is satisfiable: %s",
-            gap_reason(&findings, findings.explanation.has_product ? "satisfiable" : "states"));
+    if (ok && is_undecided)
+        ok = fail(error, STATUS_LIMIT, "cannot tell whether the spec is satisfiable: %s",
+                  gap_reason(&findings, "states"));
     grounding_free(&findings.grounding);
     explanation_free(&findings.explanation);
     free(findings.gaps.items);

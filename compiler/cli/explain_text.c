@@ -75,8 +75,8 @@ static void add_verdicts(Text *out, const Findings *findings) {
     start_line(out, "satisfiable");
     if (explanation->satisfiable == ANSWER_YES)
         add_example(out, findings,
-                    explanation->accepted_may_be_long ? "yes; an accepted trace is"
-                                                      : "yes; a shortest accepted trace is",
+                    gap_reason(findings, "shortest_accepted") ? "yes; an accepted trace is"
+                                                              : "yes; a shortest accepted trace is",
                     &explanation->accepted);
     else if (explanation->satisfiable == ANSWER_NO)
         text_add(out, "no; it rejects every finite trace");
@@ -85,7 +85,10 @@ static void add_verdicts(Text *out, const Findings *findings) {
 
     start_line(out, "valid");
     if (explanation->rejected.length)
-        add_example(out, findings, "no; a shortest rejected trace is", &explanation->rejected);
+        add_example(out, findings,
+                    gap_reason(findings, "shortest_rejected") ? "no; a rejected trace is"
+                                                              : "no; a shortest rejected trace is",
+                    &explanation->rejected);
     else if (findings->valid == ANSWER_YES)
         text_add(out, "yes; it accepts every trace");
     else

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "syntax/automaton.h"
 #include "syntax/minerful.h"
+#include "translate/passes.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -35,6 +36,8 @@ void input_init(Input *input) {
                      .count = &input->limits.max_states, .least = 1, .most = 1u << 30},
                     {"max-memory", "MB", "give up past this much memory (default: 1024)",
                      .count = &input->limits.max_memory_mb, .least = 1, .most = 1u << 20},
+                    {"dump", "STAGES", "print these to stderr: formula,terms,factors,dfa,plan",
+                     .text = &input->stages},
                 }};
 }
 
@@ -52,7 +55,25 @@ static Language language_of(const char *path, const char *text) {
     return path_has_extension(path, ".ltn") ? LANGUAGE_LTN : LANGUAGE_LTLF;
 }
 
+static bool read_stages(Input *input, Error *error) {
+    for (const char *name = input->stages; name;) {
+        size_t length = strcspn(name, ","), stage = 0;
+        while (STAGE_NAMES[stage] && (strlen(STAGE_NAMES[stage]) != length ||
+                                      strncmp(name, STAGE_NAMES[stage], length) != 0))
+            stage++;
+        if (!STAGE_NAMES[stage])
+            return fail(error, STATUS_INPUT,
+                        "--dump takes some of formula,terms,factors,dfa,plan, not '%.*s'",
+                        (int)length, name);
+        input->dumps |= 1u << stage;
+        name = name[length] ? name + length + 1 : NULL;
+    }
+    return true;
+}
+
 bool input_read(Input *input, CommandLine *line, Error *error) {
+    if (!read_stages(input, error))
+        return false;
     const char *path = "<formula>";
     if (input->formula) {
         text_add(&input->text, input->formula);
@@ -88,7 +109,7 @@ bool input_read_only(Input *input, CommandLine *line, Error *error) {
     return input_read(input, line, error);
 }
 
-bool input_parse(Input *input, World world, Error *error) {
+static bool parse(Input *input, World world, Error *error) {
     if (input->language == LANGUAGE_LTN)
         return fail(error, STATUS_INPUT,
                     "%s is a Real Logic knowledge base, which has no automaton: build or emit "
@@ -109,6 +130,28 @@ bool input_parse(Input *input, World world, Error *error) {
     if (input->language == LANGUAGE_JSON)
         return parse_automaton_json(&input->source, options, &input->spec, error);
     return parse_ltlf(&input->source, options, &input->spec, error);
+}
+
+/* A command may need no automaton of all the rules, so it is no failure if there is none to show.
+ */
+static void dump_stages(const Input *input) {
+    const Spec *spec = &input->spec;
+    Job job = {spec, spec->rules.items, spec->rules.count, .dump = {stderr, input->dumps}};
+    dump_formulas(job.dump, spec, job.rules, job.count);
+    if (!(input->dumps & (1u << STAGE_TERMS | 1u << STAGE_FACTORS | 1u << STAGE_DFA)))
+        return;
+    Dfa dfa;
+    Error why;
+    if (!translate_job(job, input->limits, &dfa, &why))
+        fprintf(stderr, "== no automaton: %s\n", why.message);
+    dfa_free(&dfa);
+}
+
+bool input_parse(Input *input, World world, Error *error) {
+    if (!parse(input, world, error))
+        return false;
+    dump_stages(input);
+    return true;
 }
 
 bool input_load(Input *input, CommandLine *line, int argc, char **argv, Error *error) {

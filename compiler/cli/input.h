@@ -22,11 +22,13 @@ typedef struct {
     Option options[10]; /* a table for the command's CommandLine */
     const char *formula;
     bool exclusive;
-    int next;          /* a NextReading */
-    int at;            /* 1 to read rules at the last step */
-    SignalRange range; /* set by a command that only reasons */
-    int language;      /* a Language; settled by reading */
-    int dialect;       /* a DeclareDialect, less one */
+    int next;           /* a NextReading */
+    int at;             /* 1 to read rules at the last step */
+    SignalRange range;  /* set by a command that only reasons */
+    int language;       /* a Language; settled by reading */
+    int dialect;        /* a DeclareDialect, less one */
+    const char *stages; /* to dump, with commas between */
+    uint32_t dumps;     /* a bit for each of those; settled by reading */
     Limits limits;
     Text text;
     Source source;

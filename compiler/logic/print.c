@@ -180,11 +180,14 @@ static void push_binary(const FormulaPool *pool, Formula formula, Pieces *pieces
     FormulaNode node = formula_node(pool, formula);
     Operator left = formula_node(pool, node.left).op, right = formula_node(pool, node.right).op;
     bool is_chain = left == node.op && (left == OP_AND || left == OP_OR || left == OP_XOR);
-    push_operand(pieces, node.right, operator_arity(right) == 2);
+    bool in_time = node.op >= OP_UNTIL;
+    push_operand(pieces, node.right,
+                 operator_arity(right) == 2 || (in_time && right == OP_COMPARE));
     push_text(pieces, " ");
     VEC_PUSH(*pieces, (Piece){.formula = formula, .only_operator = true});
     push_text(pieces, " ");
-    push_operand(pieces, node.left, operator_arity(left) == 2 && !is_chain);
+    push_operand(pieces, node.left,
+                 (operator_arity(left) == 2 && !is_chain) || (in_time && left == OP_COMPARE));
 }
 
 static void print_piece(Text *out, const Spec *spec, Piece piece, Pieces *pieces) {

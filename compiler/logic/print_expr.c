@@ -42,7 +42,7 @@ static void print_side(Text *out, const Vocabulary *vocabulary, Expr side, Expr 
     ExprNode node = expr_node(&vocabulary->exprs, side),
              near = expr_node(&vocabulary->exprs, other);
     if (node.op == EXPR_CONSTANT && near.op == EXPR_SIGNAL && node.type == TYPE_REAL &&
-        isfinite(node.constant.real)) {
+        isfinite(node.constant.real) && node.constant.integer != INT64_MIN) { /* nor is it -0 */
         Signal signal = vocabulary->signals.items[near.index];
         bool rounded = compared && (double)(float)node.constant.real == node.constant.real;
         signal.kind = rounded ? signal.kind : SIGNAL_DOUBLE;
@@ -68,8 +68,12 @@ static void print_infix(Text *out, const Vocabulary *vocabulary, ExprNode node) 
     print_side(out, vocabulary, node.left, node.right, compared,
                compared ? level_of_side(exprs, node, node.left) : level);
     text_format(out, " %s ", expr_spelling(node.op));
+    bool is_like_atom = node.op >= EXPR_EQUAL && expr_node(exprs, node.left).op == EXPR_VARIABLE &&
+                        expr_node(exprs, node.right).op == EXPR_CONSTANT;
+    text_add(out, is_like_atom ? "(" : "");
     print_side(out, vocabulary, node.right, node.left, compared,
                compared ? level_of_side(exprs, node, node.right) : level + 1);
+    text_add(out, is_like_atom ? ")" : "");
 }
 
 static void print_at_level(Text *out, const Vocabulary *vocabulary, Expr expr, Level least) {

@@ -6,7 +6,7 @@
 
 /* A model has its stretches cut to SMALL steps, and those under study to one, two and three times
  * STRIDE, plus one. */
-enum { SMALL = 3, STRIDE = 3, LARGEST = 3 * STRIDE + 1 };
+enum { SMALL = 3, STRIDE = 3, LARGEST = 3 * STRIDE + 1, WIDE = 32 };
 
 /* A shorter stretch is no danger, and only the longest few of a rule are studied. */
 enum { MIN_STUDIED_STEPS = LARGEST + 3, MAX_STUDIED = 8 };
@@ -39,6 +39,7 @@ WindowUses list_windows(Job job) {
 static double measure(Job job, uint32_t most, Stretch one) {
     Budget budget = {.limits = MODEL_LIMITS};
     job.scale = &(Scale){most, one};
+    job.dump = (Dump){0};
     Dfa dfa = run_passes(job, &budget);
     dfa_free(&dfa);
     return budget.stop ? NAN : log2(budget.most_states + 1);
@@ -71,9 +72,11 @@ static Trend trend_of(Job job, Stretch stretch) {
                    late >= MIN_RATE && late >= MIN_STEADINESS * early};
 }
 
-static Growth extrapolate(Trend trend, Stretch stretch) {
-    return (Growth){trend.largest + trend.rate * (stretch.steps - LARGEST),
-                    .window = stretch.window};
+/* From a model in which the other stretches are nearer to their real lengths, if it is small
+ * enough. */
+static Growth extrapolate(Job rule, Trend trend, Stretch stretch) {
+    double base = fmax(trend.largest, measure(rule, WIDE, cut_to(stretch, LARGEST)));
+    return (Growth){base + trend.rate * (stretch.steps - LARGEST), .window = stretch.window};
 }
 
 /* Other rules may keep one from growing. */
@@ -90,7 +93,7 @@ static Growth joint_growth(Job all, Job rule, const Stretches *stretches) {
     for (size_t i = stretches->count; i-- > 0;) {
         double without = measure(rule, LARGEST, cut_to(stretches->items[i], LARGEST - STRIDE));
         if (trend.largest - without >= MIN_RATE * STRIDE)
-            return extrapolate(trend, stretches->items[i]);
+            return extrapolate(rule, trend, stretches->items[i]);
     }
     return (Growth){0};
 }
@@ -102,7 +105,7 @@ static Growth growth_of_rule(Job all, uint32_t index, const Stretches *stretches
         if (!trend.is_known)
             return (Growth){0};
         if (trend.is_exponential && !is_tamed(all, stretches->items[i]))
-            return extrapolate(trend, stretches->items[i]);
+            return extrapolate(rule, trend, stretches->items[i]);
     }
     return joint_growth(all, rule, stretches);
 }

@@ -17,10 +17,22 @@ static Factors lower_rules(Job job, Terms *terms) {
 }
 
 Dfa run_passes(Job job, Budget *budget) {
+    /* Seven operators, with windows as counters, and conjunctions split into factors. */
     Terms terms = terms_empty(budget, job.spec);
     Factors factors = lower_rules(job, &terms);
+    dump_terms(job.dump, &terms);
+
+    /* Factors that share variables form clusters, each in an order that keeps its product small. */
     schedule_factors(&terms, &factors);
-    Dfa dfa = stack_clusters(&terms, &factors);
+    dump_factors(job.dump, &factors, job.rules);
+
+    /* In each cluster, factors are expanded, multiplied and minimised. */
+    Clusters *clusters = translate_clusters(&terms, &factors);
+
+    /* Clusters share no variable, so their diagrams are laid one on top of another. */
+    Dfa dfa = stack_clusters(&terms, clusters);
+    dump_dfa(job.dump, &dfa);
+
     BUDGET_FREE(budget, factors);
     terms_free(&terms);
     return dfa;

@@ -16,6 +16,10 @@ typedef struct {
     bool separable; /* its product with others of its kind is minimal as it stands */
 } Cluster;
 
+struct Clusters {
+    VEC(Cluster) list;
+};
+
 static void translate_cluster(Terms *terms, Cluster *cluster, OrderKind kind) {
     cluster->order = order_of(terms, cluster->factors, cluster->count, kind);
     cluster->piece = compose_cluster(terms, &cluster->order, cluster->factors, cluster->count);
@@ -165,19 +169,24 @@ static Dfa stack(Terms *terms, Cluster *clusters, size_t count) {
     return dfa;
 }
 
-Dfa stack_clusters(Terms *terms, const Factors *factors) {
-    Budget *budget = terms->budget;
-    VEC(Cluster) clusters = {0};
-    for (size_t at = 0; at < factors->count && !budget->stop;) {
+Clusters *translate_clusters(Terms *terms, const Factors *factors) {
+    Clusters *clusters = allocate(1, sizeof *clusters);
+    for (size_t at = 0; at < factors->count && !terms->budget->stop;) {
         Cluster cluster = {factors->items + at, .count = cluster_size(factors, at)};
         translate_cluster(terms, &cluster, ORDER_WRITTEN);
-        VEC_PUSH(clusters, cluster);
+        VEC_PUSH(clusters->list, cluster);
         at += cluster.count;
     }
-    Dfa dfa =
-        budget->stop || !clusters.count ? (Dfa){0} : stack(terms, clusters.items, clusters.count);
-    for (size_t i = 0; i < clusters.count; i++)
-        free_cluster(budget, &clusters.items[i]);
-    free(clusters.items);
+    return clusters;
+}
+
+Dfa stack_clusters(Terms *terms, Clusters *clusters) {
+    Cluster *items = clusters->list.items;
+    size_t count = clusters->list.count;
+    Dfa dfa = terms->budget->stop || !count ? (Dfa){0} : stack(terms, items, count);
+    for (size_t i = 0; i < count; i++)
+        free_cluster(terms->budget, &items[i]);
+    free(items);
+    free(clusters);
     return dfa;
 }

@@ -5,7 +5,11 @@
 
 #include "translate/schedule.h"
 
-/* Of one scheduled factor or more. Empty if the budget stops. */
-Dfa stack_clusters(Terms *terms, const Factors *factors);
+typedef struct Clusters Clusters;
+
+/* The minimal automaton of each cluster of scheduled factors, which it borrows. */
+Clusters *translate_clusters(Terms *terms, const Factors *factors);
+/* Their conjunction. Frees them. */
+Dfa stack_clusters(Terms *terms, Clusters *clusters);
 
 #endif

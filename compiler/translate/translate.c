@@ -98,13 +98,16 @@ static bool translate_untimed(Job job, const WindowUses *windows, Limits limits,
     return is_to_blame ? report_growth(job, growth, error) : report_limit(job, &budget, error);
 }
 
-bool translate_rules(const Spec *spec, const Rule *rules, size_t count, Limits limits, Dfa *dfa,
-                     Error *error) {
-    Job job = {.spec = spec, .rules = rules, .count = count};
+bool translate_job(Job job, Limits limits, Dfa *dfa, Error *error) {
     WindowUses windows = list_windows(job);
     *dfa = (Dfa){0};
     bool ok =
         check_untimed(job, &windows, error) && translate_untimed(job, &windows, limits, dfa, error);
     free(windows.items);
     return ok;
+}
+
+bool translate_rules(const Spec *spec, const Rule *rules, size_t count, Limits limits, Dfa *dfa,
+                     Error *error) {
+    return translate_job((Job){.spec = spec, .rules = rules, .count = count}, limits, dfa, error);
 }

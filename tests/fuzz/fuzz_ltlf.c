@@ -17,21 +17,25 @@ static void print_spec(Text *out, const Spec *spec) {
     }
 }
 
+/* The first reading may still simplify, as by rounding a constant. */
 static void check_spec_reads_back(const Spec *spec) {
-    Text first = {0}, second = {0};
-    Spec again = {0};
-    Error error;
-    print_spec(&first, spec);
-    if (first.length < LONGEST_REREAD) {
-        Source source = source_of(text_string(&first));
+    Text texts[3] = {0};
+    print_spec(&texts[0], spec);
+    for (size_t i = 1; i < COUNT_OF(texts) && texts[0].length < LONGEST_REREAD; i++) {
+        Source source = source_of(text_string(&texts[i - 1]));
+        Spec again = {0};
+        Error error;
         require(parse_ltlf(&source, (LtlfOptions){.next = NEXT_UNSTATED}, &again, &error),
                 error.message);
-        print_spec(&second, &again);
-        require(strcmp(text_string(&first), text_string(&second)) == 0, text_string(&first));
+        print_spec(&texts[i], &again);
+        spec_free(&again);
     }
-    spec_free(&again);
-    text_free(&first);
-    text_free(&second);
+    if (texts[0].length < LONGEST_REREAD)
+        require(strcmp(text_string(&texts[spec->vocabulary.exprs.nodes.count > 0]),
+                       text_string(&texts[2])) == 0,
+                text_string(&texts[0]));
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        text_free(&texts[i]);
 }
 
 static void check_trace(const Spec *spec, const char *text) {
@@ -49,8 +53,8 @@ static void check_trace(const Spec *spec, const char *text) {
     size_t bytes = trace.length * spec->vocabulary.variables.count * sizeof *trace.values;
     require(again.length == trace.length && memcmp(again.values, trace.values, bytes) == 0, text);
     spec_holds(spec, &trace);
-    free(trace.values);
-    free(again.values);
+    trace_free(&trace);
+    trace_free(&again);
     text_free(&printed);
 }
 
@@ -59,7 +63,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const char *trace = text + strlen(text) + 1;
     if (utf8_prefix(text, strlen(text)) == strlen(text) &&
         utf8_prefix(trace, strlen(trace)) == strlen(trace)) {
-        LtlfOptions options = {.exclusive = size % 2, .next = (NextReading)(size / 2 % 3)};
+        LtlfOptions options = {
+            .exclusive = size % 2, .next = (NextReading)(size / 2 % 3), .at_last = size % 7 == 0};
         Source source = source_of(text);
         Spec spec = {0};
         Error error;
