@@ -1,6 +1,7 @@
 # find_package(Ltlfc) gives LTLFC_EXECUTABLE and
 #
 #   ltlfc_add_monitor(<target> SPEC <file> [NAME <name>] [STYLE unrolled|table] [HEADER_ONLY]
+#                     [FIELD_PREFIX <text>] [FAILURES none|known|all] [CAPACITY <n>]
 #                     [OPTIONS <more arguments for ltlfc emit>...])
 #
 # which adds a library with NAME.h on its include path. It is generated again whenever the spec or
@@ -24,10 +25,12 @@ if(NOT LTLFC_EXECUTABLE)
 endif()
 
 function(ltlfc_add_monitor target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "HEADER_ONLY" "SPEC;NAME;STYLE" "OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "HEADER_ONLY"
+                        "SPEC;NAME;STYLE;FIELD_PREFIX;FAILURES;CAPACITY" "OPTIONS")
   if(NOT DEFINED arg_SPEC OR DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "Usage: ltlfc_add_monitor(<target> SPEC <file> [NAME <name>] "
-                        "[STYLE unrolled|table] [HEADER_ONLY] [OPTIONS ...])")
+                        "[STYLE unrolled|table] [HEADER_ONLY] [FIELD_PREFIX <text>] "
+                        "[FAILURES none|known|all] [CAPACITY <n>] [OPTIONS ...])")
   endif()
   if(NOT DEFINED arg_NAME)
     string(MAKE_C_IDENTIFIER "${target}" arg_NAME)
@@ -36,9 +39,13 @@ function(ltlfc_add_monitor target)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/ltlfc/${target}")
   set(header "${folder}/${arg_NAME}.h")
   set(source "${folder}/${arg_NAME}.c")
-  if(DEFINED arg_STYLE)
-    list(APPEND arg_OPTIONS --style "${arg_STYLE}")
-  endif()
+  foreach(keyword STYLE FIELD_PREFIX FAILURES CAPACITY)
+    if(DEFINED arg_${keyword})
+      string(TOLOWER "--${keyword}" option)
+      string(REPLACE "_" "-" option "${option}")
+      list(APPEND arg_OPTIONS "${option}" "${arg_${keyword}}")
+    endif()
+  endforeach()
 
   if(arg_HEADER_ONLY)
     list(APPEND arg_OPTIONS --header-only)
@@ -54,6 +61,16 @@ function(ltlfc_add_monitor target)
     else()
       # The monitor is valid C++ too, so a project need not enable C for it.
       set_source_files_properties("${source}" PROPERTIES LANGUAGE CXX)
+    endif()
+  endif()
+
+  # Firmware may have no libm, so only a spec that calls its functions asks for it. A spec that the
+  # build itself writes cannot be read yet: link that one yourself.
+  if(EXISTS "${spec}" AND NOT MSVC)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${spec}")
+    file(STRINGS "${spec}" calls REGEX "^([^#]*[^#A-Za-z0-9_])?(sin|cos|sqrt|exp)[ \t]*\\(")
+    if(calls)
+      target_link_libraries(${target} INTERFACE m)
     endif()
   endif()
 

@@ -90,7 +90,7 @@ static const char *describe_run(const MonitorPlan *plan) {
     };
     if (bench_interprets_parts(plan) || !plan->has_fast_run)
         return bench_interprets_parts(plan) ? "windows" : "steps";
-    if (plan->slices.bank_count > 0)
+    if (plan->slices.bank_count + plan->borrowed.bank_count > 0)
         return "slices";
     return plan->passes.count > 1 ? "passes" : METHODS[plan->passes.items[0].kind];
 }

@@ -72,29 +72,14 @@ typedef struct {
     uint64_t step;
 } ticket_moment;
 
-/* A number of steps, and the latest of them. */
-typedef struct {
-    uint64_t count;
-    ticket_moment last;
-} ticket_tally;
-
-typedef struct {
-    ticket_tally copies[2];
-} ticket_state_Not_Succession_Close_Assign;
-
-typedef struct {
-    ticket_tally copies[2];
-} ticket_state_Not_Succession_Close_Resolve;
-
 /* Plain data: copy it, keep many, put it anywhere. Its fields are private. */
 typedef struct {
-    ticket_moment now;
-    ticket_tally tallies[10];
-    uint8_t state[11];
+    uint64_t planes[2]; /* the states of the bit-sliced rules */
+    uint64_t begun[1]; /* which have had an event, until all have */
+    bool started;
+    uint8_t state[1];
     bool apart; /* a rule was reset, so the rules follow different traces */
     bool out_of_range;
-    ticket_state_Not_Succession_Close_Assign rule_Not_Succession_Close_Assign;
-    ticket_state_Not_Succession_Close_Resolve rule_Not_Succession_Close_Resolve;
 } ticket_monitor;
 
 /* Starts a new trace. */
@@ -116,11 +101,7 @@ const char *ticket_verdict_name(ticket_verdict verdict);
 
 /* Starts a new trace for one rule, and forgets its failures. The others go on. */
 void ticket_reset_rule(ticket_monitor *m, size_t rule);
-/* For a rule G p: at how many steps p is known to have failed, and the latest of those steps, which
- * is when p was asked for. Counting goes on after the rule is violated. For a rule of another
- * shape, and until the first failure, both give 0. */
-uint64_t ticket_failures(const ticket_monitor *m, size_t rule);
-ticket_moment ticket_last_failure(const ticket_monitor *m, size_t rule);
+/* This monitor counts no failures; see ltlfc's --failures. */
 
 /* Whether an event has given a variable a value that it does not have. From then until
  * ticket_init, every verdict is TICKET_VIOLATED. */

@@ -133,6 +133,13 @@ static inline uint32_t session_only(bool test, uint32_t value) {
     return value & (0u - (test ? (uint32_t)1u : (uint32_t)0u));
 }
 
+/* Adds some steps that are later than any so far, of which this is the last. */
+static inline void session_count_on(session_tally *tally, uint64_t count, uint64_t step, int64_t time) {
+    tally->count += count;
+    tally->last.step = step;
+    (void)time;
+}
+
 /* Adds some steps, of which this is the last. */
 static inline void session_count(session_tally *tally, uint64_t count, uint64_t step, int64_t time) {
     tally->count += count;
@@ -254,7 +261,7 @@ static inline void session_check_writes_inside(session_monitor *m, const session
     const bool previous_4 = session_previous(&s->previous_4, since_3);
     const bool holds = (e->call != SESSION_CALL_WRITE) || previous_4;
     if (!holds) {
-        session_count(failures, 1u, m->now.step, 0);
+        session_count_on(failures, 1u, m->now.step, 0);
     }
 }
 
@@ -284,14 +291,12 @@ static inline session_verdict session_step(session_monitor *m, session_event eve
 }
 
 static inline session_verdict session_current(const session_monitor *m) {
-    session_verdict verdict = SESSION_VIOLATED;
-    if (!m->out_of_range) {
-        verdict = SESSION_SATISFIED;
-        for (size_t i = 0u; i < 4u; i++) {
-            verdict = session_worst(verdict, session_judge(m, i));
-        }
+    session_verdict verdict;
+    verdict = SESSION_SATISFIED;
+    for (size_t i = 0u; i < 4u; i++) {
+        verdict = session_worst(verdict, session_judge(m, i));
     }
-    return verdict;
+    return m->out_of_range ? SESSION_VIOLATED : verdict;
 }
 
 static inline bool session_finish(const session_monitor *m) {
@@ -348,13 +353,11 @@ static inline const char *session_rule_name(size_t rule) {
     return (rule < SESSION_RULE_COUNT) ? session_rule_names[rule] : "";
 }
 
-static const char session_verdict_names[4][17] = {
-    "satisfied", "satisfied so far", "violated so far", "violated",
-};
-
 static inline const char *session_verdict_name(session_verdict verdict) {
+    static const char names[] = "satisfied\0satisfied so far\0violated so far\0violated";
+    static const uint8_t starts[4] = {0u, 10u, 27u, 43u};
     const size_t index = (size_t)verdict;
-    return session_verdict_names[index % 4u];
+    return &names[starts[index % 4u]];
 }
 
 static inline uint64_t session_failures(const session_monitor *m, size_t rule) {

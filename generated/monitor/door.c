@@ -32,13 +32,11 @@ static inline bool door_get(const uint16_t *bits, uint32_t at) {
     return (((uint32_t)bits[at / 16u] >> (at % 16u)) & 1u) != 0u;
 }
 
-/* Adds some steps, of which this is the last. */
-static inline void door_count(door_tally *tally, uint64_t count, uint64_t step, int64_t time) {
+/* Adds some steps that are later than any so far, of which this is the last. */
+static inline void door_count_on(door_tally *tally, uint64_t count, uint64_t step, int64_t time) {
     tally->count += count;
-    if (step > tally->last.step) {
-        tally->last.step = step;
-        (void)time;
-    }
+    tally->last.step = step;
+    (void)time;
 }
 
 /* Line 6, rule never_traps: G(blocked -> G[0..2] !closing) */
@@ -141,7 +139,7 @@ static inline void door_check_shut_to_travel(door_monitor *m, const door_event *
     const bool holds = (e->motor != DOOR_MOTOR_TRAVELLING) || !e->open;
     m->state[0] = (holds && (m->state[0] != 2u)) ? 1u : 2u;
     if (!holds) {
-        door_count(failures, 1u, m->now.step, 0);
+        door_count_on(failures, 1u, m->now.step, 0);
     }
 }
 
@@ -165,7 +163,7 @@ static inline void door_check_never_traps(door_monitor *m, const door_event *e) 
         const uint64_t step = m->now.step - (age - 1u);
         const uint32_t at = (uint32_t)step & 15u;
         if (door_get(s->ring, at)) {
-            door_count(failures, 1u, step, 0);
+            door_count_on(failures, 1u, step, 0);
         }
     }
     s->open = open;
@@ -199,14 +197,12 @@ door_verdict door_step(door_monitor *m, door_event event) {
 }
 
 door_verdict door_current(const door_monitor *m) {
-    door_verdict verdict = DOOR_VIOLATED;
-    if (!m->out_of_range) {
-        verdict = DOOR_SATISFIED;
-        for (size_t i = 0u; i < 3u; i++) {
-            verdict = door_worst(verdict, door_judge(m, i));
-        }
+    door_verdict verdict;
+    verdict = DOOR_SATISFIED;
+    for (size_t i = 0u; i < 3u; i++) {
+        verdict = door_worst(verdict, door_judge(m, i));
     }
-    return verdict;
+    return m->out_of_range ? DOOR_VIOLATED : verdict;
 }
 
 bool door_finish(const door_monitor *m) {
@@ -261,13 +257,11 @@ const char *door_rule_name(size_t rule) {
     return (rule < DOOR_RULE_COUNT) ? door_rule_names[rule] : "";
 }
 
-static const char door_verdict_names[4][17] = {
-    "satisfied", "satisfied so far", "violated so far", "violated",
-};
-
 const char *door_verdict_name(door_verdict verdict) {
+    static const char names[] = "satisfied\0satisfied so far\0violated so far\0violated";
+    static const uint8_t starts[4] = {0u, 10u, 27u, 43u};
     const size_t index = (size_t)verdict;
-    return door_verdict_names[index % 4u];
+    return &names[starts[index % 4u]];
 }
 
 uint64_t door_failures(const door_monitor *m, size_t rule) {

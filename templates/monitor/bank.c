@@ -7,7 +7,3 @@ static inline void ${name}_step_bank_${n}(uint64_t *planes, const ${facts} *e) {
     }
 }
 
-static inline void ${name}_judge_bank_${n}(const uint64_t *planes, size_t w, ${name}_lanes *lanes) {
-    ${judge}
-}
-

@@ -21,11 +21,9 @@ ${linkage}${name}_verdict ${name}_step(${name}_monitor *m, ${name}_event event) 
 }
 
 ${linkage}${name}_verdict ${name}_current(const ${name}_monitor *m) {
-    ${name}_verdict verdict = ${NAME}_VIOLATED;
-    if (!m->out_of_range) {
-        ${whole_verdict}
-    }
-    return verdict;
+    ${name}_verdict verdict;
+    ${whole_verdict}
+    return ${unless_out_of_range}verdict;
 }
 
 ${linkage}bool ${name}_finish(const ${name}_monitor *m) {
@@ -52,12 +50,10 @@ ${linkage}const char *${name}_rule_name(size_t rule) {
     return (rule < ${NAME}_RULE_COUNT) ? ${name}_rule_names[rule] : "";
 }
 
-static const char ${name}_verdict_names[4][17] = {
-    "satisfied", "satisfied so far", "violated so far", "violated",
-};
-
 ${linkage}const char *${name}_verdict_name(${name}_verdict verdict) {
+    static const char names[] = "satisfied\0satisfied so far\0violated so far\0violated";
+    static const uint8_t starts[4] = {0u, 10u, 27u, 43u};
     const size_t index = (size_t)verdict;
-    return ${name}_verdict_names[index % 4u];
+    return &names[starts[index % 4u]];
 }
 

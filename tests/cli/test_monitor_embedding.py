@@ -22,6 +22,13 @@ SPECS = {
     "keyed": "oneof x, y { a, b, c, d, e, f, g, h, i }\n"
     + "\n".join(f"rule G(x = {v} -> X(y = {v} U x = a))" for v in "abcdefghi"),
     "loose": "\n".join(f"rule G(p{i % 3} -> F[0..{17 + i}] p3)" for i in range(13)),
+    "steps": "rule G(a -> F[3..1000] b) rule G(a -> c U[2..40] b) rule G(b -> G[0..40] !c)\n"
+    "rule G(a -> !b S[2..50] c | O[20..] b & H[0..30] Y c | O[2000..9000] a)\n"
+    "rule G(a & F c -> F[0..30] b U c) rule G(a -> F[0..30] G b) rule G(a -> X(!a U b))",
+    "clock": "time t in us int n oneof k { 1, 5, 6 } bool a, b\n"
+    "let rise = n - prev(n, 0) let steep = rise > 3 & k > 1\n"
+    "rule G(steep -> F[1ms..2ms] b) rule G(a -> O[0..5us] b | O[9us..] b | O[900us..901us] b)\n"
+    "rule G(a -> F[0..5ms] G[0..1ms] b) rule matches { a[*]; steep; [*] } rule G(k = 1 -> k != 5)",
     "names": 'bool int, class, "a*/b", "x-y", x_y, NULL, "??/", uint8_t, "é"\n'
     "bool NAMES_TABLED_RULE_COUNT\n"
     'oneof rule_ { count, "*/ #error" }\noneof satisfied { so_far, z }\n'
@@ -74,6 +81,53 @@ def test_strict_builds_need_nothing_and_have_no_variables(program, emitted, tmp_
 @pytest.mark.parametrize("compiler", ["g++", "clang++"])
 def test_all_of_it_is_valid_cpp(program, emitted, compiler):
     program(compiler)("-std=c++11", *STRICT, "-fsyntax-only", "-x", "c++", emitted / "all.c")
+
+
+def test_reals_need_math_h_only_for_its_functions(ltlfc, program, tmp_path):
+    for name, term in [("plain", "abs(x % y) / max(x, 2)"), ("waves", "sqrt(x) + sin(y)")]:
+        emit = ["emit", "-f", f"double x float y G({term} < 1)", "--target", "monitor"]
+        ltlfc(*emit, "--name", name, "--header-only", "-o", tmp_path)
+        assert ("<math.h>" in (tmp_path / f"{name}.h").read_text()) == (name == "waves")
+    (tmp_path / "both.c").write_text('#include "waves.h"\n#include "plain.h"\n')
+    program("g++")("-std=c++11", *STRICT, "-fsyntax-only", "-x", "c++", tmp_path / "both.c")
+    program("arm-none-eabi-gcc")("-std=c99", *STRICT, "-fsyntax-only", tmp_path / "both.c")
+
+
+@pytest.mark.parametrize(
+    ("spec", "code", "state"),
+    [
+        ("G(a -> F[0..1000] b)", 500, 200),
+        ("G(a -> F[10..20] b)", 600, 64),
+        ("G(q & !r & F r -> (p -> F[3..10] s) U r)", 2000, 200),
+        ("G(q & !r & F r -> F[0..1000](p | r) U r)", 2000, 1000),
+    ],
+)
+def test_windows_are_small_on_a_cortex_m4(ltlfc, program, tmp_path, spec, code, state):
+    ltlfc("emit", "-f", spec, "--target", "monitor", "-o", tmp_path)
+    (tmp_path / "one.c").write_text('#include "spec.c"\nspec_monitor one;\n')
+    program("arm-none-eabi-gcc")("-mthumb", "-mcpu=cortex-m4", "-Os", "-c", "one.c", cwd=tmp_path)
+    text, _, zeroed = program("arm-none-eabi-size")(tmp_path / "one.o").stdout.split()[6:9]
+    assert int(text) < code
+    assert int(zeroed) < state
+
+
+def test_rules_lets_and_comparisons_can_be_traced(ltlfc, tmp_path):
+    spec = "double v bool LOCK\nlet fast = v > 9\n" + "".join(
+        f"rule r{i}: G(fast -> F[0..{i}] (LOCK | v < 2))\n" for i in range(40)
+    )
+    ltlfc("emit", "-f", spec, "--target", "monitor", "--field-prefix", "in_", "-o", tmp_path)
+    source = (tmp_path / "spec.c").read_text()
+    assert source.count("event->in_v") == 2
+    assert "e->in_fast = " in source
+    assert re.search(r"/\* Line 42, rule r39: G\(.*\*/\nstatic inline void spec_check_r39", source)
+    assert "bool in_LOCK;" in (tmp_path / "spec.h").read_text()
+
+
+def test_many_rules_over_many_activities(ltlfc, tmp_path):
+    model = "".join(f"Response[a{i}, a{(i + 1) % 1500}]\n" for i in range(1500))
+    (tmp_path / "many.decl").write_text(model)
+    ltlfc("emit", tmp_path / "many.decl", "--target", "monitor", "-o", tmp_path)
+    assert "#define MANY_RULE_COUNT 1500u" in (tmp_path / "many.h").read_text()
 
 
 def test_cpp_links_with_c_and_uses_the_documented_names(program, emitted, tmp_path):
@@ -197,8 +251,10 @@ def test_the_cmake_example_follows_its_spec(ltlfc, program, root, tmp_path):
     with (source / "CMakeLists.txt").open("a") as lists:
         lists.write(
             "ltlfc_add_monitor(inlined SPEC session.ltlf NAME other STYLE table HEADER_ONLY)\n"
-            "target_link_libraries(audit PRIVATE inlined)\n"
+            "ltlfc_add_monitor(timed SPEC timed.ltlf FIELD_PREFIX in_ FAILURES all CAPACITY 5)\n"
+            "target_link_libraries(audit PRIVATE inlined timed)\n"
         )
+    (source / "timed.ltlf").write_text("time t in s double x\nG(sin(x) > 0 -> F[0..1s] x < 0)")
     cmake, env = program("cmake"), {"MAKEFLAGS": ""}
     found = [f"-DLtlfc_DIR={root / 'cmake'}", f"-DLTLFC_EXECUTABLE={ltlfc.path.resolve()}"]
     cmake("-S", source, "-B", build, *found, env=env)
@@ -209,6 +265,9 @@ def test_the_cmake_example_follows_its_spec(ltlfc, program, root, tmp_path):
         "search: violated so far, fails logs_out_last",
     ]
     assert "static inline void other_init" in (build / "ltlfc/inlined/other.h").read_text()
+    timed = (build / "ltlfc/timed/timed.h").read_text()
+    assert all(part in timed for part in ["double in_x;", "timed_close", "requests[5]"])
+    assert " -lm" in (build / "CMakeFiles/audit.dir/link.txt").read_text()
 
     with (source / "session.ltlf").open("a") as spec:
         spec.write("rule read_only: G !write\n")

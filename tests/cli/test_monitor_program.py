@@ -124,7 +124,7 @@ def test_bench_times_all_three_and_checks_that_they_agree(ltlfc):
 
 
 def test_bench_without_a_product_has_no_layer(ltlfc):
-    rules = "\n".join(f"rule G(p{i} -> F q{i})" for i in range(70))
+    rules = "\n".join(f"rule G(p{i} -> F q{i})" for i in range(20))
     result = ltlfc("bench", "-f", rules)
     assert "no layer is timed" in result.stderr
     assert "NAME_run (slices) against a loop over the rules' tables" in result.stdout

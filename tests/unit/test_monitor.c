@@ -242,7 +242,7 @@ static void the_specs_reach_every_representation(void **state) {
     const MonitorSuite *suite = *state;
     unsigned kinds = 0, joint_kinds = 0, strided_kinds = 0;
     bool bytewise = false, staged = false, fed = false, several = false, mixed = false,
-         blind = false;
+         blind = false, borrowed = false;
     for (size_t i = 0; i < suite->cases.count; i++) {
         const MonitorPlan *plan = &suite->cases.items[i]->plan;
         for (const Pass *pass = plan->passes.items; pass < plan->passes.items + plan->passes.count;
@@ -253,6 +253,7 @@ static void the_specs_reach_every_representation(void **state) {
         }
         for (uint32_t bank = 0; bank < plan->slices.bank_count; bank++)
             fed |= plan->slices.banks[bank].feed_count > 0;
+        borrowed |= plan->borrowed.bank_count > 0;
         several |= plan->passes.count > 1;
         mixed |= plan->slices.bank_count > 0 && plan->machine_count > 1;
         bytewise |= plan->bytewise && plan->tabled > 0 && plan->slices.bank_count > 0;
@@ -267,6 +268,7 @@ static void the_specs_reach_every_representation(void **state) {
     assert_true(several);
     assert_true(mixed);
     assert_true(blind);
+    assert_true(borrowed);
 }
 
 int main(void) {

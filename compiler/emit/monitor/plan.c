@@ -117,6 +117,22 @@ static void choose_machines(MonitorPlan *plan, const EmitOptions *options) {
             place_machine(plan, index++, found[i]);
 }
 
+/* All the rules' machines or none, so that only the product, which comes first, needs a pass. */
+static bool borrow_slices(MonitorPlan *plan) {
+    if (plan->slices.bank_count > 0 || plan->machine_count <= MOST_UNSLICED_TABLES ||
+        (plan->runs_product && plan->machines[0].rule != WHOLE_SPEC))
+        return false;
+    Slices slices;
+    uint32_t *lanes = arena_allocate(&plan->arena, plan->spec->rules.count, sizeof *lanes);
+    slices_plan(plan->rules, plan->spec->rules.count, &plan->arena, &slices, lanes);
+    for (uint32_t i = plan->runs_product; i < plan->machine_count; i++)
+        if (lanes[plan->machines[i].rule] == NOT_SLICED)
+            return false;
+    plan->borrowed = slices;
+    plan->borrowed_lanes = lanes;
+    return true;
+}
+
 static void choose_passes(MonitorPlan *plan) {
     plan->has_fast_run = plan_has_automata(plan) && !plan->has_facts;
     if (!plan->has_fast_run)
@@ -124,7 +140,8 @@ static void choose_passes(MonitorPlan *plan) {
     const Dfa **automata = arena_allocate(&plan->arena, plan->machine_count, sizeof *automata);
     for (uint32_t i = 0; i < plan->machine_count; i++)
         automata[i] = plan->machines[i].dfa;
-    passes_plan(automata, plan->machine_count, &plan->arena, &plan->passes);
+    uint32_t count = borrow_slices(plan) ? plan->runs_product : plan->machine_count;
+    passes_plan(automata, count, &plan->arena, &plan->passes);
     for (size_t i = 0; i < plan->passes.count; i++)
         plan->has_joint |= plan->passes.items[i].tuples != NULL;
 }

@@ -12,7 +12,7 @@
 #include "emit/monitor/slices.h"
 #include "emit/target.h"
 
-enum { MOST_UNSLICED_RULES = 64 };
+enum { MOST_UNSLICED_RULES = 64, MOST_UNSLICED_TABLES = 8 };
 #define WHOLE_SPEC UINT32_MAX
 #define NO_PLACE UINT32_MAX
 
@@ -43,7 +43,10 @@ typedef struct {
     uint32_t *places; /* [rule]: its machine, machine_count plus its lane, or NO_PLACE */
     bool has_fast_run;
     bool has_joint; /* a pass knows only the states that one trace can give its machines together */
-    Passes passes;  /* for the machines */
+    Passes passes; /* for the machines, but for those that a buffer slices */
+    /* Many machines that step one by one are sliced for the length of a buffer. */
+    Slices borrowed;
+    uint32_t *borrowed_lanes; /* [rule] */
 
     const char **names; /* [formula]: its `let`, or NULL */
     VEC(Part) parts;

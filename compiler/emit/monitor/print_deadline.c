@@ -28,14 +28,21 @@ void print_deadline_members(Text *out, const PartPrinter *own) {
         c_line(out, 0, "int64_t times[%u];", size);
 }
 
-static void print_failing(Text *out, const PartPrinter *own, const char *oldest,
+/* Of the requests whose ages lie between these two. */
+static void print_failing(Text *out, const PartPrinter *own, const char *path, const char *oldest,
                           const char *youngest) {
-    print_part_template(out, own, "fail_ages.c",
-                        (Hole[]){{"oldest", oldest},
-                                 {"youngest", youngest},
-                                 {"mask", spell_number(own->printer, own->part->deadline.size - 1)},
-                                 {"time", keeps_times(own) ? "s->times[at]" : "0"},
-                                 {0}});
+    Printer *printer = own->printer;
+    bool in_order = own->part->holds == WIRE_TRUE;
+    print_part_template(
+        out, own, path,
+        (Hole[]){{"oldest", oldest},
+                 {"youngest", youngest},
+                 {"to", spell_number(printer, window_of(own)->to)},
+                 {"mask", spell_number(printer, own->part->deadline.size - 1)},
+                 {"count",
+                  arena_format(&printer->arena, "%s_count%s", printer->name, in_order ? "_on" : "")},
+                 {"time", keeps_times(own) ? "s->times[at]" : "0"},
+                 {0}});
 }
 
 static const char *spell_unanswered(const PartPrinter *own) {
@@ -53,7 +60,8 @@ void print_deadline_step(Text *out, const PartPrinter *own) {
     const char *mask = spell_number(printer, own->part->deadline.size - 1);
     bool wanted = is_wanted(own), at_once = window->from == 0;
     Text fail = {0};
-    print_failing(&fail, own, wanted ? "unanswered" : "before",
+    bool one_at_a_time = wanted && window->left == WIRE_TRUE;
+    print_failing(&fail, own, one_at_a_time ? "fail_oldest.c" : "fail_ages.c", wanted ? "unanswered" : "before",
                   wanted ? "((open > idle) ? open : idle)"
                          : "((unanswered > idle) ? unanswered : idle)");
     const char *closes = at_once ? "!waits && !comes" : "!waits";
@@ -102,7 +110,7 @@ void print_deadline_close(Text *out, const PartPrinter *own) {
         return;
     }
     if (is_wanted(own))
-        print_failing(out, own, "s->open", "s->idle");
+        print_failing(out, own, "fail_ages.c", "s->open", "s->idle");
     c_line(out, 0, "s->open = 0u;");
     c_line(out, 0, "s->idle = 0u;");
 }

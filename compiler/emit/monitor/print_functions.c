@@ -3,6 +3,13 @@
 
 #include <string.h>
 
+static bool has_ranges(const Printer *printer) {
+    for (size_t v = 0; v < printer->declared; v++)
+        if (printer->values[v])
+            return true;
+    return false;
+}
+
 static const char *spell_range_check(Printer *printer) {
     Text tests = {0}, out = {0};
     for (size_t v = 0; v < printer->declared; v++)
@@ -255,6 +262,10 @@ void print_functions(Text *out, Printer *printer, PartCalls *calls) {
         {"take", spell_take(printer, keep(printer, &calls->check))},
         {"start_clock", has_clock ? "m->now.time = INT64_MIN;" : ""},
         {"whole_verdict", spell_whole_verdict(printer)},
+        {"unless_out_of_range",
+         has_ranges(printer)
+             ? arena_format(&printer->arena, "m->out_of_range ? %s_VIOLATED : ", printer->capitals)
+             : ""},
         {"finish", spell_finish(printer)},
         {"rule_tables", spell_rule_tables(printer)},
         {"rule_verdict", spell_rule_verdict(printer)},

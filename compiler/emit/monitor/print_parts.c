@@ -127,7 +127,7 @@ static void print_invariant(Text *out, const PartPrinter *own) {
         return;
     }
     c_line(out, 0, "if (!holds) {");
-    c_line(out, 1, "%s_count(failures, 1u, m->now.step, %s);", own->printer->name,
+    c_line(out, 1, "%s_count_on(failures, 1u, m->now.step, %s);", own->printer->name,
            spell_time(own->printer, "m->now.time"));
     c_line(out, 0, "}");
 }

@@ -158,12 +158,14 @@ void print_passes(Text *out, Printer *printer) {
         text_format(&calls, "%s%s_pass_%zu(m, events, count)", i > 0 ? " && " : "", printer->name,
                     i + 1);
     }
-    if (plan->slices.bank_count > 0) {
+    if (plan->slices.bank_count > 0)
         print_template(&passes, printer, "pass_slices.c",
                        (Hole[]){{"planes", spell_number(printer, plan->slices.plane_count)}, {0}});
+    if (plan->borrowed.bank_count > 0)
+        print_borrowed_slices(&passes, printer);
+    if (plan->slices.bank_count + plan->borrowed.bank_count > 0)
         text_format(&calls, "%s%s_pass_slices(m, events, count)", calls.length ? " && " : "",
                     printer->name);
-    }
     print_statement(&body, 0, "return %s;", keep(printer, &calls));
     const char *catch_up = print_catch_up(&passes, printer);
     print_template(

@@ -122,19 +122,13 @@ static const char *spell_judgement(Printer *printer, const Bank *bank, uint32_t 
     return keep(printer, &out);
 }
 
-static void print_bank(Text *out, Printer *printer, uint32_t index) {
-    const Slices *slices = &printer->plan->slices;
+static void print_bank(Text *out, Printer *printer, const Slices *slices, uint32_t index) {
     const Bank *bank = &slices->banks[index];
     print_array(out, printer,
                 (Array){"Coefficients of the step: [key][term][word].",
                         spell_numbered(printer, "masks", index + 1),
                         {slices->key.letter_count, bank->next.term_count, bank->word_count},
                         .words = bank->next.masks});
-    print_array(out, printer,
-                (Array){"Coefficients of the verdicts: [term][word].",
-                        spell_numbered(printer, "outcomes", index + 1),
-                        {bank->verdict.term_count, bank->word_count},
-                        .words = bank->verdict.masks});
     const char *inputs = slices->key.count > 0 ? "" : "(void)e;";
     if (bank->inputs > 0)
         inputs = printer->plan->bytewise ? print_feeds(out, printer, bank, index + 1)
@@ -147,6 +141,18 @@ static void print_bank(Text *out, Printer *printer, uint32_t index) {
                             {"key", spell_letter(printer, &slices->key, false)},
                             {"inputs", inputs},
                             {"step", spell_step(printer, bank, index + 1)},
+                            {0}});
+}
+
+static void print_bank_verdict(Text *out, Printer *printer, uint32_t index) {
+    const Bank *bank = &printer->plan->slices.banks[index];
+    print_array(out, printer,
+                (Array){"Coefficients of the verdicts: [term][word].",
+                        spell_numbered(printer, "outcomes", index + 1),
+                        {bank->verdict.term_count, bank->word_count},
+                        .words = bank->verdict.masks});
+    print_template(out, printer, "bank_verdict.c",
+                   (Hole[]){{"n", spell_number(printer, index + 1)},
                             {"judge", spell_judgement(printer, bank, index + 1)},
                             {0}});
 }
@@ -175,25 +181,75 @@ static void print_reset(Text *out, const Bank *bank) {
     c_line(out, 0, "}");
 }
 
-void print_slices(Text *out, Printer *printer) {
-    const Slices *slices = &printer->plan->slices;
-    if (slices->bank_count == 0)
-        return;
-    Text banks = {0}, steps = {0}, choice = {0}, when = {0}, reset = {0};
+static void print_stepping(Text *out, Printer *printer, const Slices *slices) {
+    Text banks = {0}, steps = {0}, when = {0};
     for (uint32_t i = 0; i < slices->bank_count; i++) {
         if (slices->banks[i].inputs > 0 && when.length == 0)
             print_template(&when, printer, "when.c", NULL);
-        print_bank(&banks, printer, i);
+        print_bank(&banks, printer, slices, i);
         c_line(&steps, 0, "%s_step_bank_%u(planes, e);", printer->name, i + 1);
-        print_choice_of_bank(&choice, printer, i);
-        print_reset(&reset, &slices->banks[i]);
     }
     print_template(out, printer, "slices.c",
                    (Hole[]){{"when", keep(printer, &when)},
                             {"banks", keep(printer, &banks)},
                             {"steps", keep(printer, &steps)},
+                            {0}});
+}
+
+void print_slices(Text *out, Printer *printer) {
+    const Slices *slices = &printer->plan->slices;
+    if (slices->bank_count == 0)
+        return;
+    Text banks = {0}, choice = {0}, reset = {0};
+    print_stepping(out, printer, slices);
+    for (uint32_t i = 0; i < slices->bank_count; i++) {
+        print_bank_verdict(&banks, printer, i);
+        print_choice_of_bank(&choice, printer, i);
+        print_reset(&reset, &slices->banks[i]);
+    }
+    print_template(out, printer, "lanes.c",
+                   (Hole[]){{"banks", keep(printer, &banks)},
                             {"reset", keep(printer, &reset)},
                             {"words", spell_number(printer, slices->word_count)},
                             {"choice", keep(printer, &choice)},
+                            {0}});
+}
+
+enum { LANE_NUMBERS = 4 };
+
+static void describe_lane(const Slices *slices, uint32_t lane, uint32_t *numbers) {
+    const Bank *bank = slices->banks;
+    while (lane / LANES >= bank->first_word + bank->word_count)
+        bank++;
+    numbers[0] = bank->first_plane + lane / LANES - bank->first_word;
+    numbers[1] = bank->word_count;
+    numbers[2] = bank->planes;
+    numbers[3] = lane % LANES;
+}
+
+void print_borrowed_slices(Text *out, Printer *printer) {
+    const MonitorPlan *plan = printer->plan;
+    uint32_t *lanes = arena_allocate(&printer->arena, plan->machine_count, sizeof(uint32_t[LANE_NUMBERS]));
+    uint32_t *codes = arena_allocate(&printer->arena, plan->state_count, sizeof(uint32_t[2]));
+    for (size_t i = plan->runs_product; i < plan->machine_count; i++) {
+        const Machine *machine = &plan->machines[i];
+        describe_lane(&plan->borrowed, plan->borrowed_lanes[machine->rule], lanes + LANE_NUMBERS * i);
+        for (uint32_t k = 0; k < machine->dfa->state_count; k++) {
+            uint32_t *pair = codes + (size_t)2 * (machine->first_state + k);
+            pair[0] = slices_code(machine->dfa, k);
+            pair[1] = slices_state(machine->dfa, k);
+        }
+    }
+    print_stepping(out, printer, &plan->borrowed);
+    print_array(out, printer,
+                (Array){"Each automaton's first plane, the distance to its next, their number, and its lane.",
+                        "lanes", {plan->machine_count, LANE_NUMBERS}, .numbers = lanes});
+    print_array(out, printer,
+                (Array){"What a lane holds in each state, and the state in which it holds each number.",
+                        "codes", {plan->state_count, 2}, .numbers = codes});
+    print_template(out, printer, "pass_borrowed.c",
+                   (Hole[]){{"planes", spell_number(printer, plan->borrowed.plane_count)},
+                            {"first", spell_number(printer, plan->runs_product)},
+                            {"end", spell_number(printer, plan->machine_count)},
                             {0}});
 }

@@ -102,6 +102,7 @@ typedef struct {
 void print_interface(Text *out, Printer *printer, const char *code); /* NAME.c's */
 void print_machines(Text *out, Printer *printer);
 void print_slices(Text *out, Printer *printer);
+void print_borrowed_slices(Text *out, Printer *printer);
 void print_parts(Text *out, Printer *printer, PartCalls *calls);
 void print_part_types(Text *types, Text *members, Printer *printer);
 void print_functions(Text *out, Printer *printer, PartCalls *calls); /* empties the calls */

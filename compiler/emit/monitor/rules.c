@@ -5,7 +5,6 @@
 
 /* docs/monitors.md states these. */
 enum {
-    MOST_UNSLICED_TABLES = 8,
     SMALL_STATES = 16,
     MAX_TABLE_WORDS = 1 << 22,
     MAX_HELD_WORDS = 1 << 24, /* with the small automata, which slicing will shrink */
@@ -13,6 +12,7 @@ enum {
 };
 
 static const Limits SMALL_EFFORT = {.max_states = 256, .max_memory_mb = 16};
+static const Limits TABLE_EFFORT = {.max_states = 1 << 14, .max_memory_mb = 32};
 
 typedef struct {
     MonitorPlan *plan;
@@ -136,7 +136,9 @@ static bool choose_classical(Chooser *chooser, uint32_t rule, const Excerpt *exc
     if (excerpt_reach(excerpt) <= 1)
         return add_automaton(chooser, rule, limits, UINT32_MAX, error) ||
                (chooser->words > MAX_TABLE_WORDS && add_parts(chooser, rule, excerpt, &unused));
-    if (add_automaton(chooser, rule, SMALL_EFFORT, SMALL_STATES, &unused))
+    if (chooser->options->style == STYLE_TABLE
+            ? add_automaton(chooser, rule, TABLE_EFFORT, UINT32_MAX, &unused)
+            : add_automaton(chooser, rule, SMALL_EFFORT, SMALL_STATES, &unused))
         return true;
     bool has_parts = add_parts(chooser, rule, excerpt, &unused);
     if (has_parts && plan->parts.items[first].exact)

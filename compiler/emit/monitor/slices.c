@@ -62,6 +62,22 @@ static uint32_t state_of(const Lane *lane, uint32_t code) {
     return code == 0 ? lane->start : code == lane->start ? lane->code_count : code;
 }
 
+static Lane lane_of(const Dfa *dfa) {
+    Lane lane = {.dfa = dfa, .start = choose_start(dfa)};
+    lane.code_count = dfa->state_count - (lane.start != 0);
+    return lane;
+}
+
+uint32_t slices_code(const Dfa *dfa, uint32_t state) {
+    Lane lane = lane_of(dfa);
+    return code_of(&lane, state);
+}
+
+uint32_t slices_state(const Dfa *dfa, uint32_t code) {
+    Lane lane = lane_of(dfa);
+    return code < lane.code_count ? state_of(&lane, code) : 0;
+}
+
 static bool treated_alike(const Dfa *dfa, uint32_t variable, uint32_t a, uint32_t b) {
     for (Diagram node = 0; node < diagram_end(dfa); node = diagram_after(dfa, node))
         if (diagram_variable(dfa, node) == variable &&
@@ -302,8 +318,9 @@ static size_t gather_lanes(const Dfa *automata, size_t count, Lane *lanes, Digit
         const Dfa *dfa = &automata[rule];
         if (dfa->state_count == 0 || dfa->state_count > (1u << MAX_PLANES) + 1)
             continue;
-        Lane lane = {dfa, rule, digits_tested(&dfa, 1, arena), .start = choose_start(dfa)};
-        lane.code_count = dfa->state_count - (lane.start != 0);
+        Lane lane = lane_of(dfa);
+        lane.rule = rule;
+        lane.tested = digits_tested(&dfa, 1, arena);
         lane.planes = lane.code_count > 1 ? bits_for(lane.code_count) : 1;
         if (lane.planes <= MAX_PLANES)
             lanes[small++] = lane;

@@ -42,5 +42,8 @@ typedef struct {
  * words, or NOT_SLICED. A sliced rule does not tell the empty trace from others: its monitor must.
  */
 void slices_plan(const Dfa *automata, size_t count, Arena *arena, Slices *slices, uint32_t *lanes);
+/* Between a sliced automaton's states and the numbers that its lane holds. */
+uint32_t slices_code(const Dfa *dfa, uint32_t state);
+uint32_t slices_state(const Dfa *dfa, uint32_t code);
 
 #endif
