@@ -26,3 +26,11 @@ $(BUILD)/lint/include/door.h: examples/firmware/door.ltlf | $(LTLFC)
 
 $(BUILD)/lint/include/session.h: examples/cmake/session.ltlf | $(LTLFC)
 	$(LTLFC) emit $< --target monitor -o $(@D)
+
+.PHONY: bench-timescales
+bench: bench-timescales
+
+bench-timescales: $(LTLFC)
+	@scripts/need-packages.sh timescales
+	@PYTHON=$(PYTHON) scripts/get-reelay.sh $(PEERS)/reelay
+	@$(PYTHON) -B tests/bench/timescales.py $(LTLFC) $(PEERS)/reelay/include $(BUILD)/timescales

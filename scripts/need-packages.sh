@@ -85,6 +85,11 @@ fuzz() {
 }
 
 bench() { need time test -x /usr/bin/time; }
+timescales() {
+    need g++ has g++
+    need gcc-arm-none-eabi has arm-none-eabi-gcc
+    need libboost-dev has_header boost/version.hpp
+}
 download() { need curl has curl; }
 fashion() { need dataset-fashion-mnist test -d /usr/share/datasets/fashion-mnist; }
 
