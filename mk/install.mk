@@ -8,7 +8,7 @@ PREFIX := $(prefix)
 endif
 DIST := ltlfc-$(VERSION)
 DIST_FILES := .ci .clang-format .clang-tidy .gitignore LICENSE Makefile README.md cmake compiler \
-    docs examples generated mk packaging pyproject.toml runtime scripts templates tests
+    docs examples generated mk packaging pyproject.toml python runtime scripts templates tests
 DEB_ROOT := $(BUILD)/deb
 ROOT = "$(DESTDIR)$(PREFIX)"
 TUTORIAL_FILES := $(addprefix examples/pixels-to-verdict/,valve.ltlf watch.c)
@@ -55,5 +55,5 @@ deb: $(LTLFC)
 
 # Builds the project twice more, so it is not part of `make test`.
 .PHONY: test-install
-test-install:
-	$(PYTEST) tests/install
+test-install: $(LTLFC)
+	$(TEST_ENVIRONMENT) $(PYTEST) tests/install

@@ -37,6 +37,8 @@ void generation_init(Generation *generation) {
                  .choice = &generation->style, .choices = STYLE_NAMES},
                 {"cuda", NULL, "a trainer or layer also runs on an NVIDIA GPU",
                  .flag = &generation->emit.cuda},
+                {"no-layer", NULL, "a Python package has only the monitor, which needs no product",
+                 .flag = &generation->emit.no_layer},
                 {"field-prefix", "TEXT", "goes before the name of each field of a monitor's event",
                  .text = &generation->emit.monitor.field_prefix},
                 {"failures", NULL, "which of them a monitor counts (default: known, to 64 rules)",
@@ -73,6 +75,8 @@ static bool check_options(const Generation *generation, Target target, Error *er
         return fail(error, STATUS_INPUT, "--cuda is for trainers and layers of temporal specs");
     if (emit->header_only && target != TARGET_MONITOR)
         return fail(error, STATUS_INPUT, "--header-only is for monitors");
+    if (emit->no_layer && target != TARGET_PYTHON)
+        return fail(error, STATUS_INPUT, "--no-layer is for Python packages");
     return check_monitor_options(&emit->monitor, target, error);
 }
 

@@ -16,7 +16,7 @@ typedef enum {
 
 /* Points into itself: do not copy one. */
 typedef struct {
-    Option options[9]; /* a table for the command's CommandLine */
+    Option options[10]; /* a table for the command's CommandLine */
     Input input;
     EmitOptions emit;
     int semantics, style, failures;

@@ -81,9 +81,9 @@ static void write_glue(Bundle *bundle, const MonitorPlan *plan, const EmitOption
 
 static void add_fixed_files(Bundle *bundle) {
     static const char *const FILES[] = {
-        "__init__.py",   "_layer.py",  "_library.py",      "_monitor.py", "_engine.py",
-        "_questions.py", "_arrays.py", "_operators.py",    "_tensors.py", "_cuda.py",
-        "_nvrtc.py",     "losses.py",  "_build/backend.py"};
+        "__init__.py",   "_layer.py",  "_library.py",         "_monitor.py", "_engine.py",
+        "_questions.py", "_arrays.py", "_operators.py",       "_tensors.py", "_cuda.py",
+        "_nvrtc.py",     "_events.py", "_monitor_library.py", "losses.py",   "_build/backend.py"};
     for (size_t i = 0; i < COUNT_OF(FILES); i++)
         template_fill(bundle_add(bundle, "%s", FILES[i]),
                       arena_format(&bundle->arena, "python/%s", FILES[i]), NULL);
@@ -105,10 +105,13 @@ static bool add_package(const MonitorPlan *plan, const EmitOptions *options,
     layer.name = "ltlfc_layer";
     size_t first = bundle->files.count;
     uint32_t state_count = 0;
-    bool has_layer = layer_emit(plan->spec, &layer, LAYER_FOR_PYTHON, bundle, &state_count, error);
-    if (!has_layer && (error->status == STATUS_SYSTEM || !has_windows(plan)))
+    bool has_layer = !options->no_layer &&
+                     layer_emit(plan->spec, &layer, LAYER_FOR_PYTHON, bundle, &state_count, error);
+    if (options->no_layer)
+        error_set(error, STATUS_OK, "it was built with --no-layer");
+    else if (!has_layer && (error->status == STATUS_SYSTEM || !has_windows(plan)))
         return false;
-    if (!has_layer && options->notes)
+    else if (!has_layer && options->notes)
         fprintf(options->notes, "ltlfc: note: the package has a monitor, but no layer: %s\n",
                 error->message);
     monitor_print(plan, monitor, bundle);

@@ -43,7 +43,8 @@ typedef struct {
     Semantics semantics;
     Style style;
     bool header_only;
-    bool cuda; /* a layer or a trainer also gets kernels for a GPU */
+    bool no_layer; /* in a Python package */
+    bool cuda;     /* a layer or a trainer also gets kernels for a GPU */
     MonitorOptions monitor;
     Limits limits;
     FILE *notes; /* for warnings and notes; NULL to drop them */

@@ -6,8 +6,18 @@ verdict = Monitor().run(events)
 
 from typing import TYPE_CHECKING, Any
 
-from ._library import COLUMNS, NO_LAYER, SEMANTICS, SIGNALS, SOURCE, STATES, VARIABLES, WIDTH
-from ._monitor import Moment, Monitor, Verdict
+from ._library import (
+    COLUMNS,
+    NO_LAYER,
+    SEMANTICS,
+    SIGNALS,
+    SOURCE,
+    STATES,
+    VARIABLES,
+    WIDTH,
+    Monitor,
+)
+from ._monitor import Moment, Verdict
 
 if TYPE_CHECKING:
     from ._layer import Layer

@@ -89,3 +89,10 @@ def test_from_a_git_url(program, make, make_in, root, tmp_path):
 
     make("uninstall", f"PREFIX={prefix}")
     assert [path for path in prefix.rglob("*") if path.is_file()] == []
+
+
+@pytest.mark.parametrize("spec", ["response/response.ltlf", "smokers/smokers.ltn"])
+def test_an_emitted_folder_has_all_that_it_needs(program, ltlfc, make_in, root, tmp_path, spec):
+    ltlfc("emit", root / "examples" / spec, "--target", "trainer", "--name", "it", "-o", tmp_path)
+    make_in(tmp_path)
+    assert "train" in program(tmp_path / "it")("--help").stdout

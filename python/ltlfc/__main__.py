@@ -1,0 +1,18 @@
+"""The `ltlfc` command."""
+
+import os
+import signal
+import sys
+
+from ._tool import PROGRAM
+
+
+def main() -> None:
+    # Python ignores these, and the program would inherit that.
+    for number in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(number, signal.SIG_DFL)
+    os.execv(PROGRAM, ["ltlfc", *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    main()
