@@ -123,7 +123,7 @@ static void printed_code_computes_the_circuit(void **state) {
     }
     assert_ok(scratch_create(&folder, &error), error);
     const char *path = arena_format(&bundle.arena, "%s/functions.so", folder.bytes);
-    assert_ok(toolchain_build(&bundle, PRODUCT_LIBRARY, path, &error), error);
+    assert_ok(toolchain_build(&bundle, PRODUCT_LIBRARY, LINK_SHARED, path, &error), error);
     void *library = dlopen(path, RTLD_NOW);
     assert_non_null(library);
     for (int n = 0; n < CIRCUITS; n++) {

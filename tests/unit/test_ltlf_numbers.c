@@ -76,9 +76,9 @@ static void formulas_are_read_as_written(void **state) {
 static void mistakes_and_doubts_get_a_place_and_a_cause(void **state) {
     (void)state;
     static const char *const CASES[][2] = {
-        {"G(d + 1)",
+        {"G d + 1",
          "2:3: 'd + 1' is a number, and a formula is needed here; compare it, as with > 0\n"
-         "    G(d + 1)\n      ^~~~~"},
+         "    G d + 1\n      ^~~~~"},
         {"d + p > 1", "2:5: a number is needed here, and 'p' is a Boolean"},
         {"c < 1", "'c' has values that are not integers"},
         {"(d > 1) - 1 > 0", "'(d > 1)' is true or false"},

@@ -134,7 +134,7 @@ static void printed_c_agrees_with_the_evaluator(void **state) {
     print_program(bundle_add(&bundle, "terms.c"), &pool);
     assert_ok(scratch_create(&folder, &error), error);
     const char *path = arena_format(&bundle.arena, "%s/terms.so", folder.bytes);
-    assert_ok(toolchain_build(&bundle, PRODUCT_LIBRARY, path, &error), error);
+    assert_ok(toolchain_build(&bundle, PRODUCT_LIBRARY, LINK_SHARED, path, &error), error);
     void *library = dlopen(path, RTLD_NOW);
     assert_non_null(library);
     void (*f)(const Number *, const Number *, Number *) = dlsym(library, "f");
