@@ -2,6 +2,7 @@
 
 #include "base/c_text.h"
 #include "base/file.h"
+#include "translate/dump.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -118,6 +119,7 @@ bool generate(Generation *generation, CommandLine *line, Target target, const ch
     if (!input_read_only(input, line, error) || !check_options(generation, target, error) ||
         !choose_name(generation, namesake, error))
         return false;
+    emit->plans = input->dumps >> STAGE_PLAN & 1 ? stderr : NULL;
     if (input->language == LANGUAGE_LTN && target == TARGET_TRAINER)
         return emit_theory_trainer(&input->source, emit, &generation->bundle, error);
     return parse_for(input, target, error) &&

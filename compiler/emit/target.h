@@ -48,6 +48,7 @@ typedef struct {
     MonitorOptions monitor;
     Limits limits;
     FILE *notes; /* for warnings and notes; NULL to drop them */
+    FILE *plans; /* where to dump each plan, or NULL */
 } EmitOptions;
 
 typedef bool EmitSpec(const Spec *spec, const EmitOptions *options, Bundle *bundle, Error *error);

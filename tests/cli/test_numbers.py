@@ -104,3 +104,12 @@ def test_stages_are_dumped_in_order(ltlfc):
         "== factors\ncluster 0: t3 of rule_1\n== dfa\ns0 rejects"
     )
     assert "formula,terms" in ltlfc("stats", "-f", "a", "--dump", "nfa", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("target", "line"), [("monitor", "rule rule_1: 3 states"), ("layer", "exact semantics")]
+)
+def test_a_plan_is_dumped(ltlfc, tmp_path, target, line):
+    result = ltlfc("emit", "-f", "a U b", "--target", target, "-o", tmp_path, "--dump", "plan")
+    assert result.stderr.startswith("== plan\n")
+    assert line in result.stderr

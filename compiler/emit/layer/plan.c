@@ -191,6 +191,8 @@ bool layer_plan(const Dfa *dfa, const EmitOptions *options, LayerPlan *plan, Err
         fprintf(options->notes,
                 "note: the layer uses tables: its guards come to more than %zu operations\n",
                 max_gates);
+    if (options->plans)
+        layer_plan_dump(plan, options->plans);
     return true;
 }
 

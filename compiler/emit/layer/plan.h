@@ -43,6 +43,7 @@ static inline Semantics layer_semantics(const EmitOptions *options) {
 /* Notes when tables take over. Fails with STATUS_LIMIT if even those would be too large. The plan
  * must be freed either way. */
 bool layer_plan(const Dfa *dfa, const EmitOptions *options, LayerPlan *plan, Error *error);
+void layer_plan_dump(const LayerPlan *plan, FILE *file);
 void layer_plan_free(LayerPlan *plan);
 
 #endif

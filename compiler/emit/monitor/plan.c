@@ -230,6 +230,8 @@ bool monitor_plan(const Spec *spec, const EmitOptions *options, MonitorPlan *pla
     choose_facts(plan);
     place_tallies(plan);
     choose_passes(plan);
+    if (options->plans)
+        monitor_plan_dump(plan, options->plans);
     return true;
 }
 

@@ -43,7 +43,7 @@ typedef struct {
     uint32_t *places; /* [rule]: its machine, machine_count plus its lane, or NO_PLACE */
     bool has_fast_run;
     bool has_joint; /* a pass knows only the states that one trace can give its machines together */
-    Passes passes; /* for the machines, but for those that a buffer slices */
+    Passes passes;  /* for the machines, but for those that a buffer slices */
     /* Many machines that step one by one are sliced for the length of a buffer. */
     Slices borrowed;
     uint32_t *borrowed_lanes; /* [rule] */
@@ -61,6 +61,7 @@ typedef struct {
 
 /* The caller frees the plan even on failure. */
 bool monitor_plan(const Spec *spec, const EmitOptions *options, MonitorPlan *plan, Error *error);
+void monitor_plan_dump(const MonitorPlan *plan, FILE *file);
 void monitor_plan_free(MonitorPlan *plan);
 
 static inline bool plan_has_automata(const MonitorPlan *plan) {
