@@ -1,4 +1,4 @@
-"""An emitted trainer holds the part of the runtime that it uses. tests/install compiles such folders."""
+"""An emitted trainer holds only the runtime that it uses. tests/install compiles such folders."""
 
 
 def emitted(ltlfc, spec, folder):
