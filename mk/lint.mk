@@ -40,7 +40,8 @@ $(LINT_TOOLS)/ruff: scripts/lint-requirements.txt
 lint-python: $(LINT_TOOLS)/ruff
 	$(LINT_TOOLS)/ruff check .
 	$(LINT_TOOLS)/ruff format --check .
-	$(LINT_TOOLS)/mypy --cache-dir $(LINT)/mypy $(OUR_PYTHON_SOURCE)
+	$(LINT_TOOLS)/mypy --cache-dir $(LINT)/mypy $(OUR_PYTHON_SOURCE) python/build_hook.py
+	$(LINT_TOOLS)/mypy --cache-dir $(LINT)/mypy-package $(PACKAGE)
 
 format: $(LINT_TOOLS)/ruff
 	clang-format -i $(OUR_C)

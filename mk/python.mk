@@ -11,6 +11,8 @@ SWEEP_OBJECTS := $(patsubst %.c,$(BUILD)/pic/%.o,$(wildcard runtime/soft/*.c))
 
 python: $(PACKAGE_FILES) $(PACKAGE)/_native/ltlfc $(PACKAGE)/_native/sweeps.so
 
+lint-python: $(PACKAGE_FILES)
+
 $(PACKAGE)/%: python/ltlfc/%
 	@install -D -m 644 $< $@
 

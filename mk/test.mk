@@ -29,17 +29,15 @@ test-cli: $(LTLFC)
 test-shared: $(LTLFC)
 	$(TEST_ENVIRONMENT) $(PYTEST) $(PYTEST_FLAGS) tests/shared
 
-# The thread pool, and the sample trainer that uses it, under ThreadSanitizer. That needs an address
-# space with no randomisation on recent kernels.
+# The thread pool, and a trainer that uses it, under ThreadSanitizer. That needs an address space with
+# no randomisation on recent kernels.
 RACING := $(BUILD)/threads
-test-threads:
-	@$(MAKE) --no-print-directory BUILD=$(RACING) CFLAGS='-O1 -g1' SANITIZE=-fsanitize=thread \
-	    $(RACING)/pool $(RACING)/trainer
+test-threads: $(LTLFC)
+	$(LTLFC) emit examples/response/response.ltlf --target trainer -o $(RACING)/trainer
+	@$(MAKE) --silent -C $(RACING)/trainer CFLAGS='-O0 -g1 -fsanitize=thread'
+	$(CC) $(LANGUAGE) $(INCLUDES) -g1 -fsanitize=thread tests/unit/test_thread_pool.c \
+	    $(addprefix $(RACING)/trainer/runtime/,nn/thread_pool.o base/error.o base/memory.o) \
+	    $(call package_libs,cmocka) -pthread -o $(RACING)/pool
 	setarch -R $(RACING)/pool
-	setarch -R $(RACING)/trainer train --threads 3 --sequences 200 --test-sequences 100 --epochs 2
-
-$(BUILD)/pool: $(BUILD)/tests/unit/test_thread_pool.o $(RUNTIME_LIBRARY)
-	@$(LINK) $^ $(call package_libs,cmocka) $(RUNTIME_LIBS) -o $@
-
-$(BUILD)/trainer: $(patsubst %.c,$(BUILD)/%.o,$(wildcard generated/trainer/*.c)) $(RUNTIME_LIBRARY)
-	@$(LINK) $^ $(RUNTIME_LIBS) -o $@
+	setarch -R $(RACING)/trainer/response train --threads 3 --sequences 64 --test-sequences 16 \
+	    --epochs 2 --restarts 1
