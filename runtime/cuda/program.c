@@ -129,13 +129,17 @@ static void print_streams(Text *out, const ltlfc_spec *spec) {
     text_add(out, "};\n");
 }
 
-NetLayout program_source(Text *out, const CudaProgram *program, const Model *model,
+NetLayout program_source(Text *out, const CudaProgram *program, const StepperSetup *setup,
                          size_t shared_bytes) {
+    const Model *model = setup->model;
     NetLayout layout = {0};
     text_add(out, program->before_shapes);
     print_net(out, model, shared_bytes, &layout);
     print_classifiers(out, model);
     print_streams(out, model->spec);
+    print_constant(out, "USES_STAY", setup->widest.stay > 0);
+    print_constant(out, "USES_MARKS", uses_marks(setup));
+    print_constant(out, "USES_ALIGNMENT", setup->widest.alignment > 0);
     text_add(out, program->after_shapes);
     return layout;
 }

@@ -2,7 +2,7 @@
 #ifndef CUDA_PROGRAM_H
 #define CUDA_PROGRAM_H
 
-#include "train/model.h"
+#include "train/stepper.h"
 
 typedef struct {
     const char *before_shapes, *after_shapes;
@@ -19,8 +19,12 @@ typedef struct {
     unsigned threads;
 } NetLayout;
 
+static inline bool uses_marks(const StepperSetup *setup) {
+    return setup->widest.marks > 0 && setup->data->marks.count > 0;
+}
+
 /* Appends the whole source, for blocks that may have this much shared memory. */
-NetLayout program_source(Text *out, const CudaProgram *program, const Model *model,
+NetLayout program_source(Text *out, const CudaProgram *program, const StepperSetup *setup,
                          size_t shared_bytes);
 
 #endif

@@ -24,12 +24,12 @@ typedef struct {
 static bool check_setup(const CudaProgram *program, const StepperSetup *setup, Error *error) {
     const char *semantics = setup->model->spec->semantics;
     Objective widest = setup->widest;
-    bool marked = widest.marks > 0 && setup->data->marks.count > 0;
     if (setup->model->head != HEAD_AUTOMATON)
         return fail(error, STATUS_INPUT, "--head lstm runs only with --device cpu");
     if (setup->compute->engine_kind != ENGINE_GENERATED)
         return fail(error, STATUS_INPUT, "--engine interpreted runs only with --device cpu");
-    if (strcmp(semantics, "exact") != 0 && (widest.stay > 0 || widest.alignment > 0 || marked))
+    if (strcmp(semantics, "exact") != 0 &&
+        (widest.stay > 0 || widest.alignment > 0 || uses_marks(setup)))
         return fail(error, STATUS_INPUT,
                     "on the GPU, --stay, --alignment and labels on verdicts or states need the "
                     "exact semantics, but this trainer was built with --semantics %s",
@@ -42,7 +42,7 @@ static bool load_kernels(CudaStepper *stepper, const CudaProgram *program, NetLa
                          Error *error) {
     Gpu *gpu = stepper->gpu;
     Text source = {0}, image = {0};
-    *layout = program_source(&source, program, stepper->setup.model, gpu_traits(gpu).shared_bytes);
+    *layout = program_source(&source, program, &stepper->setup, gpu_traits(gpu).shared_bytes);
     bool ok = cuda_compile(source.bytes, gpu_traits(gpu), &image, error);
     if (ok) {
         size_t net_bytes = layout->shared_floats * sizeof(float);

@@ -68,10 +68,10 @@ struct Scorer {
 
     DEVICE bool asks(ltlfc_question question) const {
         if (question == LTLFC_POSTERIOR)
-            return objective.alignment > 0.0f &&
+            return USES_ALIGNMENT && objective.alignment > 0.0f &&
                    term_aligns(sequence.accepted, sequence.unlabelled, objective.stay);
         const uint32_t marks = question == LTLFC_STATES ? call.state_count : call.verdict_count;
-        return question == LTLFC_OUTCOME || (objective.marks > 0.0f && marks > 0);
+        return question == LTLFC_OUTCOME || (USES_MARKS && objective.marks > 0.0f && marks > 0);
     }
 
     DEVICE void fill_columns(int t, const float *table, float *step) const {
@@ -195,7 +195,7 @@ DEVICE void add_term(const Scorer &scorer, ltlfc_question question, float *score
     const bool outcome = question == LTLFC_OUTCOME, posterior = question == LTLFC_POSTERIOR;
     ltlfc_query query = {};
     query.question = question;
-    query.stay = scorer.objective.stay;
+    query.stay = USES_STAY ? scorer.objective.stay : 0.0f;
     query.steps = length;
     query.x = posterior ? scorer.spare_columns(0) : scorer.columns(0);
     query.accepted = &scorer.call.sequences[blockIdx.x].accepted;
@@ -252,7 +252,8 @@ KERNEL(score, SCORE_THREADS, StepCall) {
     const int length = scorer.sequence.length;
     ROLLED for (int t = threadIdx.x; t < length; t += blockDim.x)
         scorer.begin(t);
-    ROLLED for (int question = LTLFC_OUTCOME; question <= LTLFC_POSTERIOR; question++)
+    constexpr int LAST_QUESTION = USES_MARKS || USES_ALIGNMENT ? LTLFC_POSTERIOR : LTLFC_OUTCOME;
+    ROLLED for (int question = LTLFC_OUTCOME; question <= LAST_QUESTION; question++)
         if (scorer.asks((ltlfc_question)question))
             add_term(scorer, (ltlfc_question)question, memory.scores + blockIdx.x * SCORES);
     __syncthreads();

@@ -16,6 +16,8 @@ EACH_DRIVER_FUNCTION(DRIVER_PROTOTYPE)
 /* Only the Python launcher uses these. */
 CUresult cuCtxPushCurrent_v2(CUcontext context);
 CUresult cuCtxPopCurrent_v2(CUcontext *context);
+/* The real NVRTC asks any driver that it finds for its private functions. */
+CUresult cuGetExportTable(const void **table, const void *which);
 
 enum { INVALID_VALUE = 1, NOT_INITIALIZED = 3, NO_DEVICE = 100, INVALID_DEVICE = 101 };
 enum { INVALID_IMAGE = 200, INVALID_CONTEXT = 201, INVALID_HANDLE = 400, NOT_FOUND = 500 };
@@ -53,6 +55,12 @@ static bool in_context(void) {
 CUresult cuInit(unsigned flags) {
     initialised = flags == 0 && emulator_setting("EMULATED_DEVICES", 1) > 0;
     return initialised ? 0 : NO_DEVICE;
+}
+
+CUresult cuGetExportTable(const void **table, const void *which) {
+    (void)which;
+    *table = NULL;
+    return NOT_FOUND;
 }
 
 CUresult cuDriverGetVersion(int *version) {
