@@ -12,9 +12,11 @@ DEVICE void add_to_total(double *total, const float *terms, uint32_t count, int 
 
 DEVICE void add_totals(const StepCall &call, const RestartMemory &memory, int warp) {
     if (warp < 2)
-        add_to_total(memory.totals + warp, memory.scores + LOSS + warp, call.sequence_count, SCORES);
+        add_to_total(memory.totals + warp, memory.scores + LOSS + warp, call.sequence_count,
+                     SCORES);
     else if (warp == 2 && call.known_count + call.verdict_count + call.state_count > 0)
-        add_to_total(memory.totals + warp, memory.label_losses, call.step_count + call.row_count, 1);
+        add_to_total(memory.totals + warp, memory.label_losses, call.step_count + call.row_count,
+                     1);
 }
 
 /* The blocks that had a row of this parameter's classifier. */

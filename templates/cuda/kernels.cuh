@@ -8,7 +8,8 @@ struct Call {
 template <class Visit> DEVICE void at_own_step(const Call &call, int width, Visit visit) {
     const size_t i = ((size_t)blockIdx.x * STEP_THREADS + threadIdx.x) / width;
     if (i < call.query.batch * call.query.steps)
-        visit(Sequence(call.query, i / call.query.steps, call.workspace), (int)(i % call.query.steps));
+        visit(Sequence(call.query, i / call.query.steps, call.workspace),
+              (int)(i % call.query.steps));
 }
 
 template <class Visit> DEVICE void at_own_sequence(const Call &call, Visit visit) {

@@ -204,9 +204,8 @@ DEVICE void add_term(const Scorer &scorer, ltlfc_question question, float *score
     query.grad_result = outcome ? scores + GRAD_LOG_PROBS : query.result;
     query.grad_x = scorer.spare_columns(0);
     const size_t rows_before = scorer.sequence.first_step + blockIdx.x;
-    const layer::Sequence sequence(query, 0,
-                                   (layer::Wide *)scorer.memory.workspace +
-                                       rows_before * layer::cells_for(query));
+    const layer::Sequence sequence(
+        query, 0, (layer::Wide *)scorer.memory.workspace + rows_before * layer::cells_for(query));
     ROLLED for (int t = threadIdx.x; t < length; t += blockDim.x) {
         if (posterior)
             scorer.temper(t);

@@ -19,7 +19,8 @@ DEVICE constexpr float tiling_cost(Tiling t, int m, int n, int outer, int inner)
     for (int width = t.split; width > 1; width /= 2)
         loads += 3 * results;
     const float warps = tiles * t.split / WARP;
-    return (loads + turns * results / 4) * (warps > NET_THREADS / WARP ? warps : NET_THREADS / WARP);
+    return (loads + turns * results / 4) *
+           (warps > NET_THREADS / WARP ? warps : NET_THREADS / WARP);
 }
 
 DEVICE constexpr Tiling best_tiling(int m, int n, int outer, int inner, int least_split) {
@@ -43,7 +44,7 @@ DEVICE void product(int rows, int outers, A a, B b, Put put) {
     for (int job = threadIdx.x; job - lane() < DOWN * ACROSS * SPLIT; job += NET_THREADS) {
         const int part = job % SPLIT, m = job / SPLIT / ACROSS, n = job / SPLIT % ACROSS;
         float sums[ROWS * COLUMNS] = {};
-#pragma unroll(INNER * ROWS * COLUMNS < 16 ? 4 : 1)
+#pragma unroll(INNER *ROWS *COLUMNS < 16 ? 4 : 1)
         for (int o = part; o < outers; o += SPLIT) {
 #pragma unroll
             for (int i = 0; i < INNER; i++) {
@@ -143,19 +144,25 @@ template <int S, class G = Geometry<S>> DEVICE void weighted_forward(const Pass 
         G::outputs(pass), RUNS,
         [&](int m, int run, int i) { return weights[m * G::FAN_IN + run * RUN + i]; },
         [&](int n, int run, int i) { return input[G::origin(n) + G::tap(run * RUN) + i]; },
-        [&](int m, int n, float x) { G::put(pass, m, n, x + pass.parameters[G::biases(pass) + m]); });
+        [&](int m, int n, float x) {
+            G::put(pass, m, n, x + pass.parameters[G::biases(pass) + m]);
+        });
 }
 
 template <int S, class G = Geometry<S>> DEVICE void parameter_gradient(const Pass &pass) {
     const float *input = pass.values + G::INPUT, *grad_output = pass.gradients + G::GRAD_OUTPUT;
     constexpr int RUN = longest_run(G::COLUMNS), RUNS = G::POSITIONS / RUN;
-    const auto slope = [&](int m, int run, int i) { return grad_output[G::place(m, run * RUN) + i]; };
+    const auto slope = [&](int m, int run, int i) {
+        return grad_output[G::place(m, run * RUN) + i];
+    };
     const auto add = [&](int at, float x) {
         pass.grad_parameters[at] = pass.adds ? pass.grad_parameters[at] + x : x;
     };
     product<G::OUTPUTS, G::FAN_IN, RUNS, RUN>(
         G::outputs(pass), RUNS, slope,
-        [&](int n, int run, int i) { return input[G::tap(n) + G::origin(run * RUN) + i * G::STRIDE]; },
+        [&](int n, int run, int i) {
+            return input[G::tap(n) + G::origin(run * RUN) + i * G::STRIDE];
+        },
         [&](int m, int n, float x) { add(G::WEIGHTS + m * G::FAN_IN + n, x); });
     product<G::OUTPUTS, 1, RUNS, RUN>(
         G::outputs(pass), RUNS, slope, [](int, int, int) { return 1.0f; },
@@ -175,7 +182,9 @@ template <int S, class G = Geometry<S>> DEVICE void weighted_backward(const Pass
             G::CHANNELS, G::outputs(pass),
             [&](int m, int o, int) { return weights[o * G::FAN_IN + m * G::TAPS + k]; },
             [&](int n, int o, int) { return grad_output[G::place(o, n)]; },
-            [&](int m, int n, float x) { grad_input[m * G::AREA + G::origin(n) + G::tap(k)] += x; });
+            [&](int m, int n, float x) {
+                grad_input[m * G::AREA + G::origin(n) + G::tap(k)] += x;
+            });
     }
 }
 
@@ -218,14 +227,16 @@ template <int S, class G = Geometry<S>> DEVICE void pool_backward(const Pass &pa
              row >= 0 && y - row * G::STRIDE < G::TAPS_DOWN; row--)
             for (int column = min(x / G::STRIDE, G::COLUMNS - 1);
                  column >= 0 && x - column * G::STRIDE < G::TAPS_ACROSS; column--)
-                sum += pool_share<G>(pass, i / G::AREA, row * G::COLUMNS + column,
-                                     (y - row * G::STRIDE) * G::TAPS_ACROSS + x - column * G::STRIDE);
+                sum +=
+                    pool_share<G>(pass, i / G::AREA, row * G::COLUMNS + column,
+                                  (y - row * G::STRIDE) * G::TAPS_ACROSS + x - column * G::STRIDE);
         pass.gradients[G::GRAD_INPUT + i] = sum;
     }
 }
 
 template <int S> DEVICE float dropout_gain(const Pass &pass, uint32_t value) {
-    const bool kept = dropout_keeps(dropout_key(pass.seed, S, pass.number), value, Geometry<S>::RATE);
+    const bool kept =
+        dropout_keeps(dropout_key(pass.seed, S, pass.number), value, Geometry<S>::RATE);
     return !pass.training ? 1.0f : kept ? 1.0f / (1.0f - Geometry<S>::RATE) : 0.0f;
 }
 

@@ -59,8 +59,8 @@ DEVICE float narrow(Wide x) {
 
 /* Of settled numbers; 0 if `b` is 0. */
 DEVICE Wide quotient(Wide a, Wide b) {
-    return settled(Wide{b.mantissa == 0.0f ? 0.0f : a.mantissa / b.mantissa,
-                        a.exponent - b.exponent});
+    return settled(
+        Wide{b.mantissa == 0.0f ? 0.0f : a.mantissa / b.mantissa, a.exponent - b.exponent});
 }
 
 DEVICE Wide exponential(float x) {

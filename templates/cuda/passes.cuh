@@ -10,7 +10,8 @@ struct NetBlock {
     DEVICE explicit NetBlock(const StepCall &call)
         : move(call.moves[blockIdx.y]), number(blockIdx.x % call.net_blocks),
           classifier(CLASSIFIERS[blockIdx.x / call.net_blocks]),
-          stack(call.stacks[blockIdx.x / call.net_blocks]) {}
+          stack(call.stacks[blockIdx.x / call.net_blocks]) {
+    }
 };
 
 DEVICE float *shared_floats(int first) {
@@ -22,7 +23,7 @@ DEVICE Pass begin_passes(const StepCall &call, const NetBlock &block) {
     pass.parameters = block.move.memory.parameters + block.classifier.first_parameter;
     if constexpr (SHARED_PARAMETERS >= 0) {
         block_copy(shared_floats(SHARED_PARAMETERS), pass.parameters,
-                    block.classifier.parameter_count);
+                   block.classifier.parameter_count);
         pass.parameters = shared_floats(SHARED_PARAMETERS);
     }
     pass.symbols = block.classifier.symbols;

@@ -9,7 +9,7 @@ struct Sequence {
     const ltlfc_query &query;
     size_t row;
     int length;
-    int memories; /* the letters that a node may remember: 1 without `stay` */
+    int memories;                /* the letters that a node may remember: 1 without `stay` */
     Wide *wide_weights, *slopes; /* [step][WEIGHT_ROW]: the weights, and the gradient by them */
     float *float_weights;
     Wide *before, *after; /* [step][node][memory]: the weight of the ways there, and from there */

@@ -10,7 +10,8 @@ template <class Number> struct Nearby {
     DEVICE explicit Nearby(const Sequence &sequence)
         : read((Number *)shared_memory), written(read + SHARED_SLOTS),
           weights(written + SHARED_SLOTS),
-          holds_levels(WIDEST * sequence.memory_count<Number>() <= SHARED_SLOTS) {}
+          holds_levels(WIDEST * sequence.memory_count<Number>() <= SHARED_SLOTS) {
+    }
 
     DEVICE const Number *level(const Number *in_workspace) const {
         return holds_levels ? read : in_workspace;
@@ -104,7 +105,8 @@ DEVICE void level_forward(const Sequence &sequence, const Level &level, int t, c
         if (level.crowd_count == 0 || arcs.first(at) != CROWDED)
             nearby.put(targets, slot, arcs.sum(at, level.target_count, level.degree, term));
     }
-    ROLLED for (int i = threadIdx.x / WARP; i < level.crowd_count * memories; i += blockDim.x / WARP) {
+    const int warps = blockDim.x / WARP;
+    ROLLED for (int i = threadIdx.x / WARP; i < level.crowd_count * memories; i += warps) {
         const Crowd crowd = CROWDS[level.first_crowd + i / memories];
         Number sum = number<Number>(0.0f);
         for (int k = lane(); k < crowd.arc_count; k += WARP)

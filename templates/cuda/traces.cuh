@@ -51,8 +51,9 @@ DEVICE void walk(const Sequence &sequence, int32_t *values) {
             const Level level = LEVELS[l];
             const Wide here = nodes[node * memories + memory];
             nodes += level.node_count * memories;
-            const Fork fork = {level, {sequence, level, t}, sequence.weights<Wide>(t), nodes, node,
-                               memory, memories};
+            const Fork fork = {
+                level,   {sequence, level, t}, sequence.weights<Wide>(t), nodes, node, memory,
+                memories};
             const int value = query.question == LTLFC_DECODE
                                   ? fork.heaviest()
                                   : fork.drawn(here, (float)random_uniform(&random));
@@ -74,7 +75,8 @@ DEVICE void block_trace(const Sequence &sequence) {
     const bool possible = sequence.after[0].mantissa > 0.0f;
     int32_t *const values = sequence.query.values + sequence.at(0, LEVEL_COUNT);
     const size_t walked = possible ? (size_t)sequence.length * LEVEL_COUNT : 0;
-    ROLLED for (size_t i = walked + threadIdx.x; i < sequence.query.steps * LEVEL_COUNT; i += blockDim.x)
+    const size_t all = sequence.query.steps * LEVEL_COUNT;
+    ROLLED for (size_t i = walked + threadIdx.x; i < all; i += blockDim.x)
         values[i] = -1;
     if (possible && threadIdx.x == 0)
         walk(sequence, values);

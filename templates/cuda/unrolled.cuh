@@ -47,8 +47,7 @@ template <class lanes> struct Routines {
 
 /* Steps are fetched a few at once, so that they wait for memory together. */
 template <class Number>
-constexpr int FETCHED_STEPS =
-    IS_FLOAT<Number> && STATE_COUNT + WEIGHT_COUNT <= 24 ? 48 / (STATE_COUNT + WEIGHT_COUNT + 2) : 1;
+constexpr int FETCHED_STEPS = IS_FLOAT<Number> ? 1 + 32 / (STATE_COUNT + WEIGHT_COUNT) : 1;
 
 template <int COUNT, class Number> DEVICE void copy_settled(Number *to, const Number *from) {
 #pragma unroll
@@ -77,8 +76,8 @@ template <class Number> DEVICE Outcomes unrolled_sweep_forward(const Sequence &s
     for (int first = 0; first < sequence.length; first += RUN) {
 #pragma unroll
         for (int i = 0; i < RUN; i++)
-            copy_settled<WEIGHT_COUNT>(p[i],
-                                       sequence.weights<Number>(min(first + i, sequence.length - 1)));
+            copy_settled<WEIGHT_COUNT>(
+                p[i], sequence.weights<Number>(min(first + i, sequence.length - 1)));
 #pragma unroll
         for (int i = 0; i < RUN; i++) {
             if (first + i < sequence.length) {
@@ -98,7 +97,8 @@ template <class Number> DEVICE void unrolled_sweep_backward(const Sequence &sequ
     Number q[RUN][STATE_COUNT], p[RUN][WEIGHT_COUNT], d[STATE_COUNT], d_p[WEIGHT_COUNT];
     copy_settled<STATE_COUNT>(q[0], sequence.nodes<Number>(sequence.before, sequence.length));
     const Outcomes slopes = last_slopes(sequence, unrolled_outcomes(q[0], 0.0f));
-    const Number d_outcome[2] = {number<Number>(slopes.rejection), number<Number>(slopes.acceptance)};
+    const Number d_outcome[2] = {number<Number>(slopes.rejection),
+                                 number<Number>(slopes.acceptance)};
 #pragma unroll
     for (int i = 0; i < STATE_COUNT; i++)
         d[i] = number<Number>(0.0f);

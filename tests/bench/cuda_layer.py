@@ -77,9 +77,11 @@ def read_targets(automaton: Any) -> Tensor:
 
 
 def peers(automaton: Any, batch: int, steps: int) -> Iterator[tuple[str, Forward]]:
-    states, accepting, targets = automaton["states"], automaton["accepting"], read_targets(automaton)
-    table, start = torch.eye(states)[targets], torch.eye(states)[[0] * batch]
-    outcomes = torch.eye(2)[[int(state in accepting) for state in range(states)]]
+    states, accepting = automaton["states"], automaton["accepting"]
+    with torch.device(cuda_peer.DEVICE):
+        targets = read_targets(automaton)
+        table, start = torch.eye(states)[targets], torch.eye(states)[[0] * batch]
+        outcomes = torch.eye(2)[[int(state in accepting) for state in range(states)]]
 
     def forward(sweep: Any, operand: Tensor, probs: Tensor) -> Tensor:
         return (sweep(start, probs, operand) @ outcomes).log()
@@ -115,8 +117,8 @@ def both_ways(forward: Forward, probs: Tensor, seeds: Tensor) -> list[Tensor]:
 
 
 def compare(layer: Any, automaton: Any, batch: int, steps: int) -> float:
-    probs = torch.randn(batch, steps, len(layer.engine.columns)).softmax(-1)
-    seeds = torch.eye(2)[torch.randint(2, (batch,))]
+    probs = torch.randn(batch, steps, len(layer.engine.columns)).softmax(-1).to(cuda_peer.DEVICE)
+    seeds = torch.eye(2)[torch.randint(2, (batch,))].to(cuda_peer.DEVICE)
     expected, times = both_ways(layer, probs, seeds), {}
     for name, forward in peers(automaton, batch, steps):
         torch.testing.assert_close(both_ways(forward, probs, seeds), expected, rtol=1e-2, atol=1e-3)
@@ -132,7 +134,7 @@ def main() -> None:
     print(f"The layer, forward and backward, in microseconds: {cuda_peer.device_name()}")
     print(f"{'states':>7}{'batch':>7}{'steps':>7}{'ltlfc':>9}{'PyTorch':>9}{'ratio':>8}  its form")
     torch.manual_seed(0)
-    with tempfile.TemporaryDirectory() as folder, cuda_peer.on_device():
+    with tempfile.TemporaryDirectory() as folder:
         sys.path.insert(0, folder)
         ratios = [compare(*build(sys.argv[1], folder, k), *sizes) for k, *sizes in CASES]
     mean = statistics.geometric_mean(ratios)

@@ -43,8 +43,3 @@ def microseconds(work: Callable[[], object]) -> float:
     graph = capture(work)
     times = max(3, int(MICROSECONDS_A_ROUND / replay(graph, 2)))
     return min(replay(graph, times) for _ in range(ROUNDS))
-
-
-def on_device() -> torch.device:
-    """Within this, new tensors are on the GPU."""
-    return torch.device(DEVICE)

@@ -37,10 +37,11 @@ def train(trainer: Path, device: str, options: list[str]) -> dict[str, Any]:
 
 
 def peer_microseconds(peer: Any, name: str, compiled: bool) -> float:
-    net = peer.network(name)
+    with torch.device(cuda_peer.DEVICE):
+        net = peer.network(name)
+        images, ends = torch.randn(sum(peer.ALIVE), 1, 28, 28), torch.randint(2, (peer.BATCH,))
     optimiser = torch.optim.Adam(net.parameters(), lr=0.003, fused=True, capturable=True)
     loss = peer.plain_loss(net, torch.compile if compiled else lambda it: it)
-    images, ends = torch.randn(sum(peer.ALIVE), 1, 28, 28), torch.randint(2, (peer.BATCH,))
 
     def step() -> None:
         optimiser.zero_grad()
@@ -52,17 +53,17 @@ def peer_microseconds(peer: Any, name: str, compiled: bool) -> float:
 
 def compare_steps(build: Any, images: list[str]) -> None:
     torch.backends.cudnn.benchmark = True
-    with cuda_peer.on_device():
+    with torch.device(cuda_peer.DEVICE):  # for its constants
         peer = importlib.import_module("train_in_torch")
-        batch = sum(peer.ALIVE)
-        print(f"A plain step of {batch} images, in microseconds: {cuda_peer.device_name()}")
-        print(f"{'net':8}{'ltlfc':>9}{'PyTorch':>9}{'compiled':>10}{'ratio':>8}{'target':>8}")
-        for name, target in TARGETS.items():
-            trainer = build(name, "-f", "G(a -> F b)", "--exclusive", "--net", name)
-            ours = 1e6 * batch / train(trainer, "cuda", images + PLAIN.split())["images_per_second"]
-            eager, compiled = (peer_microseconds(peer, name, it) for it in (False, True))
-            ratio = min(eager, compiled) / ours
-            print(f"{name:8}{ours:9.1f}{eager:9.1f}{compiled:10.1f}{ratio:7.1f}x{target:7}x")
+    batch = sum(peer.ALIVE)
+    print(f"A plain step of {batch} images, in microseconds: {cuda_peer.device_name()}")
+    print(f"{'net':8}{'ltlfc':>9}{'PyTorch':>9}{'compiled':>10}{'ratio':>8}{'target':>8}")
+    for name, target in TARGETS.items():
+        trainer = build(name, "-f", "G(a -> F b)", "--exclusive", "--net", name)
+        ours = 1e6 * batch / train(trainer, "cuda", images + PLAIN.split())["images_per_second"]
+        eager, compiled = (peer_microseconds(peer, name, it) for it in (False, True))
+        ratio = min(eager, compiled) / ours
+        print(f"{name:8}{ours:9.1f}{eager:9.1f}{compiled:10.1f}{ratio:7.1f}x{target:7}x")
 
 
 def compare_runs(build: Any, images: list[str]) -> None:

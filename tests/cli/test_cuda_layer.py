@@ -144,7 +144,9 @@ def test_compute_sanitizer_finds_nothing(comparer, name, tool):
 
 @gpu.thorough
 @gpu.needs_toolkit
-@pytest.mark.parametrize("name", ["unrolled", "levels", "registers", "product", "past shared memory"])
+@pytest.mark.parametrize(
+    "name", ["unrolled", "levels", "registers", "product", "past shared memory"]
+)
 def test_nvcc_compiles_every_form(emitted, name):
     architectures = gpu.ARCHITECTURES if name == "registers" else gpu.OLDEST_AND_NEWEST
     report = gpu.compile_with_nvcc(emitted(name) / "tested_cuda.cu", architectures)

@@ -42,7 +42,9 @@ EVERY_KIND = (
 )
 CASES = {
     "every kind of layer and term": Case("mixed", EVERY_KIND, ("bytes", 3, 9, 11), stay=0.8),
-    "no room in shared memory": Case("mixed", EVERY_KIND, ("floats", 1, 56, 58), 2, shared=48 << 10),
+    "no room in shared memory": Case(
+        "mixed", EVERY_KIND, ("floats", 1, 56, 58), 2, shared=48 << 10
+    ),
     "small": Case("response", "small", ("bytes", 1, 28, 28)),
     "paper, on images that it pads": Case("fuzzy", "paper", ("bytes", 1, 12, 15)),
     "lenet": Case("response", "lenet", ("bytes", 1, 16, 16), batch=2, shared=227 << 10),

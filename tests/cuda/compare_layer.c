@@ -197,7 +197,7 @@ static void compare(const Trial *trial, const char *what, const float *ours, con
 /* The logarithm of the weight of a row's trace, less a constant, if it has the asked outcome. */
 static double weigh_trace(const ltlfc_query *asked, size_t row, const int32_t *values) {
     size_t steps = asked->steps;
-    float *x = calloc(steps * COLUMNS, sizeof *x), log_probs[2];
+    float *x = calloc(1 + steps * COLUMNS, sizeof *x), log_probs[2];
     double weight = 0;
     values += row * steps * VARIABLES;
     for (size_t t = 0; t < steps && values[0] >= 0; t++, values += VARIABLES) {
@@ -212,8 +212,6 @@ static double weigh_trace(const ltlfc_query *asked, size_t row, const int32_t *v
                                   ? asked->stay
                                   : (1 - asked->stay) / (float)(boolean ? 1 : WIDTHS[v] - 1));
         }
-        if (t + 1 == steps)
-            break;
     }
     void *workspace = malloc(tested_workspace_bytes(1, steps));
     tested_forward(x, asked->lengths + row, 1, steps, log_probs, workspace);

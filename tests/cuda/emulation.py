@@ -18,7 +18,10 @@ def libraries() -> Path:
     """A folder with libcuda.so.1 and libnvrtc.so.13. They go without sanitizers, which cannot
     follow fibres."""
     folder = Path(_SCRATCH.name)
-    parts = {"libcuda.so.1": ("driver", "memory", "settings", "threads"), "libnvrtc.so.13": ("nvrtc",)}
+    parts = {
+        "libcuda.so.1": ("driver", "memory", "settings", "threads"),
+        "libnvrtc.so.13": ("nvrtc",),
+    }
     flags = ["-std=c11", "-D_GNU_SOURCE", "-O2", "-shared", "-fPIC", f"-I{ROOT}/runtime"]
     for library, names in parts.items():
         sources = [f"{SOURCES}/{name}.c" for name in names]

@@ -129,7 +129,9 @@ class OnTheGpu(unittest.TestCase):
         with gpu("cuda_large"):
             ask(layer, logits("cuda_large"), LENGTHS)
         launches = [(it[0], int(it[-1])) for it in emulation.read_trace(TRACE, "launch")]
-        self.assertEqual(launches, [(it, STREAM) for it in ("weigh", "forward", "backward", "finish")])
+        self.assertEqual(
+            launches, [(it, STREAM) for it in ("weigh", "forward", "backward", "finish")]
+        )
         self.assertEqual(len(TRACE.read_text().splitlines()), len(launches))
 
     @unittest.skipUnless(REAL, "needs a GPU")

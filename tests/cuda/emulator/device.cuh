@@ -12,10 +12,10 @@
 /* The kernels' `extern __shared__ T shared_memory[]` declares a pointer to the block's. */
 #define shared_memory (*emulated_shared)
 
-#define KERNEL(name, most_threads, Argument)                                    \
-    static void name##_body(const Argument call);                               \
-    extern "C" const EmulatedKernel name = {                                    \
-        #name, most_threads, sizeof(Argument),                                  \
+#define KERNEL(name, most_threads, Argument)                                     \
+    static void name##_body(const Argument call);                                \
+    extern "C" const EmulatedKernel name = {                                     \
+        #name, most_threads, sizeof(Argument),                                   \
         [](const void *argument) { name##_body(*(const Argument *)argument); }}; \
     static void name##_body(const Argument call)
 
@@ -24,8 +24,8 @@
 #define __shfl_xor_sync(lanes, value, mask) shuffled(__LINE__, value, threadIdx.x ^ (mask))
 
 template <class T> inline T shuffled(int site, T value, unsigned source) {
-    return __builtin_bit_cast(T,
-                              emulator_meet_warp(site, __builtin_bit_cast(uint32_t, value), source));
+    return __builtin_bit_cast(
+        T, emulator_meet_warp(site, __builtin_bit_cast(uint32_t, value), source));
 }
 
 #define __float_as_int(x) __builtin_bit_cast(int, (float)(x))

@@ -50,7 +50,7 @@ bool emulator_launch(const EmulatedKernel *kernel, Index3 grid, Index3 block, si
 /* Device memory starts as NaN, ends at a page that cannot be touched, and is out of the host's
  * reach except within launches and copies. NULL when it is used up. */
 void *emulator_allocate(size_t bytes);
-void emulator_free(void *block);
+void emulator_free(void *start);
 size_t emulator_unused_bytes(void);
 void emulator_copy(void *to, const void *from, size_t bytes, bool to_device);
 void emulator_fill(void *to, int value, size_t bytes);
