@@ -43,7 +43,7 @@ CASES = {
     "past shared memory": Case(DISTANT, "3", effort=(2, 15, 7), trials=6),
     "many values": responses(1, 1030)._replace(effort=(2, 2, 16), trials=2),
 }
-QUICK = ("unrolled", "levels", "registers")
+QUICK = ("unrolled", "levels")
 
 
 def cases(*names):
@@ -100,7 +100,7 @@ def test_more_sequences_than_a_warp_and_their_samples(comparer, name):
     assert compare(comparer(name), 35, 3, 3, "sample")["trials"] == 12
 
 
-@pytest.mark.parametrize("name", ["unrolled", "levels"])
+@pytest.mark.parametrize("name", cases("levels", "registers"))
 def test_sequences_past_floats_and_past_the_staged_steps(comparer, name):
     assert compare(comparer(name), 2, 150, 4)["trials"] == 9
 

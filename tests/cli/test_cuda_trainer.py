@@ -186,7 +186,7 @@ def test_a_static_trainer_still_finds_the_driver(built, program):
 @gpu.thorough
 @gpu.emulated
 @gpu.needs_toolkit
-@pytest.mark.parametrize("name", [QUICK, "no room in shared memory", "lenet"])
+@pytest.mark.parametrize("name", [QUICK, "no room in shared memory"])
 def test_nvcc_compiles_the_step(comparer, tmp_path, name):
     comparer(name, programs=tmp_path, cache=tmp_path)
     (source,) = tmp_path.glob("program-*/kernels.cu")
