@@ -11,7 +11,7 @@ RUNTIME_SOURCES :=${runtime_sources}
 
 NEEDED_FLAGS := -std=c11 -D_GNU_SOURCE -ffp-contract=fast -fno-math-errno -pthread \
     -Iruntime -Iruntime/include $(shell $(PKG_CONFIG) --cflags $(PACKAGES))
-LIBRARIES := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lcsv -pthread -lm
+LIBRARIES := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lcsv -pthread -ldl -lm
 OBJECTS := $(SOURCES:.c=.o) $(RUNTIME_SOURCES:.c=.o)
 
 ${program}: $(OBJECTS)
