@@ -93,7 +93,7 @@ static inline bool apply(const Gate *gate, Cell *cell, World *world, bool left, 
     case NEWEST:
         return plain_newest(&cell->stamp, time, left, right, gate->to);
     case OLDEST:
-        return plain_oldest(&cell->stamp, time, left, right, gate->from);
+        return plain_oldest(&cell->stamp, gate->timed ? time : step, left, right, gate->from);
     default:
         return plain_intervals(&cell->queue, AT(world, gate->store), gate->size,
                                gate->timed ? time : step, left, right, gate->from, gate->to);
@@ -113,6 +113,11 @@ static void spawn(Part *part, World *world, uint32_t letter, plain_moment asked)
     const Reader *reader = &part->counter;
     plain_tally *copies = AT(world, part->copies);
     size_t bytes = (reader->open_count + 1) * sizeof *copies;
+    bool moves = reader->verdicts[next_state(reader, reader->start, letter)] != SATISFIED;
+    for (uint32_t i = 0; !moves && i < reader->open_count; i++)
+        moves = copies[i].count > 0 && next_state(reader, i, letter) != i;
+    if (!moves)
+        return;
     memset(part->moved, 0, bytes);
     copies[reader->open_count] = (plain_tally){1, asked};
     for (uint32_t i = 0; i <= reader->open_count; i++) {

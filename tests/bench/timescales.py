@@ -11,6 +11,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+Result = tuple[float, list[int]]
+
 HERE = Path(__file__).parent
 BOUNDS = [(3, 10), (30, 100), (300, 1000)]
 STEPS, ROUNDS, NOISE = 1 << 18, 9, 300
@@ -100,7 +102,8 @@ def build(ltlfc: Path, reelay: Path, folder: Path) -> None:
     shared = ["-O2", "-shared", "-fPIC", "-o"]
     if not (folder / "reelay.so").exists():
         source = HERE / "timescales_reelay.cpp"
-        run("c++", "-std=c++17", "-DNDEBUG", f"-I{reelay}", *shared, folder / "reelay.so", source)
+        includes = [f"-I{HERE / 'without_cudd'}", f"-I{reelay}"]
+        run("c++", "-std=c++17", "-DNDEBUG", *includes, *shared, folder / "reelay.so", source)
     print("| pattern | Cortex-M4 code | state | emit, s |\n|---|---|---|---|")
     for name, formula in FORMULAS.items():
         costs = []
@@ -125,7 +128,7 @@ def build(ltlfc: Path, reelay: Path, folder: Path) -> None:
         run("cc", *shared, folder / f"hand{b}.so", *by_hand)
 
 
-def call_monitor(library: ctypes.CDLL, name: str, events: bytes) -> tuple[float, list[int]]:
+def call_monitor(library: ctypes.CDLL, name: str, events: bytes) -> Result:
     """Seconds; and the failures, the last of them, and the sum of the verdicts."""
     function, failures = getattr(library, name), (ctypes.c_uint64 * 2)()
     function.restype = ctypes.c_uint64
@@ -134,7 +137,7 @@ def call_monitor(library: ctypes.CDLL, name: str, events: bytes) -> tuple[float,
     return time.perf_counter() - start, [*failures, verdicts]
 
 
-def call_reelay(library: ctypes.CDLL, formula: str, events: bytes) -> tuple[float, list[int]]:
+def call_reelay(library: ctypes.CDLL, formula: str, events: bytes) -> Result:
     library.create.restype = ctypes.c_void_p
     network = ctypes.c_void_p(library.create(for_reelay(formula)))
     start = time.perf_counter()
@@ -144,10 +147,10 @@ def call_reelay(library: ctypes.CDLL, formula: str, events: bytes) -> tuple[floa
     return seconds, [failures]
 
 
-def race(folder: Path, name: str, a: int, b: int) -> dict[str, float]:
-    """Nanoseconds an event, for each monitor that has this pattern."""
+def entrants(folder: Path, name: str, a: int, b: int) -> dict[str, Callable[[], Result]]:
+    """Each monitor that has this pattern, checked against ours and ready to be timed."""
     hand = ctypes.CDLL(str(folder / f"hand{b}.so"))
-    rivals: dict[str, Callable[[bytes], tuple[float, list[int]]]] = {
+    rivals: dict[str, Callable[[bytes], Result]] = {
         "ours": partial(call_monitor, ctypes.CDLL(str(folder / f"ours{b}.so")), name)
     }
     if hasattr(hand, name):
@@ -161,8 +164,18 @@ def race(folder: Path, name: str, a: int, b: int) -> dict[str, float]:
         agree = all(result == results["ours"][: len(result)] for result in results.values())
         if not agree or (events is clean and results["ours"][0] > 0):
             raise SystemExit(f"{name} [{a}..{b}]: {results}")
-    rounds = [[call(clean)[0] for call in rivals.values()] for _ in range(ROUNDS)]
-    return {r: min(t) / STEPS * 1e9 for r, t in zip(rivals, zip(*rounds, strict=True), strict=True)}
+    return {rival: partial(call, clean) for rival, call in rivals.items()}
+
+
+def race(folder: Path, name: str) -> list[dict[str, float]]:
+    """Nanoseconds an event, at each bound. All take turns, so that a busy machine slows all."""
+    fields = [entrants(folder, name, a, b) for a, b in BOUNDS]
+    best = [dict.fromkeys(field, float("inf")) for field in fields]
+    for _ in range(ROUNDS):
+        for field, times in zip(fields, best, strict=True):
+            for rival, call in field.items():
+                times[rival] = min(times[rival], call()[0] / STEPS * 1e9)
+    return best
 
 
 def main() -> None:
@@ -180,7 +193,7 @@ def main() -> None:
     print("\n| pattern | ns at 10, 100, 1000 | 1000 / 10 | ours / by hand | Reelay / ours |")
     print("|---|---|---|---|---|")
     for name in FORMULAS:
-        times = [race(folder, name, a, b) for a, b in BOUNDS]
+        times = race(folder, name)
         cells = [
             ", ".join(f"{t['ours']:.1f}" for t in times),
             f"{times[-1]['ours'] / times[0]['ours']:.2f}",

@@ -26,6 +26,7 @@ static const char *const CHOSEN_SPECS[] = {
     "rule G(a -> X(!a U b)) rule G(a -> G !c) rule G(b -> O a) rule G !(a & b & c) rule G(c -> X b)",
     "G(O[1500..4000] a | b)",
     "G(a -> F[0..20] G b)",
+    "G(O[30..60] a -> (X b) S[20..] c)",
     "G(O[3..20] (a U b) -> F[18..] c)",
     ("time t in ms bool a, b, c\nrule G(a -> F[0..9ms] b) rule G(a -> c U[2..9ms] b)\n"
      "rule G(a -> G[0..9ms] !b) rule G(O[20..20ms] a -> c) rule F[5..30ms] (a & b & c)\n"

@@ -14,6 +14,11 @@ static bool keeps_times(const PartPrinter *own) {
     return own->printer->vocabulary->has_clock && own->part->is_told;
 }
 
+/* Where only the end of its window can fail a request, two stamps say all. */
+static bool is_plain_wait(const PartPrinter *own) {
+    return is_wanted(own) && window_of(own)->left == WIRE_TRUE;
+}
+
 void print_deadline_members(Text *out, const PartPrinter *own) {
     uint32_t size = own->part->deadline.size;
     if (window_of(own)->timed) {
@@ -21,28 +26,34 @@ void print_deadline_members(Text *out, const PartPrinter *own) {
         c_line(out, 0, "%s_requests requests[%u];", own->printer->name, size);
         return;
     }
-    c_line(out, 0, "uint32_t open;");
-    c_line(out, 0, "uint32_t idle;");
+    if (is_plain_wait(own)) {
+        c_line(out, 0, "uint64_t wanted; /* the first step that can answer the latest request */");
+        c_line(out, 0, "uint64_t came;   /* the latest answer */");
+    } else {
+        c_line(out, 0, "uint32_t open;");
+        c_line(out, 0, "uint32_t idle;");
+    }
     c_line(out, 0, "uint16_t ring[%u];", size / RING_WORD_BITS);
     if (keeps_times(own))
         c_line(out, 0, "int64_t times[%u];", size);
 }
 
-/* Of the requests whose ages lie between these two. */
-static void print_failing(Text *out, const PartPrinter *own, const char *path, const char *oldest,
-                          const char *youngest) {
-    Printer *printer = own->printer;
+static const char *spell_count(const PartPrinter *own) {
     bool in_order = own->part->holds == WIRE_TRUE;
-    print_part_template(
-        out, own, path,
-        (Hole[]){{"oldest", oldest},
-                 {"youngest", youngest},
-                 {"to", spell_number(printer, window_of(own)->to)},
-                 {"mask", spell_number(printer, own->part->deadline.size - 1)},
-                 {"count",
-                  arena_format(&printer->arena, "%s_count%s", printer->name, in_order ? "_on" : "")},
-                 {"time", keeps_times(own) ? "s->times[at]" : "0"},
-                 {0}});
+    return arena_format(&own->printer->arena, "%s_count%s", own->printer->name, in_order ? "_on" : "");
+}
+
+/* Of the requests whose ages lie between these two. */
+static const char *spell_failing(const PartPrinter *own, const char *oldest, const char *youngest) {
+    Text out = {0};
+    print_part_template(&out, own, "fail_ages.c",
+                        (Hole[]){{"oldest", oldest},
+                                 {"youngest", youngest},
+                                 {"mask", spell_number(own->printer, own->part->deadline.size - 1)},
+                                 {"count", spell_count(own)},
+                                 {"time", keeps_times(own) ? "s->times[at]" : "0"},
+                                 {0}});
+    return keep(own->printer, &out);
 }
 
 static const char *spell_unanswered(const PartPrinter *own) {
@@ -54,20 +65,14 @@ static const char *spell_unanswered(const PartPrinter *own) {
                         printer->name, from, from);
 }
 
-void print_deadline_step(Text *out, const PartPrinter *own) {
+static void print_waiting(Text *out, const PartPrinter *own, const char *path, const char *fail) {
     Printer *printer = own->printer;
     const LogicGate *window = window_of(own);
     const char *mask = spell_number(printer, own->part->deadline.size - 1);
     bool wanted = is_wanted(own), at_once = window->from == 0;
-    Text fail = {0};
-    bool one_at_a_time = wanted && window->left == WIRE_TRUE;
-    print_failing(&fail, own, one_at_a_time ? "fail_oldest.c" : "fail_ages.c", wanted ? "unanswered" : "before",
-                  wanted ? "((open > idle) ? open : idle)"
-                         : "((unanswered > idle) ? unanswered : idle)");
     const char *closes = at_once ? "!waits && !comes" : "!waits";
-    print_comment(out, 0, "%s", spell_formula(printer, window->source));
     print_part_template(
-        out, own, window->timed ? "deadline_time.c" : "deadline_steps.c",
+        out, own, path,
         (Hole[]){
             {"asked", spell_wire(own, own->part->deadline.asked)},
             {"left", spell_wire(own, window->left)},
@@ -82,7 +87,9 @@ void print_deadline_step(Text *out, const PartPrinter *own) {
              keeps_times(own)
                  ? arena_format(&printer->arena, "s->times[m->now.step & %su] = m->now.time;", mask)
                  : ""},
-            {"fail", keep(printer, &fail)},
+            {"fail", fail},
+{"count", spell_count(own)},
+{"time", keeps_times(own) ? "s->times[at]" : "0"},
             {"if_missing", wanted ? "failures" : "NULL"},
             {"if_coming", wanted ? "NULL" : "failures"},
             {"fails_at_once", wanted    ? closes
@@ -91,6 +98,17 @@ void print_deadline_step(Text *out, const PartPrinter *own) {
             {"stays_open", at_once ? "waits && !comes" : "waits"},
             {"may_thin", at_once ? "true" : "false"},
             {0}});
+}
+
+void print_deadline_step(Text *out, const PartPrinter *own) {
+    print_comment(out, 0, "%s", spell_formula(own->printer, window_of(own)->source));
+    if (window_of(own)->timed || is_plain_wait(own))
+        print_waiting(out, own, window_of(own)->timed ? "deadline_time.c" : "deadline_stamps.c", "");
+    else
+        print_waiting(out, own, "deadline_steps.c",
+                      is_wanted(own)
+                          ? spell_failing(own, "unanswered", "((open > idle) ? open : idle)")
+                          : spell_failing(own, "before", "((unanswered > idle) ? unanswered : idle)"));
 }
 
 static void print_retiring(Text *out, const PartPrinter *own, uint64_t age) {
@@ -105,14 +123,13 @@ void print_deadline_advance(Text *out, const PartPrinter *own) {
 }
 
 void print_deadline_close(Text *out, const PartPrinter *own) {
-    if (window_of(own)->timed) {
+    if (window_of(own)->timed)
         print_retiring(out, own, 0);
-        return;
-    }
-    if (is_wanted(own))
-        print_failing(out, own, "fail_ages.c", "s->open", "s->idle");
-    c_line(out, 0, "s->open = 0u;");
-    c_line(out, 0, "s->idle = 0u;");
+    else if (is_plain_wait(own))
+        print_waiting(out, own, "close_stamps.c", "");
+    else
+        print_waiting(out, own, "close_ages.c",
+                      is_wanted(own) ? spell_failing(own, "s->open", "s->idle") : "");
 }
 
 const char *spell_deadline_verdict(const PartPrinter *own) {
@@ -122,7 +139,7 @@ const char *spell_deadline_verdict(const PartPrinter *own) {
     if (!is_wanted(own) && !once)
         return arena_format(&printer->arena, "%s_SATISFIED_SO_FAR", capitals);
     return arena_format(&printer->arena, "(%s) ? %s_%s_SO_FAR : %s_SATISFIED%s",
-                        window_of(own)->timed ? "s->backlog.queue.count > 0u" : "s->idle < s->open",
+                        window_of(own)->timed ? "s->backlog.queue.count > 0u" : is_plain_wait(own) ? "s->came < s->wanted" : "s->idle < s->open",
                         capitals, is_wanted(own) ? "VIOLATED" : "SATISFIED", capitals,
                         once ? "" : "_SO_FAR");
 }

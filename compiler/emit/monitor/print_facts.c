@@ -1,7 +1,6 @@
 /* NAME_observe: every comparison and every `let` about one step, once and under its name. */
 #include "emit/expr_c.h"
 #include "emit/monitor/part_printer.h"
-#include "logic/print.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -75,7 +74,7 @@ Terms *terms_create(Printer *printer) {
     size_t count = spec->vocabulary.exprs.nodes.count;
     Terms *terms = arena_allocate(arena, 1, sizeof *terms);
     *terms =
-        (Terms){.c = {&terms->pool, printer->name, spell_input, terms, "(m->now.step == 1u)"},
+        (Terms){.c = {&terms->pool, printer->name, spell_input, terms, "m->now.step == 1u"},
                 .fields = arena_allocate(arena, count, sizeof(char *)),
                 .names = arena_allocate(arena, count, sizeof(char *)),
                 .used = arena_allocate(arena, count, sizeof(bool)),
@@ -107,7 +106,7 @@ static bool is_kept(const Terms *terms, Expr expr) {
 
 static const char *spell_term(Printer *printer, Expr expr) {
     Text out = {0};
-    print_expr(&out, printer->vocabulary, expr);
+    quote_term(&out, &printer->quoter, expr);
     return keep(printer, &out);
 }
 

@@ -1,11 +1,9 @@
 #include "emit/monitor/printer.h"
 
-#include "logic/print.h"
-
 #include <inttypes.h>
 #include <string.h>
 
-enum { INDENT = 4, COLUMNS = 96, LONGEST_QUOTED_FORMULA = 1000 };
+enum { INDENT = 4, COLUMNS = 96 };
 
 /* What templates/monitor/ defines in capitals. */
 static const char *const FIXED_CONSTANTS[] = {
@@ -103,6 +101,7 @@ void printer_init(Printer *printer, const MonitorPlan *plan, const EmitOptions *
     printer->capitals = c_capitals(&printer->arena, options->name);
     printer->facts_type =
         arena_format(&printer->arena, "%s_%s", options->name, plan->has_facts ? "facts" : "event");
+    printer->quoter = quoter_of(plan->spec, &printer->arena);
     uint32_t most_states = 1;
     for (uint32_t i = 0; i < plan->machine_count; i++)
         if (plan->machines[i].dfa->state_count > most_states)
@@ -155,7 +154,7 @@ const char *spell_numbered(Printer *printer, const char *name, size_t number) {
 
 const char *spell_formula(Printer *printer, Formula formula) {
     Text out = {0};
-    print_formula_within(&out, printer->plan->spec, formula, LONGEST_QUOTED_FORMULA);
+    quote_formula(&out, &printer->quoter, formula);
     return keep(printer, &out);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/c_text.h"
 #include "emit/monitor/plan.h"
+#include "emit/monitor/quoting.h"
 #include "emit/template.h"
 
 enum { MAX_HOLES = 32 };
@@ -24,6 +25,7 @@ typedef struct {
     const char **facts;     /* [formula]: its field among the facts, or NULL */
     const char **parts;     /* [part]: what its names end in */
     Terms *terms;
+    Quoter quoter;
     const char *includes; /* that the terms need; set by print_facts */
     const char ***values; /* [variable][value]: a constant's name; NULL for a Boolean */
     const char **rules;   /* [rule]: a constant's name */

@@ -136,9 +136,10 @@ static bool choose_classical(Chooser *chooser, uint32_t rule, const Excerpt *exc
     if (excerpt_reach(excerpt) <= 1)
         return add_automaton(chooser, rule, limits, UINT32_MAX, error) ||
                (chooser->words > MAX_TABLE_WORDS && add_parts(chooser, rule, excerpt, &unused));
+    bool may_be_small = excerpt_reach(excerpt) <= SMALL_STATES;
     if (chooser->options->style == STYLE_TABLE
             ? add_automaton(chooser, rule, TABLE_EFFORT, UINT32_MAX, &unused)
-            : add_automaton(chooser, rule, SMALL_EFFORT, SMALL_STATES, &unused))
+            : may_be_small && add_automaton(chooser, rule, SMALL_EFFORT, SMALL_STATES, &unused))
         return true;
     bool has_parts = add_parts(chooser, rule, excerpt, &unused);
     if (has_parts && plan->parts.items[first].exact)

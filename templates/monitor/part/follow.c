@@ -1,5 +1,5 @@
 /* Starts a copy of the automaton for this step, and moves all the copies, a tally at a time. */
-static inline void ${name}_spawn_${part}(${name}_tally *copies, ${name}_tally *failures, uint32_t letter, uint64_t step, int64_t time) {
+static inline void ${name}_move_copies_${part}(${name}_tally *copies, ${name}_tally *failures, uint32_t letter, uint64_t step, int64_t time) {
     ${name}_tally moved[${slots}];
     ${name}_clear(moved, sizeof(moved));
     ${name}_count(&copies[${fresh}], 1u, step, time);
@@ -11,5 +11,16 @@ static inline void ${name}_spawn_${part}(${name}_tally *copies, ${name}_tally *f
         }
     }
     ${name}_copy(copies, moved, sizeof(moved));
+}
+
+/* At most steps the new copy is satisfied at once, and the others stay where they are. */
+static inline void ${name}_spawn_${part}(${name}_tally *copies, ${name}_tally *failures, uint32_t letter, uint64_t step, int64_t time) {
+    bool moves = ${name}_copy_verdicts_${part}[${name}_copy_step_${part}(${start}u, letter)] != (uint8_t)${NAME}_SATISFIED;
+    for (uint32_t i = 0u; i != ${fresh}u; i++) {
+        moves = moves || ((copies[i].count > 0u) && (${name}_copy_step_${part}(i, letter) != i));
+    }
+    if (moves) {
+        ${name}_move_copies_${part}(copies, failures, letter, step, time);
+    }
 }
 

@@ -1,7 +1,7 @@
 #include "emit/monitor/part/network.h"
 
-/* A ring has no branches, so it wins until it is both long and far larger than the intervals. */
-enum { LONGEST_PLAIN_RING = 1024, INTERVAL_BITS = 128 };
+/* A ring has no branches, and intervals do nothing at most steps: they win where each lasts long. */
+enum { STEPS_PER_INTERVAL = 12 };
 #define ROW_WANTED (NO_ROW - 1)
 
 static Wire add_gate(Network *network, LogicGate gate) {
@@ -199,11 +199,11 @@ static Memory choose_memory(const LogicGate *gate) {
         return MEMORY_BIT;
     if (gate->from == 0)
         return gate->timed ? MEMORY_NEWEST : MEMORY_COUNTDOWN;
+    bool has_stamps = gate->timed || !gate->late; /* a tape's steps are numbered in 32 bits */
     if (gate->to == UNBOUNDED)
-        return gate->timed ? MEMORY_OLDEST : MEMORY_AGE;
-    bool ring = gate->late || gate->from < LONGEST_PLAIN_RING ||
-                gate->from < most_intervals(gate) * INTERVAL_BITS;
-    return ring && !gate->timed ? MEMORY_RING : MEMORY_INTERVALS;
+        return has_stamps ? MEMORY_OLDEST : MEMORY_AGE;
+    bool is_wide = gate->from >= most_intervals(gate) * STEPS_PER_INTERVAL;
+    return gate->timed || (has_stamps && is_wide) ? MEMORY_INTERVALS : MEMORY_RING;
 }
 
 /* An overflow is looked for after the step, so there is room for all that one step can add. */

@@ -29,11 +29,11 @@ typedef enum {
     MEMORY_NONE,
     MEMORY_BIT,       /* Y, and S without bounds */
     MEMORY_COUNTDOWN, /* [0..b] in steps */
-    MEMORY_AGE,       /* [a..] in steps */
+    MEMORY_AGE,       /* [a..] in steps, on a tape */
     MEMORY_RING,      /* [a..b] in steps: a delay of a bits, then a countdown */
     MEMORY_NEWEST,    /* [0..b] in time: one stamp */
-    MEMORY_OLDEST,    /* [a..] in time: one stamp */
-    MEMORY_INTERVALS, /* [a..b] in time, or in steps where a ring would be larger */
+    MEMORY_OLDEST,    /* any other [a..]: one stamp */
+    MEMORY_INTERVALS, /* [a..b] in time, or a wide window in steps */
 } Memory;
 
 #define NO_ROW UINT32_MAX

@@ -8,7 +8,8 @@ enum {
     MOST_UNROLLED_TALLIES = 8,
     MAX_JUDGE_STATES = 1 << 16,
     MAX_COUNTER_STATES = 1 << 8,
-    LONGEST_PEEK = 128,
+    LONGEST_PEEK = 32,
+    LONGEST_TIMED_PEEK = 128, /* such a tape is seldom full */
 };
 
 static const Limits UNROLLING_EFFORT = {.max_states = 512, .max_memory_mb = 16};
@@ -172,7 +173,7 @@ static bool lay_out(const Planner *planner, Error *error) {
         return false;
     }
     part->depends |= network->guess_count > 0 && part->judge.late_inputs;
-    part->peeks = part->depends && network->tape_length <= LONGEST_PEEK;
+    part->peeks = part->depends && network->tape_length <= (network->tape_is_timed ? LONGEST_TIMED_PEEK : LONGEST_PEEK);
     part->exact &= part->peeks || !part->depends;
     return true;
 }

@@ -1,0 +1,3 @@
+${fail}
+s->open = 0u;
+s->idle = 0u;

@@ -1,0 +1,13 @@
+const bool asked = ${asked};
+const bool comes = ${right};
+/* The ring says which of the latest steps asked. This step is the last chance for `due`. */
+const uint64_t due = m->now.step - ${to}u;
+const uint32_t at = (uint32_t)due & ${mask}u;
+const bool was_asked = ${name}_get(s->ring, at);
+${name}_put(s->ring, (uint32_t)m->now.step & ${mask}u, asked);
+${keep_time}
+s->wanted = asked ? (m->now.step + ${from}u) : s->wanted;
+s->came = comes ? m->now.step : s->came;
+if (was_asked && (s->came < (due + ${from}u))) {
+    ${count}(failures, 1u, due, ${time});
+}

@@ -1,0 +1,2 @@
+#pragma once
+#include "reelay/settings/discrete_timed/setting.hpp"
