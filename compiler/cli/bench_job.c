@@ -98,7 +98,8 @@ static void add_checks(Text *job, const Spec *spec, const Trace *events) {
  * excused from the rules' verdicts. Otherwise it too runs the rules side by side. */
 static bool runs_one_automaton(const MonitorPlan *plan) {
     return plan->whole && !bench_interprets_parts(plan) && plan->slices.bank_count == 0 &&
-           plan->borrowed.bank_count == 0 && plan->passes.count == 1 && (plan->machine_count == 1 || plan->passes.items[0].tuples);
+           plan->borrowed.bank_count == 0 && plan->passes.count == 1 &&
+           (plan->machine_count == 1 || plan->passes.items[0].tuples);
 }
 
 bool bench_job_write(const char *path, const MonitorPlan *plan, const Trace *events, Error *error) {

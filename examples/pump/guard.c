@@ -22,7 +22,8 @@ static void react(Guard *guard, int64_t now) {
 }
 
 void guard_reading(Guard *guard, int64_t now, int32_t pressure, bool valve_open) {
-    pump_step(&guard->monitor, (pump_event){.t = now, .pressure = pressure, .valve_open = valve_open});
+    pump_step(&guard->monitor,
+              (pump_event){.t = now, .pressure = pressure, .valve_open = valve_open});
     react(guard, now);
 }
 

@@ -304,7 +304,7 @@ const char *ticket_rule_name(size_t rule) {
 }
 
 const char *ticket_verdict_name(ticket_verdict verdict) {
-    static const char names[] = "satisfied\0satisfied so far\0violated so far\0violated";
+    static const char names[] = "satisfied\0" "satisfied so far\0" "violated so far\0" "violated";
     static const uint8_t starts[4] = {0u, 10u, 27u, 43u};
     const size_t index = (size_t)verdict;
     return &names[starts[index % 4u]];

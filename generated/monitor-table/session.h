@@ -224,7 +224,7 @@ static inline uint32_t session_copy_step_finishes(uint32_t state, uint32_t lette
 }
 
 /* Starts a copy of the automaton for this step, and moves all the copies, a tally at a time. */
-static inline void session_spawn_finishes(session_tally *copies, session_tally *failures, uint32_t letter, uint64_t step, int64_t time) {
+static inline void session_move_copies_finishes(session_tally *copies, session_tally *failures, uint32_t letter, uint64_t step, int64_t time) {
     session_tally moved[2];
     session_clear(moved, sizeof(moved));
     session_count(&copies[1], 1u, step, time);
@@ -236,6 +236,17 @@ static inline void session_spawn_finishes(session_tally *copies, session_tally *
         }
     }
     session_copy(copies, moved, sizeof(moved));
+}
+
+/* At most steps the new copy is satisfied at once, and the others stay where they are. */
+static inline void session_spawn_finishes(session_tally *copies, session_tally *failures, uint32_t letter, uint64_t step, int64_t time) {
+    bool moves = session_copy_verdicts_finishes[session_copy_step_finishes(1u, letter)] != (uint8_t)SESSION_SATISFIED;
+    for (uint32_t i = 0u; i != 1u; i++) {
+        moves = moves || ((copies[i].count > 0u) && (session_copy_step_finishes(i, letter) != i));
+    }
+    if (moves) {
+        session_move_copies_finishes(copies, failures, letter, step, time);
+    }
 }
 
 /* Line 5, rule finishes: G(begin -> X(write U (commit | rollback))) */
@@ -354,7 +365,7 @@ static inline const char *session_rule_name(size_t rule) {
 }
 
 static inline const char *session_verdict_name(session_verdict verdict) {
-    static const char names[] = "satisfied\0satisfied so far\0violated so far\0violated";
+    static const char names[] = "satisfied\0" "satisfied so far\0" "violated so far\0" "violated";
     static const uint8_t starts[4] = {0u, 10u, 27u, 43u};
     const size_t index = (size_t)verdict;
     return &names[starts[index % 4u]];
@@ -365,11 +376,10 @@ static inline uint64_t session_failures(const session_monitor *m, size_t rule) {
 }
 
 static inline session_moment session_last_failure(const session_monitor *m, size_t rule) {
-    session_moment last = {0u};
-    if (rule < 3u) {
-        last = m->tallies[rule].last;
-    }
-    return last;
+    const bool is_told = rule < 3u;
+    const session_moment *const last = &m->tallies[is_told ? rule : 0u].last;
+    const session_moment moment = {is_told ? last->step : 0u};
+    return moment;
 }
 
 /* The fast path of session_run trades tables for time, and is made for 64-bit processors. Define

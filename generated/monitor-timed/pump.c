@@ -124,7 +124,7 @@ static inline void pump_observe(pump_monitor *m, const pump_event *event, pump_f
     /* let high = pressure > 800 */
     e->high = ((int64_t)event->pressure > 800);
     /* abs(pressure - prev(pressure, pressure)) <= 150 */
-    e->abs_pressure_prev_pressure_pressure_le_150 = pump_int_at_most(pump_int_abs(((int64_t)event->pressure - (((m->now.step == 1u)) ? (int64_t)event->pressure : (int64_t)m->before_3))),
+    e->abs_pressure_prev_pressure_pressure_le_150 = pump_int_at_most(pump_int_abs(((int64_t)event->pressure - ((m->now.step == 1u) ? (int64_t)event->pressure : (int64_t)m->before_3))),
         150);
     m->before_3 = (int64_t)event->pressure;
 }
@@ -143,7 +143,7 @@ static inline pump_verdict pump_verdict_of_relieves(const pump_monitor *m) {
     return verdict;
 }
 
-/* Line 8, rule relieves: G(pressure > 800 -> F[0..200ms] valve_open) */
+/* Line 8, rule relieves: G(high -> F[0..200ms] valve_open) */
 static inline void pump_check_relieves(pump_monitor *m, const pump_facts *e) {
     pump_state_relieves *const s = &m->rule_relieves;
     pump_tally *const failures = &m->tallies[0];
@@ -212,11 +212,11 @@ static inline pump_verdict pump_verdict_of_has_reason(const pump_monitor *m) {
     return verdict;
 }
 
-/* Line 10, rule has_reason: G(valve_open -> O[0..2000ms](pressure > 800)) */
+/* Line 10, rule has_reason: G(valve_open -> O[0..2000ms] high) */
 static inline void pump_check_has_reason(pump_monitor *m, const pump_facts *e) {
     pump_state_has_reason *const s = &m->rule_has_reason;
     pump_tally *const failures = &m->tallies[2];
-    /* O[0..2000ms](pressure > 800) */
+    /* O[0..2000ms] high */
     const bool since_3 = pump_newest(&s->since_3, m->now.time, true, e->high, 2000u);
     const bool holds = !e->valve_open || since_3;
     if (!holds) {
@@ -317,7 +317,7 @@ const char *pump_rule_name(size_t rule) {
 }
 
 const char *pump_verdict_name(pump_verdict verdict) {
-    static const char names[] = "satisfied\0satisfied so far\0violated so far\0violated";
+    static const char names[] = "satisfied\0" "satisfied so far\0" "violated so far\0" "violated";
     static const uint8_t starts[4] = {0u, 10u, 27u, 43u};
     const size_t index = (size_t)verdict;
     return &names[starts[index % 4u]];
@@ -328,11 +328,15 @@ uint64_t pump_failures(const pump_monitor *m, size_t rule) {
 }
 
 pump_moment pump_last_failure(const pump_monitor *m, size_t rule) {
-    pump_moment last = {0u, 0};
-    if (rule < 3u) {
-        last = m->tallies[rule].last;
-    }
-    return last;
+    const bool is_told = rule < 3u;
+    const pump_moment *const last = &m->tallies[is_told ? rule : 0u].last;
+    #ifdef __cplusplus
+    const pump_moment moment = {is_told ? last->step : 0u, is_told ? last->time : 0};
+    return moment;
+    #else
+    /* On Cortex-M0, to return a variable would call memcpy. */
+    return (pump_moment){is_told ? last->step : 0u, is_told ? last->time : 0};
+    #endif
 }
 
 pump_verdict pump_advance(pump_monitor *m, int64_t now) {

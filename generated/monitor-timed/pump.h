@@ -29,11 +29,11 @@ typedef enum {
 /* The rules. The spec holds when they all do. */
 #define PUMP_RULE_COUNT 3u
 enum {
-    /* G(pressure > 800 -> F[0..200ms] valve_open) */
+    /* G(high -> F[0..200ms] valve_open) */
     PUMP_RULE_RELIEVES = 0,
     /* G(abs(pressure - prev(pressure, pressure)) <= 150) */
     PUMP_RULE_NO_SPIKES = 1,
-    /* G(valve_open -> O[0..2000ms](pressure > 800)) */
+    /* G(valve_open -> O[0..2000ms] high) */
     PUMP_RULE_HAS_REASON = 2
 };
 

@@ -258,7 +258,7 @@ const char *door_rule_name(size_t rule) {
 }
 
 const char *door_verdict_name(door_verdict verdict) {
-    static const char names[] = "satisfied\0satisfied so far\0violated so far\0violated";
+    static const char names[] = "satisfied\0" "satisfied so far\0" "violated so far\0" "violated";
     static const uint8_t starts[4] = {0u, 10u, 27u, 43u};
     const size_t index = (size_t)verdict;
     return &names[starts[index % 4u]];
@@ -269,11 +269,10 @@ uint64_t door_failures(const door_monitor *m, size_t rule) {
 }
 
 door_moment door_last_failure(const door_monitor *m, size_t rule) {
-    door_moment last = {0u};
-    if (rule < 2u) {
-        last = m->tallies[rule].last;
-    }
-    return last;
+    const bool is_told = rule < 2u;
+    const door_moment *const last = &m->tallies[is_told ? rule : 0u].last;
+    const door_moment moment = {is_told ? last->step : 0u};
+    return moment;
 }
 
 /* The fast path of door_run trades tables for time, and is made for 64-bit processors. Define

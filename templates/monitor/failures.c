@@ -3,10 +3,8 @@ ${linkage}uint64_t ${name}_failures(const ${name}_monitor *m, size_t rule) {
 }
 
 ${linkage}${name}_moment ${name}_last_failure(const ${name}_monitor *m, size_t rule) {
-    ${name}_moment last = ${no_moment};
-    if (rule < ${told}u) {
-        last = m->tallies[rule].last;
-    }
-    return last;
+    const bool is_told = rule < ${told}u;
+    const ${name}_moment *const last = &m->tallies[is_told ? rule : 0u].last;
+    ${return_last}
 }
 

@@ -51,7 +51,7 @@ ${linkage}const char *${name}_rule_name(size_t rule) {
 }
 
 ${linkage}const char *${name}_verdict_name(${name}_verdict verdict) {
-    static const char names[] = "satisfied\0satisfied so far\0violated so far\0violated";
+    static const char names[] = "satisfied\0" "satisfied so far\0" "violated so far\0" "violated";
     static const uint8_t starts[4] = {0u, 10u, 27u, 43u};
     const size_t index = (size_t)verdict;
     return &names[starts[index % 4u]];

@@ -6,9 +6,10 @@ ${linkage}uint64_t ${name}_failures(const ${name}_monitor *m, size_t rule) {
 }
 
 ${linkage}${name}_moment ${name}_last_failure(const ${name}_monitor *m, size_t rule) {
-    const ${name}_moment none = ${no_moment};
+    static const ${name}_moment none = ${no_moment};
+    const ${name}_moment *const last = &none;
+    const bool is_told = rule < ${NAME}_RULE_COUNT;
     (void)m;
-    (void)rule;
-    return none;
+    ${return_last}
 }
 

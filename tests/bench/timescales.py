@@ -52,7 +52,9 @@ IN_REELAY = {"O": "once", "H": "historically", "S": "since", "!": "not ", "&": "
 
 
 def run(*command: object) -> str:
-    return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, text=True).stdout
+    return subprocess.run(
+        list(map(str, command)), check=True, stdout=subprocess.PIPE, text=True
+    ).stdout
 
 
 def episode(name: str, a: int, b: int, draw: random.Random) -> list[str]:
@@ -119,7 +121,9 @@ def build(ltlfc: Path, reelay: Path, folder: Path) -> None:
             run(*cross, folder / "one.c", "-o", folder / "one.o")
             code, _, state = run("arm-none-eabi-size", folder / "one.o").split()[6:9]
             costs.append((int(code), int(state), round(seconds, 2)))
-        print(f"| {name} |", " | ".join(str(max(column)) for column in zip(*costs, strict=True)), "|")
+        print(
+            f"| {name} |", " | ".join(str(max(column)) for column in zip(*costs, strict=True)), "|"
+        )
     for a, b in BOUNDS:
         source = folder / str(b) / "all.c"
         source.write_text("".join(DRIVER.replace("NAME", name) for name in FORMULAS))

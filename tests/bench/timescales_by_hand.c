@@ -72,16 +72,16 @@ static inline int step_future_respond(Monitor *m, Event e) {
 }
 
 /* Gives the sum of the verdicts. */
-#define DRIVER(name)                                                                \
-    uint64_t name(const Event *events, size_t length, uint64_t *failures);          \
-    uint64_t name(const Event *events, size_t length, uint64_t *failures) {         \
-        Monitor m = {.now = FIRST};                                                 \
-        uint64_t sum = 0;                                                           \
-        for (size_t i = 0; i < length; i++)                                         \
-            sum += (uint64_t)step_##name(&m, events[i]);                            \
-        failures[0] = m.failures;                                                   \
-        failures[1] = m.failures ? m.last_failure - FIRST + 1 : 0;                  \
-        return sum;                                                                 \
+#define DRIVER(name)                                                        \
+    uint64_t name(const Event *events, size_t length, uint64_t *failures);  \
+    uint64_t name(const Event *events, size_t length, uint64_t *failures) { \
+        Monitor m = {.now = FIRST};                                         \
+        uint64_t sum = 0;                                                   \
+        for (size_t i = 0; i < length; i++)                                 \
+            sum += (uint64_t)step_##name(&m, events[i]);                    \
+        failures[0] = m.failures;                                           \
+        failures[1] = m.failures ? m.last_failure - FIRST + 1 : 0;          \
+        return sum;                                                         \
     }
 
 DRIVER(respond)

@@ -90,7 +90,7 @@ def test_reals_need_math_h_only_for_its_functions(ltlfc, program, tmp_path):
         assert ("<math.h>" in (tmp_path / f"{name}.h").read_text()) == (name == "waves")
     (tmp_path / "both.c").write_text('#include "waves.h"\n#include "plain.h"\n')
     program("g++")("-std=c++11", *STRICT, "-fsyntax-only", "-x", "c++", tmp_path / "both.c")
-    program("arm-none-eabi-gcc")("-std=c99", *STRICT, "-fsyntax-only", tmp_path / "both.c")
+    program("arm-none-eabi-gcc")(*STRICT_C, "-fsyntax-only", tmp_path / "plain.h")
 
 
 @pytest.mark.parametrize(

@@ -188,7 +188,8 @@ def test_the_pump_example(ltlfc, program, root, tmp_path):
 @pytest.mark.parametrize(
     "spec",
     [
-        f"{SPEC}rule G(brake -> F[0..9ms] G[2..30] O[5..9ms] fast) rule G(fast -> O[2..40] F brake)",
+        f"{SPEC}rule G(brake -> F[0..9ms] G[2..30] O[5..9ms] fast) "
+        "rule G(fast -> O[2..40] F brake)",
         "rule G(q & !r & F r -> (p -> F[3..10] s) U r) rule G(p -> s U[2..30] r) rule G(p -> F q)",
     ],
 )

@@ -40,7 +40,8 @@ void print_deadline_members(Text *out, const PartPrinter *own) {
 
 static const char *spell_count(const PartPrinter *own) {
     bool in_order = own->part->holds == WIRE_TRUE;
-    return arena_format(&own->printer->arena, "%s_count%s", own->printer->name, in_order ? "_on" : "");
+    return arena_format(&own->printer->arena, "%s_count%s", own->printer->name,
+                        in_order ? "_on" : "");
 }
 
 /* Of the requests whose ages lie between these two. */
@@ -88,8 +89,8 @@ static void print_waiting(Text *out, const PartPrinter *own, const char *path, c
                  ? arena_format(&printer->arena, "s->times[m->now.step & %su] = m->now.time;", mask)
                  : ""},
             {"fail", fail},
-{"count", spell_count(own)},
-{"time", keeps_times(own) ? "s->times[at]" : "0"},
+            {"count", spell_count(own)},
+            {"time", keeps_times(own) ? "s->times[at]" : "0"},
             {"if_missing", wanted ? "failures" : "NULL"},
             {"if_coming", wanted ? "NULL" : "failures"},
             {"fails_at_once", wanted    ? closes
@@ -103,12 +104,14 @@ static void print_waiting(Text *out, const PartPrinter *own, const char *path, c
 void print_deadline_step(Text *out, const PartPrinter *own) {
     print_comment(out, 0, "%s", spell_formula(own->printer, window_of(own)->source));
     if (window_of(own)->timed || is_plain_wait(own))
-        print_waiting(out, own, window_of(own)->timed ? "deadline_time.c" : "deadline_stamps.c", "");
+        print_waiting(out, own, window_of(own)->timed ? "deadline_time.c" : "deadline_stamps.c",
+                      "");
     else
-        print_waiting(out, own, "deadline_steps.c",
-                      is_wanted(own)
-                          ? spell_failing(own, "unanswered", "((open > idle) ? open : idle)")
-                          : spell_failing(own, "before", "((unanswered > idle) ? unanswered : idle)"));
+        print_waiting(
+            out, own, "deadline_steps.c",
+            is_wanted(own)
+                ? spell_failing(own, "unanswered", "((open > idle) ? open : idle)")
+                : spell_failing(own, "before", "((unanswered > idle) ? unanswered : idle)"));
 }
 
 static void print_retiring(Text *out, const PartPrinter *own, uint64_t age) {
@@ -139,7 +142,9 @@ const char *spell_deadline_verdict(const PartPrinter *own) {
     if (!is_wanted(own) && !once)
         return arena_format(&printer->arena, "%s_SATISFIED_SO_FAR", capitals);
     return arena_format(&printer->arena, "(%s) ? %s_%s_SO_FAR : %s_SATISFIED%s",
-                        window_of(own)->timed ? "s->backlog.queue.count > 0u" : is_plain_wait(own) ? "s->came < s->wanted" : "s->idle < s->open",
+                        window_of(own)->timed ? "s->backlog.queue.count > 0u"
+                        : is_plain_wait(own)  ? "s->came < s->wanted"
+                                              : "s->idle < s->open",
                         capitals, is_wanted(own) ? "VIOLATED" : "SATISFIED", capitals,
                         once ? "" : "_SO_FAR");
 }

@@ -257,7 +257,10 @@ static const char *spell_overflowed(Printer *printer) {
 void print_functions(Text *out, Printer *printer, PartCalls *calls) {
     const MonitorPlan *plan = printer->plan;
     bool has_clock = printer->vocabulary->has_clock;
+    Text last = {0};
+    print_template(&last, printer, has_clock ? "last_time.c" : "last_step.c", NULL);
     const Hole holes[] = {
+        {"return_last", keep(printer, &last)},
         {"range_check", spell_range_check(printer)},
         {"take", spell_take(printer, keep(printer, &calls->check))},
         {"start_clock", has_clock ? "m->now.time = INT64_MIN;" : ""},

@@ -26,7 +26,7 @@ static const Helper FUNCTIONS[] = {
     {"decide", "part/decide.c"},
     {"earlier", "part/tape.c"},
     {"count", "part/tally.c"},
-{"count_on", "part/tally_next.c"},
+    {"count_on", "part/tally_next.c"},
     {"dequeue", "part/queue.c"},
     {"elapsed", "part/elapsed.c"},
     {"get", "part/get.c"},

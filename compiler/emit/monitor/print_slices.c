@@ -229,11 +229,13 @@ static void describe_lane(const Slices *slices, uint32_t lane, uint32_t *numbers
 
 void print_borrowed_slices(Text *out, Printer *printer) {
     const MonitorPlan *plan = printer->plan;
-    uint32_t *lanes = arena_allocate(&printer->arena, plan->machine_count, sizeof(uint32_t[LANE_NUMBERS]));
+    uint32_t *lanes =
+        arena_allocate(&printer->arena, plan->machine_count, sizeof(uint32_t[LANE_NUMBERS]));
     uint32_t *codes = arena_allocate(&printer->arena, plan->state_count, sizeof(uint32_t[2]));
     for (size_t i = plan->runs_product; i < plan->machine_count; i++) {
         const Machine *machine = &plan->machines[i];
-        describe_lane(&plan->borrowed, plan->borrowed_lanes[machine->rule], lanes + LANE_NUMBERS * i);
+        describe_lane(&plan->borrowed, plan->borrowed_lanes[machine->rule],
+                      lanes + LANE_NUMBERS * i);
         for (uint32_t k = 0; k < machine->dfa->state_count; k++) {
             uint32_t *pair = codes + (size_t)2 * (machine->first_state + k);
             pair[0] = slices_code(machine->dfa, k);
@@ -241,12 +243,19 @@ void print_borrowed_slices(Text *out, Printer *printer) {
         }
     }
     print_stepping(out, printer, &plan->borrowed);
-    print_array(out, printer,
-                (Array){"Each automaton's first plane, the distance to its next, their number, and its lane.",
-                        "lanes", {plan->machine_count, LANE_NUMBERS}, .numbers = lanes});
-    print_array(out, printer,
-                (Array){"What a lane holds in each state, and the state in which it holds each number.",
-                        "codes", {plan->state_count, 2}, .numbers = codes});
+    print_array(
+        out, printer,
+        (Array){
+            "Each automaton's first plane, the distance to its next, their number, and its lane.",
+            "lanes",
+            {plan->machine_count, LANE_NUMBERS},
+            .numbers = lanes});
+    print_array(
+        out, printer,
+        (Array){"What a lane holds in each state, and the state in which it holds each number.",
+                "codes",
+                {plan->state_count, 2},
+                .numbers = codes});
     print_template(out, printer, "pass_borrowed.c",
                    (Hole[]){{"planes", spell_number(printer, plan->borrowed.plane_count)},
                             {"first", spell_number(printer, plan->runs_product)},

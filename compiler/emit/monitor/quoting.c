@@ -6,13 +6,15 @@
 
 enum { LONGEST_QUOTED_FORMULA = 1000 };
 
-static void *copy_with_room(const void *items, size_t count, size_t more, size_t size, Arena *arena) {
+static void *copy_with_room(const void *items, size_t count, size_t more, size_t size,
+                            Arena *arena) {
     void *copy = arena_allocate(arena, count + more, size);
     return count > 0 ? memcpy(copy, items, count * size) : copy;
 }
 
 #define UNSHARE(vector, more, arena) \
-    ((vector).items = copy_with_room((vector).items, (vector).count, more, sizeof *(vector).items, arena))
+    ((vector).items =                \
+         copy_with_room((vector).items, (vector).count, more, sizeof *(vector).items, arena))
 
 Quoter quoter_of(const Spec *spec, Arena *arena) {
     Quoter quoter = {spec, *spec};
@@ -27,7 +29,8 @@ Quoter quoter_of(const Spec *spec, Arena *arena) {
         if (term && expr_arity(term->op) > 0) {
             term->op = EXPR_SIGNAL;
             term->index = (uint32_t)vocabulary->signals.count;
-            vocabulary->signals.items[vocabulary->signals.count++] = (Signal){let.name, SIGNAL_DOUBLE};
+            vocabulary->signals.items[vocabulary->signals.count++] =
+                (Signal){let.name, SIGNAL_DOUBLE};
         } else if (!term) {
             quoter.named.formulas.nodes.items[let.meaning] = (FormulaNode){
                 .op = OP_ATOM, .variable = (uint32_t)vocabulary->variables.count, .value = 1};

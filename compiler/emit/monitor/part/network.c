@@ -1,6 +1,7 @@
 #include "emit/monitor/part/network.h"
 
-/* A ring has no branches, and intervals do nothing at most steps: they win where each lasts long. */
+/* A ring has no branches, and intervals do nothing at most steps: they win where each lasts long.
+ */
 enum { STEPS_PER_INTERVAL = 12 };
 #define ROW_WANTED (NO_ROW - 1)
 

@@ -173,7 +173,8 @@ static bool lay_out(const Planner *planner, Error *error) {
         return false;
     }
     part->depends |= network->guess_count > 0 && part->judge.late_inputs;
-    part->peeks = part->depends && network->tape_length <= (network->tape_is_timed ? LONGEST_TIMED_PEEK : LONGEST_PEEK);
+    part->peeks = part->depends && network->tape_length <=
+                                       (network->tape_is_timed ? LONGEST_TIMED_PEEK : LONGEST_PEEK);
     part->exact &= part->peeks || !part->depends;
     return true;
 }

@@ -1,0 +1,2 @@
+const ${name}_moment moment = {is_told ? last->step : 0u};
+return moment;
