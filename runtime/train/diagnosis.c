@@ -131,7 +131,7 @@ static void find_chance(const Training *training, Accuracy accuracy, double info
     const char *sign = NULL;
     if (images_at_chance(&training->test.truth, accuracy))
         sign = "it reads test steps no better than always giving the commonest symbol";
-    else if (sequences_at_chance(training, accuracy))
+    else if (!(accuracy.images >= WELL_FITTED) && sequences_at_chance(training, accuracy))
         sign = "it judges test sequences no better than always giving the commoner label";
     else if (information < LITTLE_INFORMATION)
         sign = "what it reads says next to nothing about the symbols that the spec requires";

@@ -10,11 +10,14 @@ enum { USUAL_BATCH = 64, USUAL_EPOCHS = 20 };
 /* The robust recipe runs a small data set for more epochs, so as to take enough steps. */
 static const double ENOUGH_STEPS = 650;
 static const double MOST_EPOCHS = 100;
-static const double ENOUGH_FRAMES = 200000;
 
-/* Where every frame teaches something, a step needs only so many. */
+/* Where every frame teaches something, a step needs only so many, and a run fewer epochs. */
 static const double IMAGES_IN_BATCH = 128;
 static const double WINDOWS_IN_BATCH = 512;
+static const double IMAGE_EPOCHS = 12;
+static const double WINDOW_EPOCHS = 6;
+static const double ENOUGH_WINDOW_STEPS = 525;
+static const double ENOUGH_FRAMES = 200000; /* in all epochs together */
 
 /* Past this many parameters its rate falls: a wide layer sums many weights that all move at once.
  */
@@ -34,7 +37,8 @@ static const Defaults PLAIN = {.restarts = 1, .rate = 0.003},
 static const Defaults FROM_VERDICTS = {4, 0.012, 0.8, 0, 5, 3, 0};
 static const Defaults FROM_ALIGNED_IMAGES = {3, 0.012, 0.8, 0, 0, 0, 1};
 static const Defaults FROM_ALIGNED_SIGNALS = {3, 0.006, 0.8, 0, 0, 0, 1};
-static const Defaults FROM_LABELS = {1, 0.012, 0.8, 0, 0, 0, 0};
+static const Defaults FROM_SOME_LABELS = {1, 0.012, 0.8, 0, 0, 1, 0};
+static const Defaults FROM_ALL_LABELS = {1, 0.012, 0.8, 0, 0, 0, 0};
 
 Option stay_option(double *stay) {
     return (Option){"stay", "S", "the prior that a symbol stays for another step, such as 0.95",
@@ -112,24 +116,35 @@ static const Defaults *choose_defaults(const Recipe *recipe, const Situation *si
     if (recipe->name != RECIPE_ROBUST)
         return recipe->name == RECIPE_PLAIN ? &PLAIN : &PAPER;
     if (is_supervised(situation))
-        return &FROM_LABELS;
+        return &FROM_ALL_LABELS;
     if (should_align(recipe, situation))
         return situation->images ? &FROM_ALIGNED_IMAGES : &FROM_ALIGNED_SIGNALS;
-    return &FROM_VERDICTS;
+    return has_teaching_labels(situation) ? &FROM_SOME_LABELS : &FROM_VERDICTS;
 }
 
-static void settle_length(Recipe *recipe, const Situation *situation, bool by_frames) {
-    double sequences = (double)situation->sequences, frames = (double)situation->frames;
-    double wanted = situation->images ? IMAGES_IN_BATCH : WINDOWS_IN_BATCH;
-    if (recipe->batch == 0)
-        recipe->batch = by_frames ? (uint64_t)fmin(USUAL_BATCH, ceil(wanted * sequences / frames))
-                                  : USUAL_BATCH;
-    double enough = ENOUGH_STEPS / ceil(sequences / (double)recipe->batch);
-    double most = by_frames ? fmax(MOST_EPOCHS, ENOUGH_FRAMES / frames) : MOST_EPOCHS;
+static void settle_epochs(Recipe *recipe, const Situation *situation, double steps, double least,
+                          double most) {
+    double enough = steps / ceil((double)situation->sequences / (double)recipe->batch);
     if (recipe->epochs == 0)
-        recipe->epochs = recipe->name == RECIPE_ROBUST
-                             ? (uint64_t)fmax(USUAL_EPOCHS, fmin(enough, most))
-                             : USUAL_EPOCHS;
+        recipe->epochs = (uint64_t)fmax(least, fmin(enough, most));
+}
+
+static void size_by_sequences(Recipe *recipe, const Situation *situation) {
+    if (recipe->batch == 0)
+        recipe->batch = USUAL_BATCH;
+    settle_epochs(recipe, situation, recipe->name == RECIPE_ROBUST ? ENOUGH_STEPS : 0, USUAL_EPOCHS,
+                  MOST_EPOCHS);
+}
+
+/* A batch's means should not be those of one sequence. */
+static void size_by_frames(Recipe *recipe, const Situation *situation) {
+    bool windows = situation->windows;
+    double frames = (double)situation->frames, wanted = windows ? WINDOWS_IN_BATCH : IMAGES_IN_BATCH;
+    double sequences = ceil(wanted * (double)situation->sequences / frames);
+    if (recipe->batch == 0)
+        recipe->batch = (uint64_t)fmin(USUAL_BATCH, fmax(2, sequences));
+    settle_epochs(recipe, situation, windows ? ENOUGH_WINDOW_STEPS : ENOUGH_STEPS,
+                  windows ? WINDOW_EPOCHS : IMAGE_EPOCHS, fmax(MOST_EPOCHS, ENOUGH_FRAMES / frames));
 }
 
 bool recipe_complete(Recipe *recipe, const Situation *situation, Error *error) {
@@ -143,9 +158,14 @@ bool recipe_complete(Recipe *recipe, const Situation *situation, Error *error) {
     settle(&recipe->balance, usual->balance);
     settle(&recipe->self_training, usual->self_training);
     settle(&recipe->alignment, usual->alignment);
+    /* An alignment that labels or given values anchor seldom goes astray. */
+    bool anchored = usual->alignment > 0 && (has_teaching_labels(situation) || situation->givens);
     if (recipe->restarts == 0)
-        recipe->restarts = usual->restarts;
-    settle_length(recipe, situation, usual == &FROM_LABELS || usual->alignment > 0);
+        recipe->restarts = anchored ? 1 : usual->restarts;
+    if (recipe->name != RECIPE_ROBUST || usual == &FROM_VERDICTS)
+        size_by_sequences(recipe, situation);
+    else
+        size_by_frames(recipe, situation);
     if (recipe->lighting > 1)
         return fail(error, STATUS_INPUT, "--lighting takes a strength from 0 to 1, not %g",
                     recipe->lighting);

@@ -13,37 +13,62 @@ static const double FADE_ENDS = 0.8;
 /* Alignment starts from the spec alone, and trusts the network by degrees. Trusted at once, a
  * network locks onto its first guess. */
 static const double FIRST_SHARPNESS = 0.01;
-static const double SHARPNESS = 0.3;
 static const double SHARP_AT = 0.4;
-static const double LAST_SHARPNESS = 0.3;
-static const double ALIGNMENT_RARITY = 0.5;
-static const double ALIGNED_LIKELIHOOD = 0;
 
-static const double LABEL_WEIGHT = 1;
-static const double LEAST_LABELS = 32;
-static const double LABELS_LEAD = 0.2;
+/* Where neighbouring steps are alike, each is only this much of a witness. */
+static const double SOFT_SHARPNESS = 0.3;
+static const double SOFT_RARITY = 0.5;
+static const double STAY_RARITY = 1;
+static const double GIVEN_RARITY = 0;
+
+/* Beside labels that teach, a sequence's label counts as much as this many of its frames'. */
+static const double VERDICT_WORTH = 2;
+static const double LABELS_IN_BATCH = 64;
 static const double MARK_WEIGHT = 3;
 
-/* How the restarts differ, as multiples of the recipe's strengths. */
+/* How the restarts that learn from verdicts differ. */
 typedef struct {
-    double augmentation, balance, self_training;
+    double augmentation, balance, self_training; /* as multiples of the recipe's */
+    double self_training_begins;
+    bool rigid;
     double handicap;
 } Variant;
 
 static const Variant VARIANTS[] = {
-    {1, 1, 1, 1},
+    {1, 1, 1, 0.2, false, 1},
     /* Balance assumes that the symbols are about equally common. Giving up on some lowers the loss
      * quickly at first, so a small lead means nothing. */
-    {1, 0, 1, 1.5},
-    {1, 1, 1, 1},
-    {0.25, 1, 1, 1},
+    {1, 0, 1, 0.2, false, 1.5},
+    /* Self-training under distortion groups images by their outlines, which misleads it where
+     * classes differ in texture, or by as little as a distortion does. */
+    {0, 1, 1, 0.2, false, 1.1},
+    {1, 1, 1 / 3.0, 0.6, true, 1},
 };
 
 static Variant variant_of(const Recipe *recipe, uint64_t restart) {
-    Variant variant = VARIANTS[recipe->alignment > 0 ? 0 : restart % COUNT_OF(VARIANTS)];
-    if (recipe->balance == 0)
+    bool varies = recipe->name == RECIPE_ROBUST && recipe->alignment == 0;
+    Variant variant = VARIANTS[varies ? restart % COUNT_OF(VARIANTS) : 0];
+    if (recipe->balance == 0 && variant.balance == 0)
         variant.handicap = 1;
     return variant;
+}
+
+/* How far alignment trusts the network, and how strongly it corrects for common symbols. */
+typedef struct {
+    double sharpness, rarity;
+} Temper;
+
+/* The second restart makes the other assumption about neighbouring steps. */
+static bool doubts_temper(const Recipe *recipe, uint64_t restart) {
+    return recipe->alignment > 0 && restart == 1;
+}
+
+static Temper temper_of(Course course, uint64_t restart) {
+    const Situation *situation = course.situation;
+    bool stay = course.recipe->stay > 0;
+    if ((stay || situation->windows) != doubts_temper(course.recipe, restart))
+        return (Temper){SOFT_SHARPNESS, stay ? STAY_RARITY : SOFT_RARITY};
+    return (Temper){1, situation->givens ? GIVEN_RARITY : 1};
 }
 
 static double along(double at, double begin, double end) {
@@ -65,32 +90,42 @@ float schedule_rate(const Recipe *recipe, double progress) {
                    (recipe->name == RECIPE_ROBUST ? schedule_one_cycle(progress) : 1));
 }
 
-static double sharpness_at(double progress) {
-    return FIRST_SHARPNESS + (SHARPNESS - FIRST_SHARPNESS) * along(progress, 0, SHARP_AT) +
-           (LAST_SHARPNESS - SHARPNESS) * along(progress, SHARP_AT, FADE_ENDS);
+static double likelihood_weight(Course course) {
+    const Situation *situation = course.situation;
+    if (course.recipe->alignment > 0)
+        return 0;
+    if (course.recipe->name != RECIPE_ROBUST || !has_teaching_labels(situation))
+        return 1;
+    return fmin(1, VERDICT_WORTH * (double)situation->sequences / (double)situation->frames);
+}
+
+/* Labels that teach have the opening to themselves, so that weaker evidence only refines. */
+static double weak_weight(Course course, double progress) {
+    bool led = course.recipe->name == RECIPE_ROBUST && has_teaching_labels(course.situation);
+    return led ? glide(progress, OPENING / 2, OPENING, 0, 1) : 1;
 }
 
 Objective schedule_objective(Course course, uint64_t restart, double progress) {
     const Recipe *recipe = course.recipe;
     Variant variant = variant_of(recipe, restart);
-    double balance = recipe->balance * variant.balance;
-    /* Labels of images come first, so that weaker evidence can only refine what they teach. */
-    bool led = recipe->name == RECIPE_ROBUST && course.situation->labels > 0;
-    double weak = led ? glide(progress, LABELS_LEAD / 2, LABELS_LEAD + 1e-9, 0, 1) : 1;
+    Temper temper = temper_of(course, restart);
+    double balance = variant.balance * recipe->balance, weak = weak_weight(course, progress);
+    double sharpness =
+        FIRST_SHARPNESS + (temper.sharpness - FIRST_SHARPNESS) * along(progress, 0, SHARP_AT);
     return (Objective){
-        .augmentation = (float)(recipe->augmentation * variant.augmentation),
+        .augmentation = (float)(variant.augmentation * recipe->augmentation),
+        .rigid = variant.rigid,
         .lighting = (float)recipe->lighting,
         .stay = (float)recipe->stay,
-        .likelihood = (float)(weak * (recipe->alignment > 0 ? ALIGNED_LIKELIHOOD : 1)),
+        .likelihood = (float)(weak * likelihood_weight(course)),
         .linear = recipe->name == RECIPE_PAPER && course.head == HEAD_AUTOMATON,
         .marks = (float)MARK_WEIGHT,
         .alignment = (float)(weak * recipe->alignment),
-        .sharpness = (float)sharpness_at(progress),
-        .alignment_rarity = (float)ALIGNMENT_RARITY,
-        .labels = (float)LABEL_WEIGHT,
+        .sharpness = (float)sharpness,
+        .alignment_rarity = (float)temper.rarity,
+        .labels = 1,
         .balance = (float)(weak * glide(progress, FADE_BEGINS, FADE_ENDS, balance, 0)),
-        .self_training =
-            progress < OPENING ? 0 : (float)(recipe->self_training * variant.self_training),
+        .self_training = progress < variant.self_training_begins ? 0 : (float)(variant.self_training * recipe->self_training),
         .self_training_rarity = balance > 0 ? 1 : 0.5f,
     };
 }
@@ -99,8 +134,10 @@ Objective schedule_widest(Course course) {
     return schedule_objective(course, 0, FADE_BEGINS);
 }
 
+/* An aligned restart's loss is negative. Sharper alignment scores higher even when it is worse, so
+ * the doubter wins only where the others have failed. */
 double schedule_handicap(const Recipe *recipe, uint64_t restart) {
-    return variant_of(recipe, restart).handicap;
+    return doubts_temper(recipe, restart) ? 0.4 : variant_of(recipe, restart).handicap;
 }
 
 uint64_t schedule_race_epochs(const Recipe *recipe) {
@@ -109,6 +146,6 @@ uint64_t schedule_race_epochs(const Recipe *recipe) {
 
 size_t schedule_labels(const Situation *situation, size_t steps) {
     double unseen = fmax(0, (double)situation->labels - (double)situation->known_frames);
-    double least = is_supervised(situation) ? 0 : LEAST_LABELS;
+    double least = is_supervised(situation) ? 0 : LABELS_IN_BATCH;
     return (size_t)fmin((double)situation->labels, fmax(least, ceil(unseen / (double)steps)));
 }

@@ -1,8 +1,9 @@
 #include "train/situation.h"
 
+#include "data/automaton.h"
 #include "train/predict.h"
 
-enum { LONG_SEQUENCE = 64 };
+enum { LONG_SEQUENCE = 64, TEACHING_LABELS = 5 /* a symbol */ };
 
 static const double RARE_LABEL = 0.02, NEARLY_EVERY_FRAME = 0.9;
 
@@ -24,6 +25,8 @@ Situation situation_of(const Model *model, const Dataset *data, const Compute *c
         .known_frames = data->labels.count ? count_known(data, spec) : 0,
         .labels = data->labels.count,
         .images = is_image(data->images.shape, data->images.floats),
+        .windows = data->images.shape.height == 1 && data->images.shape.width > 1,
+        .symbols = symbols_before(spec, spec->classifier_count),
         .givens = spec->given_count > 0,
         .can_align = can_decode(model, compute),
     };
@@ -48,6 +51,10 @@ bool mostly_labelled(const Situation *situation, bool accepted) {
 
 bool is_supervised(const Situation *situation) {
     return (double)situation->known_frames >= NEARLY_EVERY_FRAME * (double)situation->frames;
+}
+
+bool has_teaching_labels(const Situation *situation) {
+    return situation->labels >= TEACHING_LABELS * situation->symbols;
 }
 
 bool has_long_sequences(const Situation *situation) {

@@ -9,8 +9,10 @@ typedef struct {
     size_t sequences, accepted, rejected; /* the others have no label */
     size_t steps, frames, known_frames;
     size_t labels, marks;
+    size_t symbols;    /* of all classifiers */
     size_t parameters; /* of the largest network */
     bool images;       /* else signals or vectors */
+    bool windows;      /* signals */
     bool givens;
     bool can_align; /* the head is an automaton with exact posteriors */
 } Situation;
@@ -22,6 +24,9 @@ bool mostly_labelled(const Situation *situation, bool accepted);
 
 /* Whether nearly every frame has a label of its own. */
 bool is_supervised(const Situation *situation);
+
+/* Whether the labelled images alone can teach each symbol, and do more than name it. */
+bool has_teaching_labels(const Situation *situation);
 
 /* Whether one misread step in a sequence is to be expected even of a good network. */
 bool has_long_sequences(const Situation *situation);

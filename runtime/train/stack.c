@@ -82,10 +82,10 @@ static void distort(const Preprocessing *input, const void *source, Objective ob
 
 Augmentation image_distortion(const Preprocessing *input, Objective objective) {
     Augmentation usual = DEFAULT_AUGMENTATION;
-    float strength = objective.augmentation;
+    float strength = objective.augmentation, bend = objective.rigid ? 0 : strength;
     PixelScale standard = input->format.floats ? input->format.channels[0] : input->format.pixels;
-    return (Augmentation){strength * usual.rotation, strength * usual.scale,
-                          strength * usual.shear,    strength * usual.shift,
+    return (Augmentation){bend * usual.rotation, bend * usual.scale,
+                          bend * usual.shear,    strength * usual.shift,
                           objective.lighting,        objective.lighting / 2 / standard.scale};
 }
 

@@ -12,6 +12,7 @@
  * in `labels` alone. */
 typedef struct {
     float augmentation; /* as a multiple of the usual distortion of shapes, gains and offsets */
+    bool rigid;         /* images are only shifted, by whole pixels, which blurs nothing */
     float lighting;     /* the most by which an image's contrast and brightness change */
     float stay;         /* the layer's, for every term that passes through the automaton; or 0 */
 
