@@ -191,24 +191,22 @@ static void write_main(Text *out, const Spec *spec, const Dfa *dfa, const EmitOp
     arena_free(&description.arena);
 }
 
-static bool check_symbols(const Spec *spec, Error *error) {
+static bool check_booleans(const Spec *spec, Error *error) {
     const Vocabulary *vocabulary = &spec->vocabulary;
     size_t booleans = 0;
     for (size_t i = 0; i < vocabulary->variables.count; i++)
         booleans += variable_is_boolean(&vocabulary->variables.items[i]) &&
                     !vocabulary->variables.items[i].given;
-    if (booleans > LTLFC_MAX_BOOLEANS)
-        return fail(error, STATUS_LIMIT,
-                    "%s: the spec has %zu Booleans to learn; a trainer's limit is %d. A layer has "
-                    "none: ltlfc emit --target layer",
-                    spec->path, booleans, LTLFC_MAX_BOOLEANS);
-    return vocabulary->classifier_count > 0 ||
-           fail(error, STATUS_INPUT, "%s: the spec has no symbols to learn", spec->path);
+    return booleans <= LTLFC_MAX_BOOLEANS ||
+           fail(error, STATUS_LIMIT,
+                "%s: the spec has %zu Booleans to learn; a trainer's limit is %d. A layer has "
+                "none: ltlfc emit --target layer",
+                spec->path, booleans, LTLFC_MAX_BOOLEANS);
 }
 
 bool emit_trainer(const Spec *spec, const EmitOptions *options, Bundle *bundle, Error *error) {
     Dfa dfa;
-    if (!check_symbols(spec, error) || !emit_net(options, bundle, error) ||
+    if (!check_booleans(spec, error) || !emit_net(options, bundle, error) ||
         !translate_spec(spec, options->limits, &dfa, error))
         return false;
     bool ok = dfa_is_satisfiable(&dfa) ||

@@ -1,5 +1,9 @@
 #include "data/automaton.h"
 
+bool check_symbols(const ltlfc_spec *spec, Error *error) {
+    return spec->stream_count > 0 || fail(error, STATUS_INPUT, "the spec has no symbols to learn");
+}
+
 uint32_t symbols_before(const ltlfc_spec *spec, uint32_t classifier) {
     uint32_t count = 0;
     for (uint32_t c = 0; c < classifier; c++)

@@ -4,6 +4,9 @@
 
 #include "data/dataset.h"
 
+/* Whether the spec has symbols to learn. */
+bool check_symbols(const ltlfc_spec *spec, Error *error);
+
 /* The symbols of all classifiers, in turn, before this one's; with classifier_count, all. */
 uint32_t symbols_before(const ltlfc_spec *spec, uint32_t classifier);
 

@@ -1,3 +1,4 @@
+#include "data/automaton.h"
 #include "data/table_reader.h"
 #include "data/words.h"
 
@@ -109,7 +110,7 @@ bool table_read(const ltlfc_spec *spec, const char *path, InputSource *source, L
                            .on_row = take_row,
                            .context = &reader,
                            .warnings = stderr};
-    bool ok = csv_read_encoded(path, source->encoding, &csv, error) &&
+    bool ok = check_symbols(spec, error) && csv_read_encoded(path, source->encoding, &csv, error) &&
               commit_rest(&reader, error) &&
               (labels == LABELS_IGNORED || settle_labels(&reader, error));
     table->recordings = reader.columns.rows != ROWS_NAME_IMAGES;

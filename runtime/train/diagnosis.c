@@ -27,7 +27,7 @@ static const char *likely_cause(const Training *training) {
     if (training->spec->map_count > 0 && situation->labels == 0)
         return "The spec cannot tell some symbols apart (ltlfc explain names them): label a few "
                "steps of each";
-    if (has_long_sequences(situation) && recipe->stay == 0 && situation->rejected > 0)
+    if (has_long_sequences(situation) && recipe->stay == 0 && !mostly_labelled(situation, true))
         return "In sequences this long one misread step turns the verdict: if symbols persist, "
                "give --stay 0.95";
     if (mostly_labelled(situation, true) && recipe->name != RECIPE_ROBUST)
@@ -141,6 +141,15 @@ static void find_chance(const Training *training, Accuracy accuracy, double info
                               likely_cause(training)));
 }
 
+/* The verdict multiplies the doubts of all the steps. */
+static void find_doubt(const Training *training, Accuracy accuracy, Diagnosis *diagnosis) {
+    if (accuracy.images >= WELL_FITTED && training->recipe.stay == 0 &&
+        has_long_sequences(&training->situation) && sequences_at_chance(training, accuracy))
+        VEC_PUSH(diagnosis->findings,
+                 "the steps are read well, but small doubts add up over so many, and turn the "
+                 "verdicts. If symbols persist, give predict and eval --stay 0.9");
+}
+
 bool diagnose(const Training *training, Accuracy accuracy, Diagnosis *diagnosis, Error *error) {
     Dataset spread = spread_of(&training->train, training->spec, EXAMINED_FRAMES, NULL);
     const Dataset *data = spread.sequences.count > 0 ? &spread : &training->train;
@@ -152,6 +161,7 @@ bool diagnose(const Training *training, Accuracy accuracy, Diagnosis *diagnosis,
     if (ok) {
         find_chance(training, accuracy, request.steps ? score_information(&predictions, data) : NAN,
                     diagnosis);
+        find_doubt(training, accuracy, diagnosis);
         find_collapse(training, &predictions, data, diagnosis);
     }
     predictions_free(&predictions);

@@ -1,5 +1,6 @@
 #include "train/model.h"
 
+#include "data/automaton.h"
 #include "data/standard.h"
 #include "nn/activation.h"
 #include "train/terms.h"
@@ -17,6 +18,8 @@ bool model_init(Model *model, const ltlfc_spec *spec, const Preprocessing *input
     *model = (Model){.spec = spec, .head = head};
     model->input = (Preprocessing){input_source_copy(&input->source), shape,
                                    standard_copy(input->format, shape)};
+    if (!check_symbols(spec, error))
+        return false;
     ltlfc_net design = *spec->net;
     design.description = design.description ? design.description : net;
     model->lstm = (Lstm){spec->automaton.width, LSTM_UNITS, 2};

@@ -9,7 +9,7 @@ enum { LEAST_TO_HOLD_BACK = 200, MOST_TRIAL_FRAMES = 20000 };
 static const double HELD_BACK = 0.125;
 
 /* So that one confident mistake cannot decide a race. */
-static const double MOST_LOSS = 4;
+static const double MOST_LOSS = 1.5;
 
 Dataset spread_of(const Dataset *data, const ltlfc_spec *spec, size_t frames, bool *taken) {
     Dataset spread = {.images = samples_borrow(&data->images)};
