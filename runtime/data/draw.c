@@ -157,7 +157,8 @@ static bool make_plan(Plan *plan, Error *error) {
         return fail(error, STATUS_INPUT, "--split needs --sampling all");
     if (options->sampling == SAMPLING_ALL && options->frequencies)
         return fail(error, STATUS_INPUT, "--frequencies needs --sampling balanced or uniform");
-    return check_symbols(plan->source.spec, error) && read_lengths(plan, error) && read_classes(plan, error) && read_frequencies(plan, error);
+    return check_symbols(plan->source.spec, error) && read_lengths(plan, error) &&
+           read_classes(plan, error) && read_frequencies(plan, error);
 }
 
 /* Lists every trace, and keeps this part's share of them in a random order. */

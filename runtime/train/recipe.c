@@ -139,12 +139,14 @@ static void size_by_sequences(Recipe *recipe, const Situation *situation) {
 /* A batch's means should not be those of one sequence. */
 static void size_by_frames(Recipe *recipe, const Situation *situation) {
     bool windows = situation->windows;
-    double frames = (double)situation->frames, wanted = windows ? WINDOWS_IN_BATCH : IMAGES_IN_BATCH;
+    double frames = (double)situation->frames,
+           wanted = windows ? WINDOWS_IN_BATCH : IMAGES_IN_BATCH;
     double sequences = ceil(wanted * (double)situation->sequences / frames);
     if (recipe->batch == 0)
         recipe->batch = (uint64_t)fmin(USUAL_BATCH, fmax(2, sequences));
     settle_epochs(recipe, situation, windows ? ENOUGH_WINDOW_STEPS : ENOUGH_STEPS,
-                  windows ? WINDOW_EPOCHS : IMAGE_EPOCHS, fmax(MOST_EPOCHS, ENOUGH_FRAMES / frames));
+                  windows ? WINDOW_EPOCHS : IMAGE_EPOCHS,
+                  fmax(MOST_EPOCHS, ENOUGH_FRAMES / frames));
 }
 
 bool recipe_complete(Recipe *recipe, const Situation *situation, Error *error) {

@@ -125,7 +125,9 @@ Objective schedule_objective(Course course, uint64_t restart, double progress) {
         .alignment_rarity = (float)temper.rarity,
         .labels = 1,
         .balance = (float)(weak * glide(progress, FADE_BEGINS, FADE_ENDS, balance, 0)),
-        .self_training = progress < variant.self_training_begins ? 0 : (float)(variant.self_training * recipe->self_training),
+        .self_training = progress < variant.self_training_begins
+                             ? 0
+                             : (float)(variant.self_training * recipe->self_training),
         .self_training_rarity = balance > 0 ? 1 : 0.5f,
     };
 }

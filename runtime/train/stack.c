@@ -86,7 +86,7 @@ Augmentation image_distortion(const Preprocessing *input, Objective objective) {
     PixelScale standard = input->format.floats ? input->format.channels[0] : input->format.pixels;
     return (Augmentation){bend * usual.rotation, bend * usual.scale,
                           bend * usual.shear,    strength * usual.shift,
-                          objective.lighting,        objective.lighting / 2 / standard.scale};
+                          objective.lighting,    objective.lighting / 2 / standard.scale};
 }
 
 /* The same piece gets the same distortions and dropout every time in a step. */

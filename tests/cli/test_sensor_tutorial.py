@@ -49,8 +49,12 @@ def test_the_embedded_filter_agrees_with_predict(program, folder):
     steps = rows_of((folder / "steps.csv").read_text())
     for verdict in rows_of((folder / "verdicts.csv").read_text()):
         log = (folder / "logs" / verdict["sequence"]).read_text()
-        shown = re.findall(r"(\w+): finished (.*), fault (.*)", program(folder / "replay")(input=log).stdout)
-        assert [row[0] for row in shown] == [r["symbol"] for r in steps if r["sequence"] == verdict["sequence"]]
+        shown = re.findall(
+            r"(\w+): finished (.*), fault (.*)", program(folder / "replay")(input=log).stdout
+        )
+        assert [row[0] for row in shown] == [
+            r["symbol"] for r in steps if r["sequence"] == verdict["sequence"]
+        ]
         assert float(shown[-1][1]) == pytest.approx(float(verdict["probability"]), abs=0.011)
         assert (float(shown[-1][2]) > 0.5) == (verdict["accepted"] == "0")
 
@@ -64,7 +68,9 @@ def test_it_compiles_for_a_microcontroller(folder, program, ltlfc, root):
 
 
 def test_steps_are_the_networks_reading_and_decoding_obeys_the_spec(folder, with_model, ltlfc):
-    read, decoded = (rows_of(with_model("predict", "--steps", *more)) for more in ([], ["--decode"]))
+    read, decoded = (
+        rows_of(with_model("predict", "--steps", *more)) for more in ([], ["--decode"])
+    )
     assert list(read[0]) == ["sequence", "step", "accepted", "symbol", *("p_" + p for p in PHASES)]
     for row in read:
         assert row["symbol"] == max(PHASES, key=lambda name, row=row: float(row["p_" + name]))
