@@ -92,12 +92,31 @@ static bool reject_number(Reader *reader, Span span) {
                   quoted(reader, span));
 }
 
+/* As in C, `x - y` says that they differ, and some of FRET's requirements are written so. A term
+ * of one signal is only a comparison left unfinished. */
+static bool truth_of_term(Reader *reader, Phrase *phrase) {
+    ExprPool *exprs = &reader->spec->vocabulary.exprs;
+    ExprNode node = expr_node(exprs, phrase->term);
+    Span span = phrase->span;
+    if (node.op < EXPR_ADD || node.op > EXPR_MULTIPLY ||
+        !(expr_node(exprs, node.left).reads & expr_node(exprs, node.right).reads & READS_SIGNAL))
+        return reject_number(reader, span);
+    caution(reader, span,
+            "%s is a number, so it is read as != 0; write the comparison that is meant",
+            quoted(reader, span));
+    Phrase zero = {PHRASE_TERM, .term = expr_integer(exprs, 0)};
+    bool ok = read_comparison(reader, *phrase, EXPR_UNEQUAL, span, zero, phrase);
+    phrase->span = span;
+    return ok;
+}
+
 bool as_formula(Reader *reader, Phrase *phrase) {
     if (!expand_let(reader, phrase))
         return false;
+    if (phrase->kind == PHRASE_TERM)
+        return truth_of_term(reader, phrase);
     if (phrase->kind != PHRASE_WORD)
-        return phrase->kind == PHRASE_FORMULA ||
-               (phrase->kind == PHRASE_TERM ? reject_number : reject_pattern)(reader, phrase->span);
+        return phrase->kind == PHRASE_FORMULA || reject_pattern(reader, phrase->span);
     Word word = phrase->word;
     if (!has_name(&reader->symbols.bare, word.text) && !is_truth_digit(word) &&
         !variable_named(reader, word))

@@ -10,6 +10,7 @@ enum { SMALL = 3, STRIDE = 3, LARGEST = 3 * STRIDE + 1, WIDE = 32 };
 
 /* A shorter stretch is no danger, and only the longest few of a rule are studied. */
 enum { MIN_STUDIED_STEPS = LARGEST + 3, MAX_STUDIED = 8 };
+enum { MANY_WINDOWS = 16 };
 
 static const Limits MODEL_LIMITS = {.max_states = 200000, .max_memory_mb = 32};
 
@@ -35,10 +36,19 @@ WindowUses list_windows(Job job) {
     return uses;
 }
 
+/* G[m..n] is polynomial in m while it is wide, so a model keeps its width, unless so many windows
+ * fit in the delay that the width hardly matters. */
+static uint32_t most_for_other(const Spec *spec, Stretch one, uint32_t most) {
+    if (!one.steps || one.is_width)
+        return most;
+    FormulaNode node = formula_node(&spec->formulas, one.window);
+    return node.to - node.from < node.from / MANY_WINDOWS ? 0 : WIDE;
+}
+
 /* The logarithm of the most states that a model needs on the way; NaN if it is too large. */
 static double measure(Job job, uint32_t most, Stretch one) {
     Budget budget = {.limits = MODEL_LIMITS};
-    job.scale = &(Scale){most, one};
+    job.scale = &(Scale){most, one, most_for_other(job.spec, one, most)};
     job.dump = (Dump){0};
     Dfa dfa = run_passes(job, &budget);
     dfa_free(&dfa);
@@ -76,7 +86,8 @@ static Trend trend_of(Job job, Stretch stretch) {
  * enough. */
 static Growth extrapolate(Job rule, Trend trend, Stretch stretch) {
     double base = fmax(trend.largest, measure(rule, WIDE, cut_to(stretch, LARGEST)));
-    return (Growth){base + trend.rate * (stretch.steps - LARGEST), .window = stretch.window};
+    return (Growth){base + trend.rate * (stretch.steps - LARGEST), .window = stretch.window,
+                    .steps = stretch.steps};
 }
 
 /* Other rules may keep one from growing. */

@@ -9,6 +9,7 @@ typedef struct {
     double log_states; /* to base 2, roughly; 0 if no window makes them grow exponentially */
     uint32_t rule;
     Formula window;
+    uint32_t steps; /* of its delay or its width, whichever is to blame */
 } Growth;
 
 /* A window, and the first of the job's rules to have it. */

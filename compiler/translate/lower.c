@@ -87,9 +87,9 @@ static Term lower_nfa(Lowering *lowering, const Nfa *nfa) {
 static uint32_t to_scale(const Scale *scale, Stretch stretch) {
     if (!scale)
         return stretch.steps;
-    bool is_one = scale->one.steps && scale->one.window == stretch.window &&
-                  scale->one.is_width == stretch.is_width;
-    uint32_t most = is_one ? scale->one.steps : scale->most;
+    uint32_t most = scale->most;
+    if (scale->one.steps && scale->one.window == stretch.window)
+        most = scale->one.is_width == stretch.is_width ? scale->one.steps : scale->other;
     return stretch.steps < most ? stretch.steps : most;
 }
 

@@ -14,7 +14,8 @@ typedef struct {
 /* For a small model of a rule: no stretch is longer than `most`, but `one` has its own length. */
 typedef struct {
     uint32_t most;
-    Stretch one; /* unless its steps are 0 */
+    Stretch one;    /* unless its steps are 0 */
+    uint32_t other; /* the most for the other stretch of that one's window */
 } Scale;
 
 /* Zero but for `terms` is empty, and of full scale. */

@@ -7,8 +7,9 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* What a translation that seems hopeless may still try, in case it only seems so. */
-enum { LAST_CHANCE_STATES = 100000, LAST_CHANCE_MB = 32 };
+/* What a translation that seems hopeless may still try, in case it only seems so. A state may cost
+ * as much work as its window has steps. */
+enum { LAST_CHANCE_STATES = 100000, LAST_CHANCE_MB = 32, LAST_CHANCE_WORK = 3000000 };
 
 static bool blame_rule(Job job, Blame blame, Error *error) {
     Rule rule = job.count ? job.rules[blame.rule] : (Rule){.name = "true"};
@@ -53,9 +54,9 @@ static bool report_growth(Job job, Growth growth, Error *error) {
     Text text = {0};
     error_set(
         error, STATUS_LIMIT,
-        "needs about 2^%.0f states, because its automaton grows exponentially with the window "
-        "%s; shorten that window. A monitor, and check on a CSV of signals, take it as it is",
-        growth.log_states, window_text(&text, job, growth.window));
+        "has too large an automaton, which grows exponentially with the window %s; shorten that "
+        "window. A monitor and check take it as it is",
+        window_text(&text, job, growth.window));
     text_free(&text);
     return blame_rule(job, (Blame){growth.rule, false}, error);
 }
@@ -76,9 +77,11 @@ static bool check_untimed(Job job, const WindowUses *windows, Error *error) {
     return true;
 }
 
-static Limits last_chance(Limits limits) {
+static Limits last_chance(Limits limits, Growth growth) {
     if (limits.max_states > LAST_CHANCE_STATES)
         limits.max_states = LAST_CHANCE_STATES;
+    if (limits.max_states > LAST_CHANCE_WORK / growth.steps)
+        limits.max_states = LAST_CHANCE_WORK / growth.steps;
     if (limits.max_memory_mb > LAST_CHANCE_MB)
         limits.max_memory_mb = LAST_CHANCE_MB;
     return limits;
@@ -89,7 +92,7 @@ static bool translate_untimed(Job job, const WindowUses *windows, Limits limits,
     double allowed = log2((double)limits.max_states);
     Growth growth = foresee_growth(job, windows, allowed);
     bool is_hopeless = growth.log_states > allowed;
-    Budget budget = {.limits = is_hopeless ? last_chance(limits) : limits};
+    Budget budget = {.limits = is_hopeless ? last_chance(limits, growth) : limits};
     *dfa = run_passes(job, &budget);
     if (!budget.stop)
         return true;

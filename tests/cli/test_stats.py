@@ -63,7 +63,7 @@ def test_a_rule_is_kept_small_by_the_others(ltlfc):
 
 @pytest.mark.parametrize("limit", [("--max-states", 5000), ("--max-memory", 4)])
 def test_a_limit_names_the_rule_and_the_flag(ltlfc, limit):
-    spec = "rule calm: F c\nrule echo: G(a -> X[60] b)\nrule late: G F d"
+    spec = f"rule calm: F c\nrule echo: G(a -> {'X' * 60} b)\nrule late: G F d"
     message = ltlfc("stats", "-", *limit, input=spec, status=3).stderr
     assert "<stdin>:2: rule echo needs more than" in message
     assert f"raise {limit[0]}" in message
@@ -76,7 +76,8 @@ def test_a_limit_says_when_it_is_the_product_that_grew(ltlfc):
 
 
 def test_a_decision_too_deep_is_refused(ltlfc):
-    assert "10000" in ltlfc("stats", "-f", "F[0..30000] a", status=3).stderr
+    steps = " | ".join(f"X[{step}] a" for step in range(13000))
+    assert "10000" in ltlfc("stats", "-", input=steps, status=3).stderr
 
 
 def test_a_system_short_of_memory_is_a_limit_too(ltlfc, cc):
@@ -86,7 +87,7 @@ def test_a_system_short_of_memory_is_a_limit_too(ltlfc, cc):
     def cap():
         resource.setrlimit(resource.RLIMIT_AS, (64 << 20, 64 << 20))
 
-    result = ltlfc("stats", "-f", "G(a -> X[60] b)", status=3, preexec_fn=cap)
+    result = ltlfc("stats", "-f", f"G(a -> {'X' * 60} b)", status=3, preexec_fn=cap)
     assert "more memory than the system gives" in result.stderr
 
 

@@ -40,11 +40,9 @@ def negated(steps):
 
 
 def until(way, goal, least, most):
-    steps = []
-    for now in range(len(goal)):
-        broken = next((j for j in range(now, len(way)) if not way[j]), len(way))
-        steps.append(any(goal[now + least : min(now + most, broken) + 1]))
-    return steps
+    way, goal = bytes([*way, False]), bytes(goal)
+    lasts = (min(now + most, way.index(False, now)) for now in range(len(goal)))
+    return [goal.find(True, now + least, last + 1) >= 0 for now, last in enumerate(lasts)]
 
 
 def apply(name, window, *operands):

@@ -4,6 +4,7 @@ import array
 import ast
 import csv
 import itertools
+import json
 import random
 import re
 import zipfile
@@ -21,8 +22,10 @@ def verdicts(ltlfc, folder, spec, traces):
         for case, trace in enumerate(traces):
             table.writerows([case, *(step[name] + 0 for name in names)] for step in trace)
     (folder / "spec").write_text(spec)
-    result = ltlfc.json("check", folder / "spec", folder / "runs.csv", "--cases", status=None)
-    accepted = {int(case["name"]): not case["violated"] for case in result["cases"]}
+    result = ltlfc("check", folder / "spec", folder / "runs.csv", "--cases", "--json", status=None)
+    assert result.returncode < 2, result.stderr
+    cases = json.loads(result.stdout)["cases"]
+    accepted = {int(case["name"]): not case["violations"] for case in cases}
     return [accepted[case] for case in range(len(traces))]
 
 

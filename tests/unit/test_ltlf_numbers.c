@@ -108,6 +108,7 @@ static void mistakes_and_doubts_get_a_place_and_a_cause(void **state) {
         {"matches { p ##1 q\n}", "## is not read"},
         {"matches { {p[*2000]}[*2000] }", "past the limit"},
         {"p + d > 1", "2:3: warning: this + joins two formulas, so it is 'or'"},
+        {"G(d - e)", "warning: '(d - e)' is a number, so it is read as != 0"},
         {"i / 0 > 1", "warning: this never has a value"},
         {"d > 1 / 2", "warning: integers divide as in C, so this is 0"},
         {"q | H(p -> O q)", "2:5: warning: a rule is read at the first step, so this H looks"},

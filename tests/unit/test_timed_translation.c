@@ -66,7 +66,7 @@ static uint32_t states_of(const char *text) {
     Dfa dfa;
     Error error;
     assert_ok(
-        translate_spec(&spec, (Limits){.max_states = 100000, .max_memory_mb = 64}, &dfa, &error),
+        translate_spec(&spec, (Limits){.max_states = 200000, .max_memory_mb = 100}, &dfa, &error),
         error);
     uint32_t states = dfa.state_count;
     dfa_free(&dfa);
@@ -86,7 +86,7 @@ static void long_windows_take_linear_space(void **state) {
 
 static void overlapping_demands_do_not_multiply(void **state) {
     (void)state;
-    assert_int_equal(states_of("G(a -> G[30..70] b)"), 4568);
+    assert_int_equal(states_of("G(a -> G[60..200] b)"), 36193);
 }
 
 static void sums_do_not_list_their_combinations(void **state) {
