@@ -76,8 +76,8 @@ def test_a_limit_says_when_it_is_the_product_that_grew(ltlfc):
 
 
 def test_a_decision_too_deep_is_refused(ltlfc):
-    steps = " | ".join(f"X[{step}] a" for step in range(13000))
-    assert "10000" in ltlfc("stats", "-", input=steps, status=3).stderr
+    choices = " | ".join(["{a; b}"] * 13000)
+    assert "10000" in ltlfc("stats", "-", input=f"matches {{{choices}}}", status=3).stderr
 
 
 def test_a_system_short_of_memory_is_a_limit_too(ltlfc, cc):
