@@ -13,7 +13,8 @@ import tempfile
 from pathlib import Path
 
 ROUNDS, TORCH_SECONDS, SEQUENCES = 3, 1, 3840
-EPOCHS = {"paper": 80, "small": 30, "lenet": 1}  # about a second of work each
+# Epochs and sequences, for about a second of work each.
+WORK = {"paper": (80, SEQUENCES), "small": (15, SEQUENCES), "lenet": (1, 1280)}
 SETTINGS = "--restarts 1 --threads 2 --batch 64 --sampling all --lengths 1..4".split()
 
 
@@ -54,10 +55,7 @@ def compare_speeds(trainers: dict[str, Path], torch_python: str, mnist: str) -> 
             rounds = []
             for _ in range(ROUNDS):
                 theirs = [peer_speed(peer, net, recipe, mode) for mode in ("eager", "compiled")]
-                runs = [
-                    train(trainer, mnist, EPOCHS[net], SEQUENCES, recipe, simd)
-                    for simd in ("", "avx2")
-                ]
+                runs = [train(trainer, mnist, *WORK[net], recipe, simd) for simd in ("", "avx2")]
                 rounds.append([run["images_per_second"] for run in runs] + theirs)
             best = [max(column) for column in zip(*rounds, strict=True)]
             speeds = "".join(f"{speed:12,.0f}" for speed in best)
@@ -77,7 +75,7 @@ def report_growth(trainer: Path, mnist: str) -> None:
 def main() -> None:
     ltlfc, torch_python, mnist, *nets = sys.argv[1:]
     with tempfile.TemporaryDirectory() as folder:
-        trainers = {net: Path(folder, net) for net in nets or EPOCHS}
+        trainers = {net: Path(folder, net) for net in nets or WORK}
         for net, trainer in trainers.items():
             spec = ["-f", "G(a -> F b)", "--exclusive"]
             subprocess.run([ltlfc, "build", *spec, "--net", net, "-o", trainer], check=True)
