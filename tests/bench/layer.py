@@ -1,7 +1,8 @@
 """Times the generated layer, called from Python, against batched PyTorch and torch-struct.
 
 Usage: layer.py LTLFC. Each figure is the median of many calls, on the same automaton. Everyone gets
-the better of one and two threads. The rivals are spared the layer's checks, rescaling and mixed lengths.
+the better of one and two threads. The rivals are spared the layer's checks, rescaling and mixed
+lengths.
 """
 
 import importlib

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { BATCH = 64, STEPS = 300, CELLS = BATCH * STEPS * SUBJECT_COLUMNS, ROUNDS = 10 };
+enum { BATCH = 64, STEPS = 500, CELLS = BATCH * STEPS * SUBJECT_COLUMNS, ROUNDS = 10 };
 
 typedef enum { LIKELY, UNLIKELY, WITH_ZEROS, KINDS } Kind;
 

@@ -50,7 +50,7 @@ def main() -> None:
     ltlfc, *parts = sys.argv[1:]
     with tempfile.TemporaryDirectory() as folder:
         if "filter" not in parts:
-            print("Layer in C, forward and backward: batch 64, 300 steps")
+            print("Layer in C, forward and backward: batch 64, 500 steps")
             for name, spec in SPECS.items():
                 report_paths(name, build(ltlfc, spec, folder))
         if "paths" not in parts:
