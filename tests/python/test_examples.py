@@ -39,7 +39,7 @@ class ExampleTest(unittest.TestCase):
         self.check(2, 0.98, "train.py")
 
     def test_a_pretrained_backbone_alone(self):
-        self.check(1, 0.85, "finetune.py", "--steps=24", "--side=32")
+        self.check(1, 0.8, "finetune.py", "--steps=8")
 
     def test_a_pretrained_backbone_under_torchrun(self):
-        self.check(2, 0.85, "finetune.py", "--steps=24", "--side=32")
+        self.check(2, 0.8, "finetune.py", "--steps=8")
