@@ -226,7 +226,7 @@ static void print_table(const json_t *results) {
         printf("layer    %s; forward and backward, per step of %.0f sequences of %.0f steps\n",
                word(layer, "method"), figure(layer, "batch"), figure(layer, "steps"));
     if (json_is_true(json_object_get(layer, "rescaled")))
-        puts("         an outcome is so unlikely that both engines ran the same rescaled code");
+        puts("         an outcome is so unlikely that both engines had to rescale");
     puts("Generated and interpreted results agree.");
 }
 
