@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-const char *const KB_AGGREGATIONS[] = {"min",   "max",         "mean", "harmonic",
-                                       "pmean", "pmean_error", NULL};
+const char *const KB_AGGREGATIONS[] = {"min",   "max",         "mean",      "harmonic",
+                                       "pmean", "pmean_error", "geometric", NULL};
 const char *const KB_SEMANTICS[] = {"lukasiewicz", "product", "godel", NULL};
 const char *const KB_IMPLICATIONS[] = {"lukasiewicz", "reichenbach", "kleene_dienes",
                                        "godel",       "goguen",      NULL};

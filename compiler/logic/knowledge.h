@@ -53,7 +53,15 @@ typedef struct {
     Expr slopes[KB_MAX_ARITY];
 } KbSymbol;
 
-typedef enum { KB_MIN, KB_MAX, KB_MEAN, KB_HARMONIC, KB_PMEAN, KB_PMEAN_ERROR } KbAggregation;
+typedef enum {
+    KB_MIN,
+    KB_MAX,
+    KB_MEAN,
+    KB_HARMONIC,
+    KB_PMEAN,
+    KB_PMEAN_ERROR,
+    KB_GEOMETRIC
+} KbAggregation;
 
 typedef struct {
     KbAggregation kind;

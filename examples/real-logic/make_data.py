@@ -35,7 +35,15 @@ OPERANDS = {
 IDX_NAMES = {"train": "train", "test": "t10k"}
 
 # The strokes of a seven-segment display, as corners of a 2 x 3 grid, and those of each digit.
-STROKES = [(0, 0, 1, 0), (1, 0, 1, 1), (1, 1, 1, 2), (0, 2, 1, 2), (0, 1, 0, 2), (0, 0, 0, 1), (0, 1, 1, 1)]
+STROKES = [
+    (0, 0, 1, 0),
+    (1, 0, 1, 1),
+    (1, 1, 1, 2),
+    (0, 2, 1, 2),
+    (0, 1, 0, 2),
+    (0, 0, 0, 1),
+    (0, 1, 1, 1),
+]
 SEGMENTS = "012345 12 01346 01236 1256 02356 023456 012 0123456 012356".split()
 SIDE = 16
 
@@ -82,7 +90,9 @@ def crabs(chance: random.Random, tables: Path | None) -> Split:
     for i in range(0 if tables else 200):
         size, orange, female = chance.uniform(8, 20), i % 2, i // 2 % 2
         sizes = [size + 2 * orange, 0.8 * size + 2 * female, 2 * size, 2.4 * size, 0.9 * size]
-        rows.append({"sp": "BO"[orange], "sex": "MF"[female]} | blurred(chance, CRAB_FEATURES, sizes, 0.3))
+        rows.append(
+            {"sp": "BO"[orange], "sex": "MF"[female]} | blurred(chance, CRAB_FEATURES, sizes, 0.3)
+        )
     chance.shuffle(rows)
     return rows[:160], rows[160:]
 
@@ -177,7 +187,9 @@ def write_data(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("example", choices=["disc", "iris", "crabs", "houses", "clusters", *OPERANDS])
+    parser.add_argument(
+        "example", choices=["disc", "iris", "crabs", "houses", "clusters", *OPERANDS]
+    )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--tables", type=Path)

@@ -7,12 +7,12 @@
 
 /* S(person) */
 static inline ltlfc_atom *atom_S(const ltlfc_world *world, uint32_t a) {
-    return ltlfc_atoms(&world->predicates[0], 1, LTLFC_ROWS(a));
+    return ltlfc_row_atoms(&world->predicates[0], 1, a);
 }
 
 /* C(person) */
 static inline ltlfc_atom *atom_C(const ltlfc_world *world, uint32_t a) {
-    return ltlfc_atoms(&world->predicates[1], 1, LTLFC_ROWS(a));
+    return ltlfc_row_atoms(&world->predicates[1], 1, a);
 }
 
 /* F(person, person) */

@@ -34,7 +34,10 @@ uint32_t tuples_intern(Tuples *tuples, const uint32_t *tuple) {
 }
 
 void tuples_clear(Tuples *tuples) {
-    if (tuples->table.count > 0)
+    enum { SMALL_TABLE = 1024, SPARSE = 16 };
+    if (tuples->table.slot_count > SMALL_TABLE + SPARSE * tuples->table.count)
+        intern_free(&tuples->table);
+    else if (tuples->table.count > 0)
         memset(tuples->table.slots, 0, tuples->table.slot_count * sizeof *tuples->table.slots);
     tuples->table.count = tuples->count = 0;
 }

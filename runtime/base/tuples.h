@@ -19,7 +19,7 @@ uint32_t tuples_intern(Tuples *tuples, const uint32_t *tuple);
 uint32_t tuples_find(const Tuples *tuples, const uint32_t *tuple);
 /* For an owner that finds its tuples itself: numbers a new one without hashing it. */
 uint32_t tuples_append(Tuples *tuples, const uint32_t *tuple);
-/* Keeps the memory. */
+/* Takes time for the tuples that it held, not for the most that it ever did. */
 void tuples_clear(Tuples *tuples);
 void tuples_free(Tuples *tuples);
 

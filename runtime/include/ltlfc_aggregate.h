@@ -6,10 +6,13 @@
 #ifndef LTLFC_AGGREGATE_H
 #define LTLFC_AGGREGATE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Not from <math.h>, whose macros could collide with the names of a theory. */
 double pow(double, double); /* NOLINT(readability-redundant-declaration): only in the runtime */
+double log(double);         /* NOLINT(readability-redundant-declaration) */
+double exp(double);         /* NOLINT(readability-redundant-declaration) */
 
 typedef struct {
     float truth;     /* the result */
@@ -95,6 +98,24 @@ static inline float ltlfc_harmonic_slope(ltlfc_aggregate *all, float truth) {
     return all->share * ratio * ratio;
 }
 
+/* The geometric mean, which under product logic makes training maximise a likelihood. A false
+ * instance keeps its say here, where the p-means let it go. */
+
+#define LTLFC_GEOMETRIC_SHIFT 1e-12
+
+static inline void ltlfc_geometric_add(ltlfc_aggregate *all, float truth) {
+    all->total += log((truth < 0 ? 0 : truth) + LTLFC_GEOMETRIC_SHIFT);
+    all->count++;
+}
+
+static inline ltlfc_aggregate ltlfc_geometric_end(ltlfc_aggregate all, float empty) {
+    return ltlfc_end(all, all.count ? exp(all.total / all.count) : 0, empty);
+}
+
+static inline float ltlfc_geometric_slope(ltlfc_aggregate *all, float truth) {
+    return (float)(all->share * all->truth / ((truth < 0 ? 0 : truth) + LTLFC_GEOMETRIC_SHIFT));
+}
+
 /* The p-mean, for p of 1 or more, which leans towards max as p grows. */
 
 static inline double ltlfc_power(double base, double p) {
@@ -106,22 +127,25 @@ static inline double ltlfc_power(double base, double p) {
     return result;
 }
 
-static inline double ltlfc_root(ltlfc_aggregate all, double p) {
-    return all.total > 0 ? pow(all.total / all.count, 1 / p) : 0;
-}
-
 static inline void ltlfc_pmean_add(ltlfc_aggregate *all, float truth, double p) {
     all->total += ltlfc_power(truth, p);
     all->count++;
 }
 
+/* Leaves the root's inverse in `total`, so that no slope needs a division. */
+static inline ltlfc_aggregate ltlfc_end_root(ltlfc_aggregate all, float empty, double p,
+                                             bool of_errors) {
+    double root = all.total > 0 ? pow(all.total / all.count, 1 / p) : all.total < 0 ? 0 : all.total;
+    all.total = root > 0 ? 1 / root : 0;
+    return ltlfc_end(all, of_errors ? 1 - root : root, empty);
+}
+
 static inline ltlfc_aggregate ltlfc_pmean_end(ltlfc_aggregate all, float empty, double p) {
-    all.total = ltlfc_root(all, p);
-    return ltlfc_end(all, all.total, empty);
+    return ltlfc_end_root(all, empty, p, false);
 }
 
 static inline float ltlfc_pmean_slope(ltlfc_aggregate *all, float truth, double p) {
-    return all->share * (all->total > 0 ? (float)ltlfc_power(truth / all->total, p - 1) : 1);
+    return all->share * (all->total > 0 ? (float)ltlfc_power(truth * all->total, p - 1) : 1);
 }
 
 /* One minus the p-mean of the errors, which leans towards min. */
@@ -131,8 +155,7 @@ static inline void ltlfc_pmean_error_add(ltlfc_aggregate *all, float truth, doub
 }
 
 static inline ltlfc_aggregate ltlfc_pmean_error_end(ltlfc_aggregate all, float empty, double p) {
-    all.total = ltlfc_root(all, p);
-    return ltlfc_end(all, 1 - all.total, empty);
+    return ltlfc_end_root(all, empty, p, true);
 }
 
 static inline float ltlfc_pmean_error_slope(ltlfc_aggregate *all, float truth, double p) {

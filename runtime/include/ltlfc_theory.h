@@ -92,6 +92,7 @@ typedef struct {
     const char *path;      /* where a late one is found without --data; optional */
     const char *statement; /* as written, for late facts */
     bool late;             /* else what it held is compiled in */
+    bool optional;         /* without a file, its images are those that some columns name */
     bool facts, negated;
     uint32_t target; /* the domain or the predicate */
     ltlfc_headings keys, values;

@@ -77,6 +77,11 @@ static inline ltlfc_atom *ltlfc_atoms(const ltlfc_table *table, size_t width,
     return table->atoms + ltlfc_find(&table->cells, width, rows) * table->classes;
 }
 
+/* The same for one argument whose domain no function adds to, which is never hashed. */
+static inline ltlfc_atom *ltlfc_row_atoms(const ltlfc_table *table, size_t classes, uint32_t row) {
+    return table->atoms + (size_t)(table->cells.direct[row] - 1) * classes;
+}
+
 static inline uint32_t ltlfc_term(const ltlfc_table *table, size_t width, const uint32_t *rows) {
     return table->rows[ltlfc_find(&table->cells, width, rows)];
 }

@@ -23,6 +23,7 @@ typedef struct {
     uint32_t *named;     /* the row of each constant of the spec, or LTLFC_NONE */
     uint32_t learned_count, held_out_count;
     const char *path;   /* that its training rows were read from, if the trainer read them */
+    bool has_array;     /* a file of its own gave its images, so columns do not name files */
     Names features;     /* their columns */
     InputSource source; /* how image files are read */
     bool standardised;  /* else `format` changes no float */

@@ -6,7 +6,7 @@
 #include <string.h>
 
 static bool is_slot(const ltlfc_reading *reading) {
-    return reading->late && !reading->path;
+    return reading->late && !reading->path && !reading->optional;
 }
 
 /* The source of the first reading that the name means, or NULL. A source's own name comes first. */

@@ -36,7 +36,7 @@ static bool choose_paths(Loader *loader, const DataRequest *request, Error *erro
                 error, STATUS_INPUT,
                 "a theory with a depth is compiled for its constants, so %s cannot be replaced",
                 reading->source);
-        if (*path || !reading->late || request->predicting)
+        if (*path || !reading->late || reading->optional || request->predicting)
             continue;
         *path = reading->path;
         if (!*path)

@@ -40,11 +40,12 @@ static bool is_column_of(const ltlfc_symbol *function, uint32_t domain) {
 }
 
 /* Whether the domain's rows are whichever image files the columns name. */
-static bool is_named_by_files(const ltlfc_theory *theory, uint32_t domain) {
+static bool is_named_by_files(const Data *data, uint32_t domain) {
+    const ltlfc_theory *theory = data->theory;
     for (uint32_t r = 0; r < theory->reading_count; r++)
-        if (!theory->readings[r].facts && theory->readings[r].target == domain)
-            return false;
-    return theory->domains[domain].contents == LTLFC_IMAGES;
+        if (theory->readings[r].optional && theory->readings[r].target == domain)
+            return !data->domains[domain].has_array;
+    return false;
 }
 
 /* Cells of numbers make a new row of the function's domain, unless all of them are empty. */
@@ -82,8 +83,8 @@ static bool read_cells(const TableRows *table, const TableConstant *constant, Er
     for (size_t i = 0; i < table->functions.count; i++) {
         uint32_t f = table->functions.items[i], result = LTLFC_NONE;
         const ltlfc_symbol *function = &data->theory->functions[f];
-        bool wanted = !reader->predicting || (*columns != CSV_NO_COLUMN &&
-                                              is_named_by_files(data->theory, function->result));
+        bool wanted = !reader->predicting ||
+                      (*columns != CSV_NO_COLUMN && is_named_by_files(data, function->result));
         if (wanted && data->theory->domains[function->result].contents == LTLFC_VALUES) {
             if (!read_value(reader, function, row, columns, &result, error))
                 return false;
@@ -177,6 +178,7 @@ static bool check_samples(const Domain *domain, const char *path, Error *error) 
 /* A folder's files go by their names, and an array's rows by their numbers. */
 static bool read_samples(RowReader *reader, Domain *domain, const char *path, Error *error) {
     Names files = {0};
+    domain->has_array = true;
     domain->source.encoding = reader->encoding;
     domain->source.files = &files;
     bool ok = (is_idx(path) ? idx_read_images(path, &domain->samples, error)
@@ -263,7 +265,7 @@ static bool resolve_cell(RowReader *reader, const Cell *cell, Error *error) {
     const ltlfc_symbol *function = &data->theory->functions[cell->function];
     Domain *domain = &data->domains[function->result];
     uint32_t *result = &data->columns[cell->function].items[cell->row];
-    if (is_named_by_files(data->theory, function->result))
+    if (is_named_by_files(data, function->result))
         return cell->missing || read_image_cell(reader, domain, cell, result, error);
     FilePart part = reader_part_of(reader, domain);
     uint32_t row = find_name(&domain->names[part], cell->text);

@@ -31,6 +31,7 @@ AGGREGATORS = {
     "max": max,
     "mean": lambda ts: sum(ts) / len(ts),
     "harmonic": lambda ts: len(ts) / sum(1 / (t + 1e-4) for t in ts) - 1e-4,
+    "geometric": lambda ts: math.prod(t + 1e-12 for t in ts) ** (1 / len(ts)),
     "pmean(3)": lambda ts: (sum(t**3 for t in ts) / len(ts)) ** (1 / 3),
     "pmean(1.5)": lambda ts: (sum(t**1.5 for t in ts) / len(ts)) ** (1 / 1.5),
     "pmean_error": lambda ts: 1 - math.sqrt(sum((1 - t) ** 2 for t in ts) / len(ts)),

@@ -188,6 +188,7 @@ static void print_reading(Printer *p, uint32_t index, Text *entries) {
     text_format(entries, "    {.source = %s, .target = %u,", quoted(p, reading->source),
                 reading->target);
     add_flag(entries, "late", reading->late);
+    add_flag(entries, "optional", reading->optional);
     add_flag(entries, "facts", reading->facts);
     add_flag(entries, "negated", reading->negated);
     add_string(p, entries, "path", reading->path);
@@ -301,6 +302,13 @@ void theory_print_main(Text *out, TheoryPlan *plan, const char *banner, const ch
     arena_free(&p.arena);
 }
 
+static bool has_terms(const KnowledgeBase *kb, uint32_t domain) {
+    for (uint32_t f = 0; f < kb->functions.count; f++)
+        if (kb_function(kb, f)->result == domain && kb_function(kb, f)->grounding != LTLFC_COLUMN)
+            return true;
+    return false;
+}
+
 static void print_accessor(Text *out, const TheoryPlan *plan, uint32_t index, Arena *arena) {
     const ltlfc_symbol *predicate = kb_predicate(plan->kb, index);
     uint32_t inputs = predicate->arity - (predicate->head != LTLFC_SIGMOID);
@@ -313,8 +321,15 @@ static void print_accessor(Text *out, const TheoryPlan *plan, uint32_t index, Ar
     c_line(out, 0, "%s", theory_comment(arena, predicate->declaration));
     c_line(out, 0, "static inline ltlfc_atom *%s(const ltlfc_world *world%s) {",
            plan->atom_names[index], parameters);
-    c_line(out, 1, "return ltlfc_atoms(&world->predicates[%u], %u, %s)%s;", index, inputs, rows,
-           inputs < predicate->arity ? arena_format(arena, " + %c", 'a' + inputs) : "");
+    const char *output =
+        inputs < predicate->arity ? arena_format(arena, " + %c", 'a' + inputs) : "";
+    uint32_t classes = *output ? plan->kb->domains.items[predicate->domains[inputs]].range : 1;
+    if (inputs == 1 && !has_terms(plan->kb, predicate->domains[0]))
+        c_line(out, 1, "return ltlfc_row_atoms(&world->predicates[%u], %u, a)%s;", index, classes,
+               output);
+    else
+        c_line(out, 1, "return ltlfc_atoms(&world->predicates[%u], %u, %s)%s;", index, inputs, rows,
+               output);
     c_line(out, 0, "}\n");
 }
 

@@ -179,12 +179,12 @@ static bool has_quantifier(const KbFormula *formula) {
 }
 
 /* Only the instances of the innermost quantifiers are ground clauses. */
-static void print_count(const Pass *pass, Text *out, int depth, const char *rows) {
+static void print_count(const Pass *pass, Text *out, int depth, const char *count) {
     const KbFormula *quantifier = pass->function->formula;
     bool nests = has_quantifier(quantifier->left);
     for (uint32_t c = 0; c < quantifier->condition_count; c++)
         nests |= has_quantifier(quantifier->conditions[c]);
-    c_line(out, depth, "if (!ltlfc_%s(world, %s.count))", nests ? "scan" : "ground", rows);
+    c_line(out, depth, "if (!ltlfc_%s(world, %s))", nests ? "scan" : "ground", count);
     c_line(out, depth + 1, "return;");
 }
 
@@ -210,25 +210,25 @@ static int open_conditions(const Pass *pass, Text *out, int depth, KbLoops befor
 
 static void print_inside(const Pass *pass, Text *out, int depth, KbLoops before, KbLoops opened);
 
-/* The listed loops run as one, outermost. */
-static void print_loop(const Pass *pass, Text *out, int depth, KbLoops before) {
+/* Classes are all there in every step, so the C compiler may know how many. */
+static void print_class_loop(const Pass *pass, Text *out, int depth, KbLoops before,
+                             KbLoops opened) {
     Printer *p = pass->p;
-    const Function *function = pass->function;
-    const KbLoops left = kb_loops(function->formula) & ~before,
-                  listed = kb_listed_loops(function->formula) & left;
-    const KbLoops opened = listed ? listed : lowest(left);
-    const char *name = listed ? "kept" : rule_loops(p, opened, "");
-    const char *rows = listed ? name : arena_format(&p->arena, "rows_%s", name);
-    if (listed && pass->instance.collecting)
-        c_line(out, depth, "list_%s(world%s);", function->name, rule_loops(p, function->key, ", "));
-    if (listed)
-        c_line(out, depth, "const ltlfc_rows kept = ltlfc_listed(world, %u, %s);", function->list,
-               rule_tuple(p, function->key));
-    else
-        c_line(out, depth, "const ltlfc_rows %s = world->spaces[%s].rows;", rows,
-               rule_domain(p, leader_of(p, opened)->domain));
-    if (pass->instance.collecting && opened == left)
-        print_count(pass, out, depth, rows);
+    const char *name = rule_loops(p, opened, "");
+    uint32_t count = p->plan->kb->domains.items[leader_of(p, opened)->domain].range;
+    if (pass->instance.collecting && (before | opened) == kb_loops(pass->function->formula))
+        print_count(pass, out, depth, arena_format(&p->arena, "%u", count));
+    c_line(out, depth, "for (uint32_t %s = 0; %s < %u; %s++) {", name, name, count, name);
+    print_inside(pass, out, depth + 1, before, opened);
+    c_line(out, depth, "}");
+}
+
+/* Prints the inside first, to declare only the variables that it uses. */
+static void print_rows_loop(const Pass *pass, Text *out, int depth, KbLoops before, KbLoops opened,
+                            const char *name, const char *rows) {
+    Printer *p = pass->p;
+    if (pass->instance.collecting && (before | opened) == kb_loops(pass->function->formula))
+        print_count(pass, out, depth, arena_format(&p->arena, "%s.count", rows));
     c_line(out, depth, "for (size_t at_%s = 0; at_%s < %s.count; at_%s++) {", name, name, rows,
            name);
     Text inside = {0};
@@ -244,6 +244,33 @@ static void print_loop(const Pass *pass, Text *out, int depth, KbLoops before) {
     text_add(out, text_string(&inside));
     text_free(&inside);
     c_line(out, depth, "}");
+}
+
+/* The listed loops run as one, outermost. */
+static void print_loop(const Pass *pass, Text *out, int depth, KbLoops before) {
+    Printer *p = pass->p;
+    const Function *function = pass->function;
+    const KbLoops left = kb_loops(function->formula) & ~before,
+                  listed = kb_listed_loops(function->formula) & left;
+    if (listed) {
+        if (pass->instance.collecting)
+            c_line(out, depth, "list_%s(world%s);", function->name,
+                   rule_loops(p, function->key, ", "));
+        c_line(out, depth, "const ltlfc_rows kept = ltlfc_listed(world, %u, %s);", function->list,
+               rule_tuple(p, function->key));
+        print_rows_loop(pass, out, depth, before, listed, "kept", "kept");
+        return;
+    }
+    uint32_t domain = leader_of(p, lowest(left))->domain;
+    if (kb_domain(p->plan->kb, domain)->classes) {
+        print_class_loop(pass, out, depth, before, lowest(left));
+        return;
+    }
+    const char *name = rule_loops(p, lowest(left), ""),
+               *rows = arena_format(&p->arena, "rows_%s", name);
+    c_line(out, depth, "const ltlfc_rows %s = world->spaces[%s].rows;", rows,
+           rule_domain(p, domain));
+    print_rows_loop(pass, out, depth, before, lowest(left), name, rows);
 }
 
 static void print_inside(const Pass *pass, Text *out, int depth, KbLoops before, KbLoops opened) {

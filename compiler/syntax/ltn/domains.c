@@ -164,6 +164,9 @@ static bool read_body(LtnReader *reader, const LtnNode *statement, uint32_t inde
         return true;
     }
     domain->about.late = true;
+    /* A folder or an array may stand in for the files that the columns name. */
+    VEC_PUSH(reader->kb->readings,
+             (ltlfc_reading){domain->about.name, .late = true, .optional = true, .target = index});
     return (domain->about.contents == LTLFC_IMAGES &&
             has_column(reader, domain->about.name, true)) ||
            ltn_fail(reader, contents, "say where they are, like: from $%s", domain->about.name);
