@@ -175,14 +175,14 @@ def main() -> None:
         "PyTorch, matrices by halving": gradient_of(batched.by_halving),
     }
     race("forward and backward", gradients, probs.clone().requires_grad_(), torch.clone)
-    posteriors = {
+    posteriors: dict[str, Forward] = {
         "generated layer": lambda probs: layer.posterior(probs, lengths),
         "PyTorch, two passes": batched.posterior_by_two_passes,
         "PyTorch, autograd": batched.posterior_by_autograd,
         "torch-struct": batched.posterior_by_torch_struct,
     }
     race("posterior", posteriors, probs, torch.clone)
-    decoders = {
+    decoders: dict[str, Forward] = {
         "generated layer": lambda probs: layer.decode(probs, lengths),
         "PyTorch, Viterbi": batched.decode_by_viterbi,
         "torch-struct": batched.decode_by_torch_struct,

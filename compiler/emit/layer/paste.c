@@ -42,10 +42,11 @@ void paste_header(Text *out, const char *name, bool guarded, Names *pasted) {
     const char *guard = guarded ? NULL : strstr(file->start, "#ifndef ");
     const char *end = guard ? file->end - strlen("\n#endif\n") : file->end;
     for (const char *line = file->start, *next; line < end; line = next) {
-        next = line == guard ? strstr(line, "\n\n") + 1 : strchr(line, '\n') + 1;
+        bool at_guard = guard && line == guard;
+        next = at_guard ? strstr(line, "\n\n") + 1 : strchr(line, '\n') + 1;
         if (included_by(line, &pasted->arena))
             paste_header(out, included_by(line, &pasted->arena), guarded, pasted);
-        else if (line != guard && !(*line == '\n' && ends_in_blank_line(out)))
+        else if (!at_guard && !(*line == '\n' && ends_in_blank_line(out)))
             text_add_bytes(out, line, (size_t)(next - line));
     }
 }
