@@ -26,13 +26,6 @@ typedef struct {
     Random random;
 } Trial;
 
-static void expect(bool holds, const char *what, double ours, double theirs) {
-    if (holds)
-        return;
-    fprintf(stderr, "%s is %.9g on the GPU, and %.9g on the CPU\n", what, ours, theirs);
-    exit(1);
-}
-
 static void expect_success(bool ok, const Error *error) {
     if (ok)
         return;
@@ -126,6 +119,8 @@ static void start_restarts(const Trial *trial, Restart *restarts) {
         Random random = {r};
         restarts[r] = (Restart){.parameters = allocate(count, sizeof(float))};
         expect_success(adam_init(&restarts[r].adam, count, &error), &error);
+        restarts[r].adam.epsilon =
+            1e-4f; /* or a gradient of mere rounding would take a full step */
         model_randomise(&trial->model, restarts[r].parameters, &random);
         for (size_t i = 0; i < count; i++)
             restarts[r].parameters[i] *= 2.5f;
@@ -172,11 +167,17 @@ static void compare(const char *what, const float *ours, const float *theirs, co
         distance += pow((double)ours[i] - theirs[i], 2);
         size += pow((double)theirs[i] - (start ? start[i] : 0), 2);
     }
-    expect(size > 0 && sqrt(distance) <= tolerance * sqrt(size), what, sqrt(distance), sqrt(size));
+    if (size > 0 && sqrt(distance) <= tolerance * sqrt(size))
+        return;
+    fprintf(stderr, "%s: the devices differ by %g in %g\n", what, sqrt(distance), sqrt(size));
+    exit(1);
 }
 
 static void compare_totals(const char *what, double ours, double theirs) {
-    expect(fabs(ours - theirs) <= 1e-3 * fabs(theirs), what, ours, theirs);
+    if (fabs(ours - theirs) <= 1e-3 * fabs(theirs))
+        return;
+    fprintf(stderr, "%s is %.9g on the GPU, and %.9g on the CPU\n", what, ours, theirs);
+    exit(1);
 }
 
 static void compare_restarts(const Model *model, const Restart *gpu, const Restart *cpu,
@@ -190,7 +191,7 @@ static void compare_restarts(const Model *model, const Restart *gpu, const Resta
     }
     size_t count = model->parameter_count;
     compare("second moments", gpu->adam.second, cpu->adam.second, NULL, count, 3e-3);
-    compare("parameters", gpu->parameters, cpu->parameters, start->parameters, count, 5e-2);
+    compare("parameters", gpu->parameters, cpu->parameters, start->parameters, count, 2e-2);
     compare_totals("steps", (double)gpu->adam.steps, (double)cpu->adam.steps);
     compare_totals("loss", gpu->outcome.loss, cpu->outcome.loss);
     compare_totals("right", gpu->outcome.right, cpu->outcome.right);
