@@ -10,6 +10,8 @@ static const char AMOUNT[] = "0123456789.";
 
 /* Written with the number or after it; "" if there is none. */
 static const char *unit_of(Bound bound) {
+    if (!bound.number.text)
+        return "";
     const char *suffix = bound.number.text + strspn(bound.number.text, AMOUNT);
     return bound.unit.text && !*suffix ? bound.unit.text : suffix;
 }
@@ -62,7 +64,7 @@ bool read_bounds(Reader *reader, Bound from, const Bound *to, Span span, Bounds 
     *bounds = (Bounds){.to = UNBOUNDED, .numbered = true, .ranged = to != NULL};
     if (last.number.text && *unit_of(from) && !*unit_of(last))
         return reject(reader, last.number.span, "this end needs its unit too");
-    if (last.number.text && !*unit_of(from) && *unit_of(last))
+    if (!*unit_of(from) && *unit_of(last))
         from.unit = (Word){unit_of(last), last.number.span, false};
     bounds->timed = *unit_of(from);
     if (!read_bound(reader, from, &bounds->from) ||

@@ -1,4 +1,4 @@
-"""Signals, arithmetic, windows and automata as specs, through the commands that reason about them."""
+"""Signals, arithmetic, windows and automata as specs, through the commands that study them."""
 
 import pytest
 

@@ -54,7 +54,9 @@ def test_fret(ltlfc, shared, tmp_path):
         numbers = [0.0, 1.0, *written, *(number + 1 for number in written)]
         choices = {}
         for kind, names in re.findall(r"(bool|double) (\w+(?:, \w+)*)", row["declarations"]):
-            choices |= dict.fromkeys(names.split(", "), [False, True] if kind == "bool" else numbers)
+            choices |= dict.fromkeys(
+                names.split(", "), [False, True] if kind == "bool" else numbers
+            )
         traces = [random_trace(rng, choices, length) for length in [1, 2, 3, 5, 8, 20, 110] * 2]
         expected = [holds(formula, trace) for trace in traces]
         assert verdicts(ltlfc, tmp_path, spec, traces) == expected, row["id"]
@@ -135,7 +137,9 @@ def test_ltlzinc(ltlfc, shared, tmp_path, task):
     spec = LTLZINC[task]
     ltlfc("show", "-f", spec, "-o", tmp_path / "task.json")
     with zipfile.ZipFile(shared / "data/ltlzinc/symbols.npz") as archive:
-        sets = [name[:-11] for name in archive.namelist() if re.match(f"task{task}_.*_values", name)]
+        sets = [
+            name[:-11] for name in archive.namelist() if re.match(f"task{task}_.*_values", name)
+        ]
         assert len(sets) >= 5
         for name in sets:
             streams = load(archive, f"{name}_streams")

@@ -25,13 +25,14 @@ typedef struct {
     Text text;
 } Matcher;
 
-#define EACH_SPAN(from, to)                     \
+/* Over `from` and `to`. */
+#define EACH_SPAN                               \
     for (int from = 0; from <= LONGEST; from++) \
         for (int to = from; to <= LONGEST; to++)
 
 static Fits joined(char op, const Fits *a, const Fits *b) {
     Fits fits = {0};
-    EACH_SPAN(from, to)
+    EACH_SPAN
     for (int k = from; k <= to; k++)
         fits.at[from][to] |= op == ';'   ? a->at[from][k] && b->at[k][to]
                              : op == ':' ? k < to && a->at[from][k + 1] && b->at[k][to]
@@ -57,7 +58,7 @@ static Fits repeated(const Fits *once, int least, int most) {
 static Fits occurrences(const Trace *trace, uint32_t variable, const char *sign, int least,
                         int most) {
     Fits fits = {0};
-    EACH_SPAN(from, to) {
+    EACH_SPAN {
         int count = 0;
         for (int k = from; k < to; k++)
             count += (int)trace->values[2 * k + variable];
