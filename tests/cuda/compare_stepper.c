@@ -109,6 +109,7 @@ static void choose_objectives(Trial *trial, bool exact, float stay) {
     trial->objectives[2] = all;
     trial->objectives[2].likelihood = trial->objectives[2].marks = 0;
     trial->objectives[2].lighting = 0;
+    trial->objectives[2].rigid = true;
 }
 
 /* Larger weights than usual make some readings confident enough for self-training. */
