@@ -57,3 +57,14 @@ $(LINT)/include/eye.h: $(LTLFC) $(VALVE)
 	@$(LTLFC) build $(VALVE) -o $(LINT)/valve
 	@$(LINT)/valve train --sequences 8 --test-sequences 2 --epochs 1 --out $(LINT) >/dev/null 2>&1
 	@$(LINT)/valve export-c --model $(LINT)/model.safetensors --name eye --out $(@D)
+
+# So does the sensor tutorial's.
+WASHER := examples/washer
+$(LINT)/$(WASHER)/panel.tidy $(LINT)/$(WASHER)/replay.tidy: $(LINT)/include/ear.h
+$(LINT)/include/ear.h: $(LTLFC) $(WASHER)/washer.ltlf
+	@rm -rf $(LINT)/washes && $(PYTHON) $(WASHER)/record.py $(LINT)/washes
+	@$(LTLFC) emit $(WASHER)/washer.ltlf --target layer -o $(@D)
+	@$(LTLFC) build $(WASHER)/washer.ltlf -o $(LINT)/washes/trainer
+	@$(LINT)/washes/trainer train --data $(LINT)/washes/test.csv --window 32 --epochs 1 \
+	    --out $(LINT)/washes >/dev/null 2>&1
+	@$(LINT)/washes/trainer export-c --model $(LINT)/washes/model.safetensors --name ear --out $(@D)

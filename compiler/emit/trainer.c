@@ -89,8 +89,10 @@ static void describe_stream(Description *description, uint32_t index, uint32_t s
     }
     if (!boolean) { /* under `like`, it may have only some of its classifier's symbols */
         uint32_t first = first_variable(vocabulary, variable->classifier);
-        for (uint32_t k = 0; k < vocabulary->variables.items[first].size; k++)
-            VEC_PUSH(columns, LTLFC_NO_COLUMN);
+        columns.count = vocabulary->variables.items[first].size;
+        columns.items = allocate(columns.count, sizeof *columns.items);
+        for (size_t k = 0; k < columns.count; k++)
+            columns.items[k] = LTLFC_NO_COLUMN;
         for (uint32_t value = 0; value < variable->size; value++)
             columns.items[variable->classes ? variable->classes[value] : value] =
                 variable->column + value;

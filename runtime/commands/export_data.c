@@ -79,8 +79,9 @@ static void add_givens(Export *job, size_t step) {
     }
 }
 
-static void add_step(Export *job, const uint32_t *frames) {
+static void add_step(Export *job, size_t step) {
     const ltlfc_spec *spec = job->spec;
+    const uint32_t *frames = job->data->frames.items + step * spec->stream_count;
     for (uint32_t s = 0; s < spec->stream_count; s++) {
         char relative[32];
         snprintf(relative, sizeof relative, "%s/%06u.%s", job->name, frames[s],
@@ -101,7 +102,7 @@ static void add_step(Export *job, const uint32_t *frames) {
         csv_add_cell(&job->table, text_string(&cell));
     }
     text_free(&cell);
-    add_givens(job, (size_t)(frames - job->data->frames.items) / spec->stream_count);
+    add_givens(job, step);
     text_add_char(&job->table, '\n');
 }
 
@@ -114,10 +115,9 @@ static void add_table(Export job, const char *name, const Dataset *data, const I
     add_header(&job);
     for (size_t i = 0; i < data->sequences.count; i++) {
         Sequence sequence = data->sequences.items[i];
-        const uint32_t *frames = data->frames.items + sequence.first;
         for (size_t step = 0; step < sequence.length; step++) {
             text_format(&job.table, "%zu,%d", i + 1, sequence.accepted);
-            add_step(&job, frames + step * job.spec->stream_count);
+            add_step(&job, sequence.first / job.spec->stream_count + step);
         }
     }
     *bundle_add(job.bundle, "%s.csv", name) = job.table;

@@ -64,7 +64,9 @@ static size_t take_files(Search *search, uint32_t stream) {
          ROWS_NAME_RECORDINGS},
         {name, ROWS_NAME_FILES},
     };
-    for (size_t i = 0; i < COUNT_OF(choices) - (alone && csv_same_name(name, "symbol")); i++) {
+    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+        if (alone && csv_same_name(choices[i].heading, "symbol"))
+            continue;
         size_t column = take_column(search->header, choices[i].heading, search->used);
         if (column != CSV_NO_COLUMN && choices[i].rows != ROWS_NAME_FILES)
             search->columns->rows = choices[i].rows;

@@ -88,10 +88,10 @@ bool take_number_row(TableReader *reader, Draft *draft, const CsvRow *row, Error
 /* From streams whose images lie one after another, from `first` to the table's end. */
 static void list_frames(const TableReader *reader, Draft *draft, size_t first) {
     size_t streams = reader->assembly.spec->stream_count;
-    size_t steps = (reader->assembly.data->images.count - first) / streams;
-    for (size_t t = 0; t < steps; t++)
+    size_t images = reader->assembly.data->images.count - first;
+    for (size_t t = 0; t * streams < images; t++)
         for (size_t s = 0; s < streams; s++)
-            VEC_PUSH(draft->frames, (uint32_t)(first + s * steps + t));
+            VEC_PUSH(draft->frames, (uint32_t)(first + s * (images / streams) + t));
 }
 
 bool cut_numbers(TableReader *reader, Draft *draft, Error *error) {

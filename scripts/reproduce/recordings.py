@@ -26,9 +26,9 @@ LABELLED = {"signs": 110, "speech": 200, "fashion": 1800, "mnist": 1800}
 
 def options_for(task: str, method: str, seed: str, data: Path) -> list[object]:
     if task in LABELLED:
-        extra = {"labels": ["--labelled", LABELLED[task]], "plain": ["--recipe", "plain"]}
+        extra = {"labels": f"--labelled {LABELLED[task]}", "plain": "--recipe plain"}
         classes = ["--classes", "1,2,12,13,14,17,25,38"] if task == "signs" else []
-        return ["--images", data, *STREAMS, *classes, *extra.get(method, [])]
+        return ["--images", data, *STREAMS, *classes, *extra.get(method, "").split()]
     options: list[object] = ["--stay", 0.95] if task == "clips" else []
     if task in WINDOWS:
         options += ["--window", WINDOWS[task][0], "--hop", WINDOWS[task][1]]
