@@ -62,7 +62,7 @@ $(LTLFC): $(BUILD)/compiler/cli/main.o $(COMPILER_LIBRARY) $(LINKED_RUNTIME)
 	$(LINK) $^ $(COMPILER_LIBS) -o $@
 
 $(COMPILER_LIBRARY): $(COMPILER_OBJECTS) $(BUILD)/embedded.o
-$(RUNTIME_LIBRARY): $(RUNTIME_OBJECTS) $(BUILD)/stb.o
+$(RUNTIME_LIBRARY): $(RUNTIME_OBJECTS)
 $(COMPILER_LIBRARY) $(RUNTIME_LIBRARY):
 	@rm -f $@
 	@$(AR) qcs $@ $^
@@ -77,7 +77,7 @@ $(COMPILER_OBJECTS): | $(GRAMMAR_HEADERS)
 
 # `ltlfc build` links trainers the way that this build found its libraries.
 TOOLCHAIN_FLAGS = -DRUNTIME_LIBS='"$(RUNTIME_LIBS)"' \
-    -DRUNTIME_INCLUDES='"$(call package_cflags,$(RUNTIME_PACKAGES))"' \
+    -DRUNTIME_INCLUDES='"$(call package_cflags,$(RUNTIME_PACKAGES)) $(STB_FLAGS)"' \
     -DRUNTIME_MACHINE='"$(shell $(CC) -dumpmachine)"'
 $(BUILD)/compiler/cli/toolchain.o: OBJECT_FLAGS = $(TOOLCHAIN_FLAGS)
 

@@ -41,7 +41,7 @@ compiler() {
 
 images() {
     need libstb-dev has_header stb_image.h stb
-    need libstb-dev has_header stb_image_resize.h stb
+    has_header stb_image_resize2.h stb || need libstb-dev has_header stb_image_resize.h stb
 }
 
 build() {

@@ -5,10 +5,48 @@
 
 #include <errno.h>
 #include <math.h>
-#include <stb_image.h>
-#include <stb_image_resize.h>
-#include <stb_image_write.h>
 #include <string.h>
+
+#ifdef STB_HEADERS_ONLY
+#define STB_IMAGE_IMPLEMENTATION
+#define STB_IMAGE_RESIZE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#endif
+#include <stb_image.h>
+#include <stb_image_write.h>
+
+/* The first resizer, where there is one, since the second rounds a few bytes the other way. */
+#if __has_include(<stb_image_resize.h>)
+#include <stb_image_resize.h>
+
+static bool resize(const Picture *from, Picture *to) {
+    const int from_width = (int)from->shape.width, from_height = (int)from->shape.height;
+    const int width = (int)to->shape.width, height = (int)to->shape.height;
+    const int channels = (int)to->shape.channels;
+    return from->floats ? stbir_resize_float(from->values, from_width, from_height, 0, to->values,
+                                             width, height, 0, channels)
+                        : stbir_resize_uint8(from->values, from_width, from_height, 0, to->values,
+                                             width, height, 0, channels);
+}
+#else
+#include <stb_image_resize2.h>
+
+/* By default it would leave an axis of the same length unfiltered, unlike the first. */
+static stbir_filter filter_for(uint32_t from, uint32_t to) {
+    return to > from ? STBIR_FILTER_CATMULLROM : STBIR_FILTER_MITCHELL;
+}
+
+static bool resize(const Picture *from, Picture *to) {
+    STBIR_RESIZE job;
+    stbir_resize_init(&job, from->values, (int)from->shape.width, (int)from->shape.height, 0,
+                      to->values, (int)to->shape.width, (int)to->shape.height, 0,
+                      to->shape.channels == 1 ? STBIR_1CHANNEL : STBIR_RGB,
+                      from->floats ? STBIR_TYPE_FLOAT : STBIR_TYPE_UINT8);
+    return stbir_set_filters(&job, filter_for(from->shape.width, to->shape.width),
+                             filter_for(from->shape.height, to->shape.height)) &&
+           stbir_resize_extended(&job);
+}
+#endif
 
 /* stb pads some truncated files with black and reports success, so we watch what it asks for. */
 typedef struct {
@@ -232,12 +270,7 @@ static bool stretch(Decoding *d, Shape shape) {
     Picture old;
     if (!renew(d, shape, d->picture.floats, &old))
         return false;
-    const int from_width = (int)old.shape.width, from_height = (int)old.shape.height;
-    const int width = (int)shape.width, height = (int)shape.height, channels = (int)shape.channels;
-    bool ok = old.floats ? stbir_resize_float(old.values, from_width, from_height, 0,
-                                              d->picture.values, width, height, 0, channels)
-                         : stbir_resize_uint8(old.values, from_width, from_height, 0,
-                                              d->picture.values, width, height, 0, channels);
+    bool ok = resize(&old, &d->picture);
     free(old.values);
     return ok || fail(d->error, STATUS_SYSTEM, "no memory to resize %s", d->path);
 }

@@ -3,15 +3,20 @@
 
 CFLAGS ?= -O2
 PKG_CONFIG ?= pkg-config
-PACKAGES := jansson stb zlib
+PACKAGES := jansson zlib
+# Fedora and Arch have only stb's headers, and no library.
+STB_LIBRARY := $(shell $(PKG_CONFIG) --silence-errors --libs stb)
+STB_FLAGS := $(shell $(PKG_CONFIG) --silence-errors --cflags stb) \
+    $(if $(filter -lstb,$(STB_LIBRARY)),,-DSTB_HEADERS_ONLY)
 
 SOURCES :=${sources}
 
 RUNTIME_SOURCES :=${runtime_sources}
 
 NEEDED_FLAGS := -std=c11 -D_GNU_SOURCE -ffp-contract=fast -fno-math-errno -pthread \
-    -Iruntime -Iruntime/include $(shell $(PKG_CONFIG) --cflags $(PACKAGES))
-LIBRARIES := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lcsv -pthread -ldl -lm
+    -Iruntime -Iruntime/include $(shell $(PKG_CONFIG) --cflags $(PACKAGES)) $(STB_FLAGS)
+LIBRARIES := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) $(STB_LIBRARY) \
+    -lcsv -pthread -ldl -lm
 OBJECTS := $(SOURCES:.c=.o) $(RUNTIME_SOURCES:.c=.o)
 
 ${program}: $(OBJECTS)

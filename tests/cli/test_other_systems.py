@@ -37,6 +37,29 @@ def test_a_package_with_no_pc_file_does_not_hide_the_others(make, tmp_path):
     assert {"-ljansson", "-lz", "-lexpat"} <= set(words)
 
 
+def test_either_resizer_of_stb_will_do(program, root, tmp_path):
+    compiler = script(tmp_path / "cc", f'exec cc -nostdinc -I{tmp_path} "$@"')
+    env = {"CC": str(compiler), "PKG_CONFIG": "false"}
+    need = program(root / "scripts/need-packages.sh", "--check", "images")
+    (tmp_path / "stb_image.h").touch()
+    assert "the header stb_image_resize.h" in need(env=env, status=1).stderr
+    (tmp_path / "stb_image_resize2.h").touch()
+    need(env=env)
+
+
+def test_stb_needs_no_library(ltlfc, make, program, cc, root, tmp_path):
+    headers_only = script(
+        tmp_path / "pkg-config", '[ "$*" = "--libs stb" ] || exec pkg-config "$@"'
+    )
+    images = tmp_path / "build/runtime/data/image_file.o"
+    make(images, f"BUILD={tmp_path}/build", f"PKG_CONFIG={headers_only}", "CFLAGS=-O0")
+    runtime = ltlfc.path.with_name("libltlfc_runtime.a")
+    source, reader = root / "tests/cli/images/print_image.c", tmp_path / "print_image"
+    cc(f"-I{root}/runtime", source, images, runtime, "-lm", "-o", reader)
+    (tmp_path / "frame").write_bytes(b"P5 2 1 255\n" + bytes([10, 30]))
+    assert program(reader)(tmp_path / "frame", 1, 1, 1).stdout == "20\n"
+
+
 @pytest.fixture(scope="module")
 def prefix(ltlfc, make, tmp_path_factory):
     folder = tmp_path_factory.mktemp("prefix")
