@@ -61,6 +61,31 @@ bool same_destination(const char *a, const char *b) {
     return same;
 }
 
+/* The open stream that a name such as /dev/stdout stands for, or NULL. If that leads to a file, the
+ * shell has already chosen whether to keep its contents. */
+static FILE *standard_stream(const char *path) {
+    if (strncmp(path, "/dev/", 5) != 0 && strncmp(path, "/proc/", 6) != 0)
+        return NULL;
+    struct stat file;
+    if (fstat(STDOUT_FILENO, &file) == 0 && is_file(path, &file))
+        return stdout;
+    return fstat(STDERR_FILENO, &file) == 0 && is_file(path, &file) ? stderr : NULL;
+}
+
+/* A device, a pipe or a standard stream, which is written directly. */
+static bool is_special(const char *path) {
+    struct stat file;
+    return stat(path, &file) == 0 && (!S_ISREG(file.st_mode) || standard_stream(path));
+}
+
+static int open_special(const char *path) {
+    FILE *stream = standard_stream(path);
+    if (!stream)
+        return open(path, O_WRONLY | O_CLOEXEC);
+    fflush(stream);
+    return dup(fileno(stream));
+}
+
 static bool may_replace(Destination to, bool vouched, Error *error) {
     static const char *const KINDS[] = {[FILE_RESULT] = "a result",
                                         [FILE_PROGRAM] = "a program",
@@ -71,7 +96,7 @@ static bool may_replace(Destination to, bool vouched, Error *error) {
         return true;
     if (S_ISDIR(file.st_mode))
         return fail(error, STATUS_SYSTEM, "cannot write %s: %s", to.path, strerror(EISDIR));
-    if (!S_ISREG(file.st_mode))
+    if (is_special(to.path))
         return true;
     const char *inputs[] = {to.inputs[0], to.inputs[1], "/dev/stdin", "/proc/self/exe"};
     for (size_t i = 0; i < COUNT_OF(inputs); i++)
@@ -88,12 +113,6 @@ static bool may_replace(Destination to, bool vouched, Error *error) {
            fail(error, STATUS_INPUT,
                 "%s holds %s, and %s would overwrite it; write somewhere else, or remove it",
                 to.path, KINDS[kind], KINDS[to.kind]);
-}
-
-/* A device or a pipe, which is written directly. */
-static bool is_special(const char *path) {
-    struct stat file;
-    return stat(path, &file) == 0 && !S_ISREG(file.st_mode);
 }
 
 bool output_allowed(Destination to, Error *error) {
@@ -159,8 +178,7 @@ bool output_write_all(const OutputFile *files, size_t count, Error *error) {
     for (size_t i = 0; i < count; i++) {
         warn_of_other_product(&files[i]);
         const char *path = files[i].to.path;
-        if (is_special(path) &&
-            !write_and_close(open(path, O_WRONLY | O_CLOEXEC), &files[i], false, error))
+        if (is_special(path) && !write_and_close(open_special(path), &files[i], false, error))
             return false;
     }
     Arena arena = {0};

@@ -187,3 +187,13 @@ def test_what_the_first_release_wrote_is_still_ours(ltlfc, tmp_path, start):
     (tmp_path / "out").write_text(start)
     ltlfc("show", *RESPONSE, "--json", "-o", tmp_path / "out")
     assert (tmp_path / "out").read_text().startswith("{")
+
+
+def test_standard_output_by_name_keeps_what_its_file_holds(ltlfc, tmp_path):
+    (tmp_path / "log.csv").write_text(LOG)
+    (tmp_path / "job.txt").write_text("earlier\n")
+    command = [ltlfc.path, "check", *RESPONSE, tmp_path / "log.csv", "--csv", "/dev/stdout"]
+    with (tmp_path / "job.txt").open("a") as job:
+        subprocess.run(command, stdout=job, check=True)
+    text = (tmp_path / "job.txt").read_text()
+    assert text.startswith("earlier\ncase,events,") and "300 satisfied" in text
