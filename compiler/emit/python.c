@@ -51,7 +51,7 @@ static void describe_monitor(json_t *description, const MonitorPlan *plan) {
 
 /* `no_layer` says why there is none, or is NULL. */
 static void write_description(Text *out, const MonitorPlan *plan, const EmitOptions *options,
-                              uint32_t state_count, const char *no_layer) {
+                              uint32_t state_count, const Error *no_layer) {
     const Spec *spec = plan->spec;
     json_t *rules = json_array();
     for (size_t i = 0; i < spec->rules.count; i++)
@@ -62,7 +62,10 @@ static void write_description(Text *out, const MonitorPlan *plan, const EmitOpti
                   (json_int_t)state_count, "rules", rules);
     describe_variables(description, &spec->vocabulary);
     describe_monitor(description, plan);
-    json_object_set_new(description, "no_layer", no_layer ? json_string(no_layer) : json_null());
+    json_object_set_new(description, "no_layer",
+                        no_layer ? json_string(no_layer->message) : json_null());
+    if (no_layer)
+        json_object_set_new(description, "no_layer_status", json_integer(no_layer->status));
     text_add_json_line(out, description, JSON_INDENT(2));
 }
 
@@ -122,7 +125,7 @@ static bool add_package(const MonitorPlan *plan, const EmitOptions *options,
             file->path = arena_format(&bundle->arena, "src/%s", file->path);
     }
     write_description(bundle_add(bundle, "spec.json"), plan, options, state_count,
-                      has_layer ? NULL : error->message);
+                      has_layer ? NULL : error);
     add_fixed_files(bundle);
     return true;
 }

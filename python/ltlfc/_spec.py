@@ -6,11 +6,12 @@ import functools
 import html
 import json
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from . import _tool
-from ._errors import Error, InputError, LimitError
+from ._errors import Error, InputError, error_for
 from ._monitor import Monitor
 from ._questions import layer_class
 from ._source import Source, open_engine, open_monitor_library
@@ -29,7 +30,21 @@ class Frame(Protocol):
     @property
     def index(self) -> Any: ...
 
+    def isna(self) -> Any: ...
+
     def to_csv(self, *arguments: Any, **options: Any) -> Any: ...
+
+
+def _as_csv(frame: Frame) -> bytes:
+    if not hasattr(frame, "to_csv"):
+        raise TypeError(f"a log is a path or a pandas frame, not a {type(frame).__name__}")
+    columns = list(getattr(frame, "columns", ()))
+    has_index = any(name is not None and name not in columns for name in frame.index.names)
+    # An empty row would be no step.
+    empty = frame.isna().all(axis=1) if columns else frame.isna()
+    has_gaps = not has_index and empty.any()
+    text: str = frame.to_csv(index=has_index, na_rep="NaN" if has_gaps else "")
+    return text.encode()
 
 
 class Report(dict[str, Any]):
@@ -71,7 +86,7 @@ class Spec:
 
     def _of_layer(self, key: str) -> Any:
         if reason := self._description["no_layer"]:
-            raise (LimitError if "--max-" in reason else InputError)(reason)
+            raise error_for(self._description["no_layer_status"], reason)
         return self._description[key]
 
     @property
@@ -121,20 +136,22 @@ class Spec:
         *,
         html: str | os.PathLike[str] | None = None,
         csv: str | os.PathLike[str] | None = None,
-        **options: str | int | bool | None,
+        **options: str | int | bool | Sequence[str] | None,
     ) -> Report:
         """Checks an event log or a run's signals, in a file or a frame, or `trace="a;a,b;-"`.
 
         Other options are the command's: `case_column="order"`, `cases=True`, `open=True`.
         """
+        if not isinstance(options.get("trace") or "", str):
+            raise TypeError('a trace is text, such as "a;a,b;-"')
         paths = {"html": html, "csv": csv}
         files = {name: os.path.abspath(path) for name, path in paths.items() if path is not None}
         words, piped = _tool.flags({**options, **files, "json": True}), b""
         if isinstance(log, (str, os.PathLike)):
             words.append(os.path.abspath(log))
         elif log is not None:
-            words += ["--log-format=csv", "-"]
-            piped = log.to_csv(index=any(name is not None for name in log.index.names)).encode()
+            piped = _as_csv(log)
+            words += ["--log-format=csv", "--encoding=utf-8", "-"]
         result, notes = self._source.run("check", *words, piped=piped)
         _tool.warn(note for note in notes if note not in self._notes)
         return Report(result)
@@ -159,6 +176,10 @@ class Spec:
         return f"<ltlfc.Spec {text if len(text) <= 60 else text[:57] + '...'}>"
 
 
+def _is_file_name(text: str) -> bool:
+    return len(text.split()) == 1 or os.path.isfile(text)
+
+
 def compile(
     spec: str | os.PathLike[str],
     *,
@@ -174,7 +195,7 @@ def compile(
 ) -> Spec:
     """Reads a spec from text or from a `pathlib.Path`. The options are the command's."""
     if isinstance(spec, str):
-        if spec.endswith((".ltlf", ".decl", ".hoa", ".json")) and len(spec.split()) == 1:
+        if spec.endswith((".ltlf", ".decl", ".hoa", ".json")) and _is_file_name(spec):
             raise InputError(f"a str is the spec itself; for a file, give pathlib.Path({spec!r})")
         contents, name = spec.encode(), "spec"
     else:

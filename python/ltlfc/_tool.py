@@ -35,6 +35,8 @@ def flags(options: Mapping[str, object]) -> list[str]:
         flag = "--" + name.replace("_", "-")
         if value is True:
             words.append(flag)
+        elif isinstance(value, (list, tuple)):
+            words.append(f"{flag}={','.join(map(str, value))}")
         elif value is not None and value is not False:
             words.append(f"{flag}={value}")
     return words

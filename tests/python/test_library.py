@@ -148,6 +148,26 @@ class Using(unittest.TestCase):
         self.assertEqual(checked["constraints"][0]["failures"], 1)
         self.assertFalse(ltlfc.compile(RESPONSE).check(trace="a;a")["accepted"])
 
+    def test_a_frame_loses_nothing_on_its_way(self):
+        spec = ltlfc.compile("double x rule G(x < 5)")
+        with self.assertWarnsRegex(ltlfc.SpecWarning, "no value"):
+            checked = spec.check(pd.DataFrame({"x": [1, None, 2]}))
+        self.assertEqual((checked["events"], checked["constraints"][0]["failures"]), (3, 1))
+        self.assertEqual(
+            spec.check(pd.DataFrame({"x": [1]}).set_index("x", drop=False))["events"], 1
+        )
+        self.assertRaisesRegex(TypeError, "not a list", spec.check, [{"x": 1}])
+
+        log = pd.DataFrame(
+            {"case": 1, "activity": "é", "lifecycle": ["start", "pause", "complete"]}
+        )
+        options = {"encoding": "latin1", "lifecycle": ["start", "complete"]}
+        checked = ltlfc.compile('G "é"').check(log, **options)
+        self.assertEqual((checked["events"], checked["satisfied"]), (2, 1))
+
+    def test_a_window_too_long_for_a_layer_is_a_limit(self):
+        self.assertRaises(ltlfc.LimitError, ltlfc.compile("G(a -> X[30] b)").layer)
+
     def test_it_explains_and_draws(self):
         spec = ltlfc.compile(DOOR)
         self.assertTrue(spec.explain()["satisfiable"])
