@@ -29,7 +29,8 @@ typedef struct {
     bool ordered;         /* a text that is no number, date, true or false is worth a word */
     bool equals_number;   /* so is a code such as 007 */
     unsigned named_marks; /* the words for no value that the spec takes as values */
-    bool is_clock;        /* the events' times can stand in for it */
+    bool is_signal;
+    bool is_clock; /* the events' times can stand in for it */
     /* Set by reading: what some event has. */
     bool seen, has_number, has_date;
 } AttributeUse;
@@ -40,7 +41,6 @@ typedef struct {
     VEC(AttributeUse) uses; /* by attribute */
     Names values;           /* those that the spec compares attributes with */
     bool needs_time;
-    bool has_clock;           /* so a time may be a plain number */
     const CsvReader *one_run; /* optional: takes over a CSV that has no column for the case */
     bool attributes_suffice;  /* a CSV with a column for each needs none for the activity */
 

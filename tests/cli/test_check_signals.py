@@ -115,6 +115,62 @@ def test_a_clock_that_runs_backwards_stands_still(run):
     assert "run.csv:3: warning: the clock runs backwards" in result.stderr
 
 
+DEADLINE = "time t in s\nbool a, b\nrule G(a -> F[0..60s] b)"
+
+
+@pytest.mark.parametrize("case", [[], ["case"]])
+@pytest.mark.parametrize(
+    "header, first, last, form, message",
+    [
+        ("date,hour", "2024-01-01,10", "2024-01-01,17", None, "hour has no time of day"),
+        ("date,at", "2024-01-01,10:00", "2024-01-01,17:00", None, "'at' is not part of the time"),
+        ("time", "10:00:00", "10:00:01", "%T", "has no date"),
+        ("time", "2024-01-01 10:00 IST", "2024-01-01 10:00 UTC", "%F %R %Z", "counts as UTC"),
+        ("date,time", "01/02/2024,10:00", "05/02/2024,10:00", "%R", "with the date '01/02/2024'"),
+    ],
+)
+def test_a_clock_rests_on_no_part_of_a_time_silently(run, case, header, first, last, form, message):
+    text = table([[*case, first, 1, 0], [*case, last, 0, 1]], [*case, header, "a", "b"])
+    options = ["--time-format", form] if form else []
+    assert run(text, *options, spec=DEADLINE, status=None).stderr.count(message) == 1
+
+
+def test_dates_beside_the_clocks_own_column_get_no_warning(run):
+    text = "case,t,date,at,a,b\n1,0,2024-01-01,10:00,1,1\n"
+    assert run(text, spec=DEADLINE, status=0).stderr == ""
+
+
+def test_a_column_of_a_like_name_is_not_taken_silently(run):
+    text = "timestamp,T,a,b\n0,20,1,0\n500,21,0,1\n"
+    assert "is read from 'timestamp'" in run(text, spec=f"double T {DEADLINE} rule G(T > 0)").stderr
+    assert "is read from 'T'" in run(text, spec=DEADLINE, status=0).stderr
+    rivals = run("Speed,SPEED\n1,200\n", spec="double speed rule G(speed < 9)", status=2)
+    assert "speed may be the column 'Speed' or 'SPEED'" in rivals.stderr
+
+
+@pytest.mark.parametrize("other", ["note", "case"])
+def test_a_point_between_semicolons_may_group_thousands(run, other):
+    result = run(f"{other};n\na;2.000\na;3.000\n", spec="int n rule G(n > 500)")
+    assert result.stderr.count("if it groups thousands") == 1
+
+
+def test_an_empty_row_that_could_be_a_step_gets_a_warning(run):
+    spec = "double x rule G(x < 5)"
+    assert ":3: warning: an empty row" in run('x\n1\n""\n2\n', spec=spec, status=0).stderr
+    assert run("x,note\n1,a\n\n2,b\n", spec=spec, status=0).stderr == ""
+
+
+def test_the_monitor_program_finds_the_same_failures(ltlfc, built, root):
+    spec, drive = root / "examples/brakes/brakes.ltlf", root / "examples/brakes/drive.csv"
+    text = drive.read_text() + "750,NaN,100,0\n800,120,100,0\n900,121,100,0\n"
+    printed = built(spec, "--target", "monitor")(input=text, status=1).stdout
+    rules = ltlfc.json("check", spec, "-", input=text, status=1)["constraints"]
+    assert [rule["failures"] for rule in rules] == [3, 2]
+    for rule in rules:
+        steps = re.findall(rf"rule {rule['name']} failed at step (\d+)", printed)
+        assert [failure["step"] for failure in rule["first_failures"]] == [*map(int, steps)]
+
+
 def test_an_open_run_has_failed_only_where_its_deadline_has_passed(run):
     assert failures(run(table(ROWS[:3]), "--json")) == [2, 0, None]
     assert failures(run(table(ROWS[:3]), "--json", "--open", status=0)) == [0, 0, None]

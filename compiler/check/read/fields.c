@@ -13,24 +13,7 @@ typedef enum {
     DOUBT_TEXT,
     DOUBT_CODE,
     DOUBT_UNREAD_TIME,
-    DOUBT_PART_OF_TIME,
-    DOUBT_ZONE,
 } Doubt;
-
-void log_warn(const LogOptions *options, size_t line, const char *format, ...) {
-    FILE *warnings = options->warnings;
-    if (!warnings)
-        return;
-    fputs(options->path, warnings);
-    if (line > 0)
-        fprintf(warnings, ":%zu", line);
-    fputs(": warning: ", warnings);
-    va_list rest;
-    va_start(rest, format);
-    vfprintf(warnings, format, rest);
-    va_end(rest);
-    fputc('\n', warnings);
-}
 
 static bool is_first(Fields *fields, uint32_t key, Doubt doubt) {
     unsigned *warned = &fields->by_key.items[key].warned, before = *warned;
@@ -60,10 +43,13 @@ uint32_t fields_add_key(Fields *fields, const char *key) {
 }
 
 void fields_init(Fields *fields, const LogOptions *options, LogNeeds *needs) {
-    *fields = (Fields){
-        .options = options, .needs = needs, .date_key = NAME_ABSENT, .clock_key = NAME_ABSENT};
-    for (size_t i = 0; i < needs->attributes.list.count; i++)
+    *fields = (Fields){.options = options, .needs = needs};
+    fields->date_key = fields->clock_key = fields->spec_clock = NAME_ABSENT;
+    for (uint32_t i = 0; i < needs->attributes.list.count; i++) {
         fields_add_key(fields, needs->attributes.list.items[i]);
+        if (needs->uses.items[i].is_clock)
+            fields->spec_clock = i;
+    }
     fields->time_key =
         fields_add_key(fields, options->time_column ? options->time_column : KEY_TIME);
     add_listed(&fields->missing, options->missing);
@@ -92,7 +78,7 @@ static bool is_attribute(const Fields *fields, uint32_t key) {
 
 bool fields_matter(const Fields *fields, uint32_t key) {
     return is_attribute(fields, key) || fields->by_key.items[key].is_name ||
-           (key == fields->time_key && user_of_time(fields));
+           (key == fields->time_key && (user_of_time(fields) || fields->time_is_clock));
 }
 
 static bool is_missing(Fields *fields, uint32_t key, const char *text) {
@@ -148,34 +134,12 @@ static bool join_time(Fields *fields, int64_t *time) {
     return true;
 }
 
-/* A time that was read, but may not be the whole truth. */
-static void doubt_time(Fields *fields, const char *text) {
-    const LogOptions *options = fields->options;
-    uint32_t key = fields->time_key;
-    if (has_unknown_zone(text, options->time_format) && is_first(fields, key, DOUBT_ZONE))
-        log_warn(options, fields->line,
-                 "the zone in '%.80s' is unknown or has several meanings, so it counts as UTC; "
-                 "gaps between two zones will be wrong",
-                 text);
-    if (fields->date_key == key && !strchr(text, ':') && is_first(fields, key, DOUBT_PART_OF_TIME))
-        log_warn(options, fields->line, "%s has no time of day like 13:45, so '%.80s' is midnight",
-                 key_name(fields, fields->clock_key), text);
-    if (options->time_format && is_time_of_day(text, options->time_format) &&
-        is_first(fields, key, DOUBT_PART_OF_TIME))
-        log_warn(options, fields->line,
-                 "'%.80s' has no date, so all events count as on one day; if a column has the "
-                 "date, name it with --date-column",
-                 text);
-}
-
 static const char *advice_on_time(Fields *fields, const char *text) {
     const LogOptions *options = fields->options;
     if (fields->clock_key == fields->time_key && is_time_of_day(text, options->time_format)) {
         const char *date = fields_text(fields, fields->date_key);
-        return arena_format(&fields->arena,
-                            "goes with the date '%.80s' in %s, which is not like 2024-01-31; give "
-                            "the form of both, as in --time-format '%%d/%%m/%%Y %%H:%%M'",
-                            date ? date : "", key_name(fields, fields->date_key));
+        return arena_format(&fields->arena, ADVICE_ON_DATE, date ? date : "",
+                            key_name(fields, fields->date_key));
     }
     if (options->time_format)
         return "does not fit --time-format";
@@ -192,19 +156,24 @@ bool fields_read_time(Fields *fields, int64_t *time, Error *error) {
         return !user || fail(error, STATUS_INPUT, "%s:%zu: this event has no time, which %s needs",
                              options->path, fields->line, user);
     fields->time_seen = true;
+    fields->time_is_clock |=
+        fields->spec_clock == fields->time_key ||
+        (fields->spec_clock != NAME_ABSENT && !fields_text(fields, fields->spec_clock));
     if (join_time(fields, time))
         return true;
     bool lacks_date =
         fields->clock_key == fields->time_key && is_time_of_day(text, options->time_format);
     if (!lacks_date && parse_timestamp(text, options->time_format, time)) {
-        if (user)
-            doubt_time(fields, text);
+        if (user || fields->time_is_clock)
+            doubt_time(&fields->time_doubts, options, fields->line, text,
+                       fields->date_key == fields->time_key ? key_name(fields, fields->clock_key)
+                                                            : NULL);
         return true;
     }
     if (user || options->time_format)
         return fail(error, STATUS_INPUT, "%s:%zu: '%.80s' %s", options->path, fields->line, text,
                     advice_on_time(fields, text));
-    if (!fields->needs->has_clock && is_first(fields, fields->time_key, DOUBT_UNREAD_TIME))
+    if (fields->spec_clock == NAME_ABSENT && is_first(fields, fields->time_key, DOUBT_UNREAD_TIME))
         log_warn(options, fields->line, "the order of events goes unchecked, since '%.80s' %s",
                  text, advice_on_time(fields, text));
     return true;
@@ -240,13 +209,8 @@ bool fields_check_value(Fields *fields, uint32_t attribute, Value value, Error *
         log_warn(fields->options, fields->line,
                  "%s is '%.80s', and a leading zero makes a code, which equals no number",
                  key_name(fields, attribute), value.text);
-    if (use->ordered && fields->points_may_group && may_group_thousands(value.text, '.')) {
-        log_warn(fields->options, fields->line,
-                 "the point in '%s' is read as a decimal point; if it groups thousands, save the "
-                 "numbers without it",
-                 value.text);
-        fields->points_may_group = false;
-    }
+    if ((use->ordered || use->is_signal) && fields->points_may_group)
+        fields->points_may_group = !doubt_point(fields->options, fields->line, value.text);
     return true;
 }
 

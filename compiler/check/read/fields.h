@@ -3,8 +3,8 @@
 #ifndef CHECK_READ_FIELDS_H
 #define CHECK_READ_FIELDS_H
 
-#include "check/log_request.h"
 #include "check/read/accents.h"
+#include "check/read/doubts.h"
 
 typedef struct {
     const char *text; /* NULL if the event has none */
@@ -27,6 +27,9 @@ typedef struct {
     uint32_t date_key, clock_key; /* if the time is in two parts; else NAME_ABSENT */
     bool time_seen, time_joined;
     Text joined;
+    TimeDoubts time_doubts;
+    uint32_t spec_clock; /* the attribute of the spec's clock, or NAME_ABSENT */
+    bool time_is_clock;  /* an event's time has stood in for that */
 
     Accents accents;
     size_t accent_warnings;
@@ -57,8 +60,6 @@ bool fields_check_value(Fields *fields, uint32_t attribute, Value value, Error *
 /* For each distinct name or value. */
 void fields_check_accents(Fields *fields, const char *text);
 
-/* Prints "path:line: warning: ...", without the line if that is 0. */
-void log_warn(const LogOptions *options, size_t line, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Takes a list such as "start, complete" apart. */
 void add_listed(Names *names, const char *list);
 

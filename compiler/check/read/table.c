@@ -1,8 +1,6 @@
 /* Cases may interleave, so all events are held to the end. */
 #include "check/read/table.h"
 
-#include "base/timestamp.h"
-
 #include <string.h>
 
 typedef struct {
@@ -147,22 +145,6 @@ static bool read_header(void *context, const CsvRow *header, Error *error) {
            bind_keys(table, header, error);
 }
 
-/* A date alone is midnight, which is wrong if a column of an unknown name has the time of day. */
-static void look_for_clock(const Table *table, const CsvRow *row) {
-    const Fields *fields = &table->collector->fields;
-    const TimeColumns *time = &table->time;
-    if (time->main == CSV_NO_COLUMN || time->date != CSV_NO_COLUMN ||
-        !fields_matter(fields, fields->time_key) || strchr(row->cells[time->main], ':'))
-        return;
-    for (size_t i = 0; i < row->count; i++)
-        if (is_time_of_day(row->cells[i], NULL))
-            log_warn(fields->options, row->line,
-                     "the column '%s' is not part of the time; if it is the time of day, give "
-                     "--date-column '%s' --time-column '%s'",
-                     table->headings.items[i], table->headings.items[time->main],
-                     table->headings.items[i]);
-}
-
 static const char *read_cell(const CsvRow *row, Binding *binding) {
     const char *cell = row->cells[binding->column];
     return strstr(cell, NO_BREAK_SPACE) ? plain_name(cell, strlen(cell), &binding->room) : cell;
@@ -179,8 +161,6 @@ static bool read_row(void *context, const CsvRow *row, Error *error) {
     if (!*name)
         return fail(error, STATUS_INPUT, "%s:%zu: this row names no case", row->path, row->line);
     size_t known = table->cases.list.count;
-    if (known == 0)
-        look_for_clock(table, row);
     uint32_t number = names_intern(&table->cases, name);
     if (number == known) {
         fields_check_accents(&collector->fields, name);
@@ -192,7 +172,13 @@ static bool read_row(void *context, const CsvRow *row, Error *error) {
         fields_set(&collector->fields, binding->key, read_cell(row, binding));
     }
     collector_note_transition(collector);
-    return collector_end_event(collector, number, error);
+    size_t kept = collector->events.count;
+    if (!collector_end_event(collector, number, error))
+        return false;
+    const Fields *fields = &collector->fields;
+    if (kept == 0 && collector->events.count == 1 && fields_matter(fields, fields->time_key))
+        doubt_lone_date(collector->options, table->time, table->headings.items, row);
+    return true;
 }
 
 static void note_columns(const Table *table) {

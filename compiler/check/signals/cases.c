@@ -17,9 +17,9 @@ CaseRuns case_runs_new(Judge *judge, Encoder *encoder, RunRules *rules, const Lo
         runs.attributes[i] = names_intern(&needs->attributes, name);
         if (runs.attributes[i] == needs->uses.count)
             VEC_PUSH(needs->uses, (AttributeUse){0});
+        needs->uses.items[runs.attributes[i]].is_signal = true;
         needs->uses.items[runs.attributes[i]].is_clock |= is_clock;
     }
-    needs->has_clock = vocabulary->has_clock;
     return runs;
 }
 

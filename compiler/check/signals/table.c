@@ -62,20 +62,39 @@ static bool fail_without(const CsvRow *header, const char *name, const char *adv
     return false;
 }
 
-static bool find_clock(RunTable *table, const CsvRow *header, Error *error) {
+/* `users` has the input of each column, so that a signal T is not taken for a clock t. */
+static bool find_clock(RunTable *table, const RunColumn **users, const CsvRow *header,
+                       Error *error) {
     const LogOptions *options = table->options;
     const char *name = clock_name(table);
-    bool is_named = !options->time_column && csv_column(header, name) != CSV_NO_COLUMN;
+    size_t own = options->time_column ? CSV_NO_COLUMN : csv_column(header, name);
+    bool is_named = own != CSV_NO_COLUMN && !users[own];
     TimeColumns *clock = &table->clock;
     if (!find_time_columns(header, is_named ? name : options->time_column, options->date_column,
                            clock, error))
         return false;
     if (clock->main == CSV_NO_COLUMN)
         return fail_without(header, name, " --time-column names the clock's.", error);
-    if (!is_named && !options->time_column && options->warnings)
+    size_t usual = column_for(header, COLUMN_TIME, NULL);
+    bool is_plain =
+        is_named ? strcmp(header->cells[own], name) == 0 || usual == CSV_NO_COLUMN || usual == own
+                 : options->time_column != NULL;
+    if (!is_plain && options->warnings)
         fprintf(options->warnings, "%s: note: the clock %s is read from '%s'\n", header->path, name,
                 header->cells[clock->main]);
     return column_is_unique(header, clock->main, error);
+}
+
+/* Short of a column that is spelt just as the input, only one may have a name like it. */
+static bool check_unrivalled(const char *name, size_t column, const CsvRow *header, Error *error) {
+    if (strcmp(header->cells[column], name) == 0)
+        return column_is_unique(header, column, error);
+    for (size_t other = column + 1; other < header->count; other++)
+        if (csv_same_name(header->cells[other], name))
+            return fail(error, STATUS_INPUT,
+                        "%s:%zu: %s may be the column '%s' or '%s'; rename one", header->path,
+                        header->line, name, header->cells[column], header->cells[other]);
+    return true;
 }
 
 /* Names that differ only in letter case or '_' must not both fall on one column. */
@@ -88,10 +107,20 @@ static bool check_unshared(const RunTable *table, const RunColumn **users, const
                           header->cells[column->column]);
 }
 
+static bool reads_only_reals(const RunTable *table) {
+    for (size_t i = 0; i < table->columns.count; i++) {
+        RunInput input = table->columns.items[i].input;
+        if (!input.is_signal ||
+            signal_type(&table->cells.vocabulary->signals.items[input.index]) != TYPE_REAL)
+            return false;
+    }
+    return true;
+}
+
 static bool read_header(void *context, const CsvRow *header, Error *error) {
     RunTable *table = context;
     const RunColumn **users = allocate(header->count, sizeof(RunColumn *));
-    bool ok = !clock_name(table) || find_clock(table, header, error);
+    bool ok = true;
     for (size_t i = 0; ok && i < table->columns.count; i++) {
         RunColumn *column = &table->columns.items[i];
         column->column = csv_column(header, name_of(table, column));
@@ -99,10 +128,15 @@ static bool read_header(void *context, const CsvRow *header, Error *error) {
             column->column == CSV_NO_COLUMN
                 ? fail_without(header, name_of(table, column),
                                " If this is an event log, name its case with --case-column.", error)
-                : column_is_unique(header, column->column, error) &&
+                : check_unrivalled(name_of(table, column), column->column, header, error) &&
                       check_unshared(table, users, column, header, error);
     }
+    ok = ok && (!clock_name(table) || find_clock(table, users, header, error));
     free(users);
+    for (size_t i = 0; i < header->count; i++)
+        VEC_PUSH(table->headings, arena_format(&table->arena, "%s", header->cells[i]));
+    table->points_may_group = header->separator == ';';
+    table->may_lack_all = table->columns.count == header->count && reads_only_reals(table);
     return ok;
 }
 
@@ -123,8 +157,21 @@ static bool read_clock(RunTable *table, const CsvRow *row, Error *error) {
         parse_date_and_clock(row->cells[columns.date], row->cells[columns.clock],
                              table->options->time_format, &moment))
         return moment_to_clock(&table->cells, moment, row->line, value, error);
-    return cell_to_signal(&table->cells, signal, cell_text(table, row, columns.main), row->line,
-                          value, error);
+    const LogOptions *options = table->options;
+    const char *const *headings = table->headings.items;
+    const char *text = cell_text(table, row, columns.main);
+    if (text && columns.clock == columns.main && is_time_of_day(text, options->time_format))
+        return fail(error, STATUS_INPUT, "%s:%zu: '%.80s' " ADVICE_ON_DATE, row->path, row->line,
+                    text, row->cells[columns.date], headings[columns.date]);
+    if (!cell_to_signal(&table->cells, signal, text, row->line, value, error))
+        return false;
+    bool is_date = columns.date == columns.main;
+    if ((is_date || options->time_format) && parse_timestamp(text, options->time_format, &moment))
+        doubt_time(&table->time_doubts, options, row->line, text,
+                   is_date ? headings[columns.clock] : NULL);
+    if (table->run.length == 0)
+        doubt_lone_date(options, columns, headings, row);
+    return true;
 }
 
 /* 1.0 and TRUE are 1. */
@@ -176,6 +223,24 @@ static bool check_size(const RunTable *table, const CsvRow *row, Error *error) {
                 row->path, row->line, table->options->max_memory_mb);
 }
 
+static void doubt_points(RunTable *table, const CsvRow *row) {
+    for (size_t i = 0; i < table->columns.count && table->points_may_group; i++)
+        table->points_may_group =
+            !doubt_point(table->options, row->line, row->cells[table->columns.items[i].column]);
+    if (table->points_may_group && table->cells.vocabulary->has_clock)
+        table->points_may_group =
+            !doubt_point(table->options, row->line, row->cells[table->clock.main]);
+}
+
+/* The reader passes over empty rows, but here one could be a step. */
+static void doubt_gap(RunTable *table, const CsvRow *row) {
+    if (table->run.length == 0 || row->line == table->row.line + 1)
+        return;
+    log_warn(table->options, table->row.line + 1,
+             "an empty row is no step; for a step at which nothing has a value, write NaN");
+    table->may_lack_all = false;
+}
+
 static bool read_row(void *context, const CsvRow *row, Error *error) {
     RunTable *table = context;
     if (table->cells.vocabulary->has_clock && !read_clock(table, row, error))
@@ -189,6 +254,10 @@ static bool read_row(void *context, const CsvRow *row, Error *error) {
                   : read_variable(table, column, row, error)))
             return false;
     }
+    if (table->points_may_group)
+        doubt_points(table, row);
+    if (table->may_lack_all)
+        doubt_gap(table, row);
     table->row.line = row->line;
     run_add_step(&table->run, &table->row);
     spool_add(&table->spool, &table->row);
@@ -212,6 +281,8 @@ void run_table_free(RunTable *table) {
     for (size_t i = 0; i < table->columns.count; i++)
         names_free(&table->columns.items[i].values);
     free(table->columns.items);
+    free(table->headings.items);
+    arena_free(&table->arena);
     names_free(&table->missing);
     row_free(&table->row);
     run_free(&table->run);

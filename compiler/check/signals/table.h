@@ -2,8 +2,8 @@
 #ifndef CHECK_SIGNALS_TABLE_H
 #define CHECK_SIGNALS_TABLE_H
 
-#include "check/columns.h"
 #include "check/encoder.h"
+#include "check/read/doubts.h"
 #include "check/signals/cells.h"
 #include "check/signals/rules.h"
 
@@ -23,6 +23,11 @@ typedef struct {
     Names missing; /* the words of --missing */
     RecordedRun run;
     Spool spool;
+
+    VEC(const char *) headings;
+    TimeDoubts time_doubts;
+    bool points_may_group, may_lack_all; /* each holds until it has had its warning */
+    Arena arena;
 } RunTable;
 
 /* The encoder is the spec's. */
