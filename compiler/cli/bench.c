@@ -96,8 +96,7 @@ static const char *describe_run(const MonitorPlan *plan) {
 }
 
 /* The events steer clear of its final states, and the layer is made of it. */
-static void find_whole(Bench *bench) {
-    const Spec *spec = bench->plan.spec;
+static void find_whole(Bench *bench, const Spec *spec) {
     Error none;
     bench->whole = bench->plan.whole;
     if (!bench->whole && spec->rules.count == 1 &&
@@ -277,7 +276,7 @@ Status run_bench(const void *context, int argc, char **argv, Error *error) {
         .wants_layer = !no_layer};
     ok = ok && monitor_plan(&input.spec, &bench.options, &bench.plan, error);
     if (ok)
-        find_whole(&bench);
+        find_whole(&bench, &input.spec);
     sigset_t before = signals_hold();
     ok = ok && scratch_create(&bench.folder, error) && build_program(&bench, error) &&
          run_program(&bench, error);

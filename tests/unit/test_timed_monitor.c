@@ -25,6 +25,7 @@ static const char *const CHOSEN_SPECS[] = {
     "G(a -> F[0..20] b) & G(b -> c S[2..20] a) & F[3..30] c",
     "rule G(a -> X(!a U b)) rule G(a -> G !c) rule G(b -> O a) rule G !(a & b & c) rule G(c -> X b)",
     "G(O[1500..4000] a | b)",
+    "rule G(a -> WX[9] b) rule WX[20] a rule a -> X[20] b",
     "G(a -> F[0..20] G b)",
     "G(O[30..60] a -> (X b) S[20..] c)",
     "G(O[3..20] (a U b) -> F[18..] c)",

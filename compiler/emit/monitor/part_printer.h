@@ -34,7 +34,7 @@ typedef struct {
     const char *left, *right, *step, *time;
 } Feeding;
 /* A call that moves such a gate by one step and gives its value. */
-const char *spell_memory_step(const PartPrinter *own, uint32_t number, Feeding feeding);
+const char *spell_memory_step(const PartPrinter *own, uint32_t number, Feeding in);
 void print_gate_comment(Text *out, const PartPrinter *own, const LogicGate *gate);
 void print_gate_members(Text *out, const PartPrinter *own);
 /* " || " and a test, for each gate with too many intervals. */

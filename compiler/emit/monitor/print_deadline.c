@@ -16,7 +16,9 @@ static bool keeps_times(const PartPrinter *own) {
 
 /* Where only the end of its window can fail a request, two stamps say all. */
 static bool is_plain_wait(const PartPrinter *own) {
-    return is_wanted(own) && window_of(own)->left == WIRE_TRUE;
+    const LogicGate *window = window_of(own);
+    bool is_one_step = window->from == window->to && !own->part->deadline.once;
+    return window->left == WIRE_TRUE && (is_wanted(own) || is_one_step);
 }
 
 void print_deadline_members(Text *out, const PartPrinter *own) {
@@ -89,6 +91,7 @@ static void print_waiting(Text *out, const PartPrinter *own, const char *path, c
                  ? arena_format(&printer->arena, "s->times[m->now.step & %su] = m->now.time;", mask)
                  : ""},
             {"fail", fail},
+            {"fails_if", wanted ? "<" : ">="},
             {"count", spell_count(own)},
             {"time", keeps_times(own) ? "s->times[at]" : "0"},
             {"if_missing", wanted ? "failures" : "NULL"},
@@ -128,9 +131,9 @@ void print_deadline_advance(Text *out, const PartPrinter *own) {
 void print_deadline_close(Text *out, const PartPrinter *own) {
     if (window_of(own)->timed)
         print_retiring(out, own, 0);
-    else if (is_plain_wait(own))
+    else if (is_plain_wait(own) && is_wanted(own))
         print_waiting(out, own, "close_stamps.c", "");
-    else
+    else if (!is_plain_wait(own))
         print_waiting(out, own, "close_ages.c",
                       is_wanted(own) ? spell_failing(own, "s->open", "s->idle") : "");
 }

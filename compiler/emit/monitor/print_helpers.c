@@ -31,6 +31,7 @@ static const Helper FUNCTIONS[] = {
     {"elapsed", "part/elapsed.c"},
     {"get", "part/get.c"},
     {"put", "part/put.c"},
+    {"pick", "part/pick.c"},
     {"only", "part/only.c"},
     {"copy", "part/copy.c"},
     {"worst", "worst.c"},
