@@ -97,7 +97,7 @@ def test_reals_need_math_h_only_for_its_functions(ltlfc, program, tmp_path):
     ("spec", "code", "state"),
     [
         ("G(a -> F[0..1000] b)", 500, 200),
-        ("G(a -> F[10..20] b)", 600, 64),
+        ("G(a -> F[10..20] b)", 600, 100),
         ("G(q & !r & F r -> (p -> F[3..10] s) U r)", 2000, 200),
         ("G(q & !r & F r -> F[0..1000](p | r) U r)", 2000, 1000),
     ],

@@ -105,6 +105,8 @@ static int take_line(char *start, char *end, const char *rest, const char *rest_
     *end = '\0';
     if (start[strspn(start, " \t")] == '\0')
         return 0;
+    if (session.format == UNKNOWN_FORMAT && (HAS_SIGNALS || session.key_name) && *start == '[')
+        return complain("this looks like a JSON array; write one object on each line");
     if (session.format == UNKNOWN_FORMAT)
         session.format = detect_format(start + strspn(start, " "), rest, rest_end);
     session.each_failure |= session.format != NAMES;
