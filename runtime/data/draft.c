@@ -74,7 +74,7 @@ static void add_steps(Assembly *assembly, const Draft *draft, size_t steps) {
 
 bool draft_commit(Assembly *assembly, const Draft *draft, Error *error) {
     Dataset *data = assembly->data;
-    size_t steps = draft->frames.count / assembly->spec->stream_count;
+    size_t steps = draft->steps;
     if (steps > MAX_SEQUENCE_LENGTH)
         return fail(error, STATUS_LIMIT, "its %zu steps pass the limit of %d steps; %s", steps,
                     MAX_SEQUENCE_LENGTH,

@@ -8,7 +8,7 @@
 typedef struct {
     size_t first_line, label_line; /* the second is 0 until a row gives the label */
     bool accepted;
-    size_t rows;          /* steps, or samples where windows are cut */
+    size_t rows, steps;   /* the first counts samples where windows are cut */
     VEC(uint32_t) frames; /* [step][stream] */
     Floats *numbers;      /* by stream: the rows of a table of numbers, until they become frames */
     Cells *tracks;        /* each has no cell, one for all steps, or one for each row or step */

@@ -68,7 +68,7 @@ bool take_image_row(TableReader *reader, Draft *draft, const CsvRow *row, Error 
         if (!ok)
             return false;
     }
-    draft->rows++;
+    draft->steps = ++draft->rows;
     return take_cells(reader, draft, reader->columns.tracks, row, row->line, error);
 }
 
@@ -89,9 +89,9 @@ bool take_number_row(TableReader *reader, Draft *draft, const CsvRow *row, Error
 static void list_frames(const TableReader *reader, Draft *draft, size_t first) {
     size_t streams = reader->assembly.spec->stream_count;
     size_t images = reader->assembly.data->images.count - first;
-    for (size_t t = 0; t * streams < images; t++)
+    for (; draft->steps * streams < images; draft->steps++)
         for (size_t s = 0; s < streams; s++)
-            VEC_PUSH(draft->frames, (uint32_t)(first + s * (images / streams) + t));
+            VEC_PUSH(draft->frames, (uint32_t)(first + s * (images / streams) + draft->steps));
 }
 
 bool cut_numbers(TableReader *reader, Draft *draft, Error *error) {
@@ -162,8 +162,7 @@ static bool take_track(const TableReader *reader, Draft *draft, const CsvRow *ro
     if (ok)
         VEC_PUSH(*cells, constant);
     else if (track_is_label(track) || access(path.bytes, F_OK) == 0)
-        ok = track_read_file(spec, track, path.bytes,
-                             (Extent){draft->rows, draft->frames.count / spec->stream_count}, cells,
+        ok = track_read_file(spec, track, path.bytes, (Extent){draft->rows, draft->steps}, cells,
                              error);
     else
         error_prefix(error, "there is no file %s, and as a value of ", path.bytes);
