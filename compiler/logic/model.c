@@ -1,7 +1,5 @@
 #include "logic/model.h"
 
-#include "logic/model_windows.h"
-
 #include <inttypes.h>
 #include <string.h>
 

@@ -72,6 +72,18 @@ typedef VEC(EventTest) EventTests;
  */
 void model_to_spec(const Model *model, World world, Spec *spec, EventTests *tests);
 
+/* Time windows as formulas, for WORLD_TIMED: model_windows.c. */
+
+/* False where one activity is both arguments, and the target must be another event than the
+ * activation: a window cannot tell the two apart. */
+bool window_has_formula(const Constraint *constraint);
+
+/* Adds the signal `time` if any constraint has a window: in ms, unless some window is finer. */
+void model_add_clock(const Model *model, Vocabulary *vocabulary);
+
+/* Of a constraint with a window. `a` and `b` are its arguments, with their conditions. */
+Formula window_formula(Spec *spec, const Constraint *constraint, Formula a, Formula b);
+
 void declare_model_free(Model *model);
 
 #endif

@@ -1,4 +1,5 @@
-#include "logic/model_windows.h"
+/* Declare's time windows as formulas with windows in time, which monitors take. */
+#include "logic/model.h"
 
 enum { US_PER_MS = 1000 };
 

@@ -1,6 +1,5 @@
 #include "syntax/decl_constraint.h"
 
-#include "logic/model_windows.h"
 #include <ctype.h>
 
 enum { MAX_FIELDS = 3, MAX_UNDECLARED_WARNINGS = 10 };
