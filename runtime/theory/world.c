@@ -45,7 +45,7 @@ static void init_table(World *world, size_t t, ltlfc_table *shown) {
         table->arguments[i] = &shop->spaces[symbol->domains[i]];
     shown->classes = symbol->head == LTLFC_SIGMOID
                          ? 1
-                         : domain_size(table->arguments[symbol->arity - 1]->domain);
+                         : domain_size(&shop->data->domains[symbol->domains[symbol->arity - 1]]);
     init_cells(table);
 }
 

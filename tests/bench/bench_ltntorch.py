@@ -24,7 +24,7 @@ RUNS = [
     ("iris", 200, 64, 1),
     ("crabs", 100, 64, 1),
     ("houses", 100, 64, 1),
-    ("clusters", 60, 50, 1),
+    ("clusters", 30, 25, 1),
     ("clusters", 50, 200, 1),
     ("addition", 1, 32, 1),
     ("addition", 1, 32, 2),

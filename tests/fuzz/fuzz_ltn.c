@@ -19,19 +19,24 @@ static void require(bool condition, const char *text) {
 static void check_facts(const KnowledgeBase *kb, const KbSymbol *predicate) {
     for (size_t f = 0; f < predicate->facts.count; f++) {
         const KbFact *fact = &predicate->facts.items[f];
-        require(0 <= fact->low && fact->low <= fact->high && fact->high <= 1, predicate->name);
-        for (uint32_t i = 0; i < predicate->arity; i++)
+        require(0 <= fact->low && fact->low <= fact->high && fact->high <= 1,
+                predicate->about.name);
+        for (uint32_t i = 0; i < predicate->about.arity; i++)
             require(fact->constants[i] <
-                        kb->domains.items[predicate->domains[i]].constants.list.count,
-                    predicate->name);
+                        kb->domains.items[predicate->about.domains[i]].constants.list.count,
+                    predicate->about.name);
     }
 }
 
 static void check(const KnowledgeBase *kb) {
     for (size_t d = 0; d < kb->domains.count; d++) {
         const KbDomain *domain = &kb->domains.items[d];
-        require(domain->width > 0 && domain->range > 0, domain->name);
-        require(domain->values.count == domain->fixed.count * domain->width, domain->name);
+        const ltlfc_domain *about = &domain->about;
+        require(about->late || (about->width == 0) == (about->contents == LTLFC_NAMES),
+                about->name);
+        require(about->late || (domain->range == 0) == (about->contents == LTLFC_VALUES),
+                about->name);
+        require(domain->values.count == domain->fixed.count * about->width, about->name);
     }
     for (size_t p = 0; p < kb->predicates.count; p++)
         check_facts(kb, &kb->predicates.items[p]);

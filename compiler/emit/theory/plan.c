@@ -52,10 +52,11 @@ static double symbol_weights(const KnowledgeBase *kb, const ltlfc_symbol *symbol
 
 double theory_weight_count(const KnowledgeBase *kb) {
     double count = 0;
-    for (const KbDomain *domain = kb->domains.items; domain < kb->domains.items + kb->domains.count;
-         domain++)
+    for (size_t d = 0; d < kb->domains.count; d++) {
+        const KbDomain *domain = &kb->domains.items[d];
         count += (double)domain->about.width *
                  (double)(domain->constants.list.count - domain->fixed.count);
+    }
     for (uint32_t f = 0; f < kb->functions.count; f++)
         count += symbol_weights(kb, kb_function(kb, f),
                                 kb_domain(kb, kb_function(kb, f)->result)->width);

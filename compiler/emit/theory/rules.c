@@ -108,8 +108,8 @@ static void print_instance(Printer *p, Text *out, int depth, const void *context
                  (Statement){STATEMENT_ASSIGN, "const float slope",
                              circuit_input(&body->circuit, "weight * %s", slope), NULL});
     }
-    for (const Leaf *leaf = body->leaves.items; leaf < body->leaves.items + body->leaves.count;
-         leaf++) {
+    for (size_t i = 0; i < body->leaves.count; i++) {
+        const Leaf *leaf = &body->leaves.items[i];
         bool backward = gradients && sends_gradient(leaf, gradients);
         if (leaf->inner)
             print_inner_calls(p, out, &after, depth, leaf, backward);

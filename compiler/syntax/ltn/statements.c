@@ -171,8 +171,8 @@ static bool unfold(LtnReader *reader) {
     if (kb->settings.training.batch > 0)
         return ltn_fail(reader, depth,
                         "a theory with a depth trains on all its terms, so it takes no batch");
-    for (KbDomain *domain = kb->domains.items; domain < kb->domains.items + kb->domains.count;
-         domain++) {
+    for (size_t d = 0; d < kb->domains.count; d++) {
+        KbDomain *domain = &kb->domains.items[d];
         bool grew = domain->range > domain->constants.list.count;
         if (domain->about.late || (grew && domain->about.classes))
             return ltn_fail(reader, depth, "a depth does not go with %s, which %s",
