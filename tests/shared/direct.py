@@ -97,8 +97,12 @@ class Evaluator:
         return [float(token) if token[0].isdigit() else step[token] for step in self.trace]
 
 
-def holds(formula, trace):
+def truths(formula, trace):
     evaluator = Evaluator(formula, trace)
     steps = evaluator.level(0)
     assert evaluator.tokens == [""], formula
-    return steps[0]
+    return steps
+
+
+def holds(formula, trace):
+    return truths(formula, trace)[0]

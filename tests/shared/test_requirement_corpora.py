@@ -10,7 +10,7 @@ import re
 import zipfile
 
 import pytest
-from direct import holds
+from direct import holds, truths
 
 
 def verdicts(ltlfc, folder, spec, traces):
@@ -27,6 +27,18 @@ def verdicts(ltlfc, folder, spec, traces):
     cases = json.loads(result.stdout)["cases"]
     accepted = {int(case["name"]): not case["violations"] for case in cases}
     return [accepted[case] for case in range(len(traces))]
+
+
+def assert_run_agrees(ltlfc, spec, formula, trace):
+    """With no column for the case, no rule is judged by an automaton."""
+    rows = [trace[0], *([value + 0 for value in step.values()] for step in trace)]
+    table = "".join(",".join(map(str, row)) + "\n" for row in rows)
+    result = ltlfc.json("check", "-f", spec, "-", input=table, status=None)
+    [rule] = result["constraints"]
+    assert (result["events"], rule["satisfied"]) == (len(trace), holds(formula, trace)), formula
+    if rule["failures"] is not None:
+        assert formula[0] == "G", formula
+        assert rule["failures"] == truths(formula[1:], trace).count(False), formula
 
 
 def as_text(trace):
@@ -60,6 +72,8 @@ def test_fret(ltlfc, shared, tmp_path):
         traces = [random_trace(rng, choices, length) for length in [1, 2, 3, 5, 8, 20, 110] * 2]
         expected = [holds(formula, trace) for trace in traces]
         assert verdicts(ltlfc, tmp_path, spec, traces) == expected, row["id"]
+        for trace in traces[:7:2]:
+            assert_run_agrees(ltlfc, spec, formula, trace)
         by_automaton = ltlfc.json("check", "-f", spec, "--trace", as_text(traces[4]), status=None)
         assert by_automaton["accepted"] == expected[4], row["id"]
         explained = ltlfc.json("explain", "-f", spec)
@@ -103,6 +117,8 @@ def test_timescales(ltlfc, tmp_path, scale):
         expected = [holds(formula, trace) for trace in traces]
         spec = f"bool {', '.join(choices)} rule {formula}"
         assert verdicts(ltlfc, tmp_path, spec, traces) == expected, formula
+        for trace in traces[:4]:
+            assert_run_agrees(ltlfc, spec, formula, trace)
         if scale < 100:
             result = ltlfc.json("check", "-f", formula, "--trace", as_text(traces[0]), status=None)
             assert result["accepted"] == expected[0], formula
