@@ -1,6 +1,7 @@
 #include "cuda/program.h"
 
 #include "base/c_text.h"
+#include "nn/net.h"
 #include "nn/plan.h"
 
 enum {

@@ -4,7 +4,7 @@
 
 #include "data/columns.h"
 #include "data/draft.h"
-#include "data/table.h"
+#include "data/table_contents.h"
 
 typedef struct {
     const char *path;

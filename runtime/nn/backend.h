@@ -6,8 +6,8 @@
 #ifndef NN_BACKEND_H
 #define NN_BACKEND_H
 
-#include "nn/net.h"
 #include "nn/stage.h"
+#include "nn/tensors.h"
 #include "simd/dispatch.h"
 
 /* Some consecutive groups, on their way through one stage. */

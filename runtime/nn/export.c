@@ -2,6 +2,7 @@
 
 #include "base/c_text.h"
 #include "base/template.h"
+#include "nn/net.h"
 #include "nn/plan.h"
 
 #include <assert.h>

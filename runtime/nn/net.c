@@ -1,4 +1,5 @@
 /* Fits a layer list to the shape of an input. */
+#include "nn/net.h"
 #include "nn/plan.h"
 
 #include "base/memory.h"

@@ -6,17 +6,10 @@
 #include "base/error.h"
 #include "base/random.h"
 #include "ltlfc_net.h"
-#include "nn/shape.h"
+#include "nn/tensors.h"
 
 typedef struct Net Net;
 typedef struct NetWorkspace NetWorkspace;
-
-/* Part of a block of parameters, named and laid out as in PyTorch's state_dict. */
-typedef struct {
-    char name[32]; /* "0.weight" */
-    uint32_t rank, shape[4];
-    size_t offset, count; /* in floats */
-} Tensor;
 
 /* A design with no description gets the named net that suits the input's shape. Inputs too small
  * for the layers get a border of zeros. */
@@ -37,15 +30,6 @@ void net_initialise(const Net *net, float *parameters, Random *random);
  * within a fixed budget of memory, and the backward pass computes the rest again. */
 NetWorkspace *net_workspace_new(const Net *net, size_t expected_inputs, Error *error);
 void net_workspace_free(NetWorkspace *workspace);
-
-typedef struct {
-    const void *const *inputs;
-    size_t count;
-    InputFormat format;
-    bool training;           /* turns dropout on */
-    uint64_t seed;           /* of its masks */
-    const uint32_t *numbers; /* for each input, what picks its mask; NULL for its place */
-} NetBatch;
 
 /* logits is [count][outputs]. */
 void net_run(NetWorkspace *workspace, const float *parameters, NetBatch batch, float *logits);

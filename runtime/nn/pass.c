@@ -2,6 +2,7 @@
  * The trunk, which is the stages before the first dense one, takes a round in bundles of as many
  * groups as stay in the cache. The head takes more at once, so that each of its many weights serves
  * several groups. */
+#include "nn/net.h"
 #include "nn/plan.h"
 
 #include "base/memory.h"

@@ -2,8 +2,10 @@
 #ifndef NN_PLAN_H
 #define NN_PLAN_H
 
+#include "ltlfc_net.h"
 #include "nn/backend.h"
-#include "nn/net.h"
+
+typedef struct Net Net;
 
 struct Net {
     const Backend *backend;

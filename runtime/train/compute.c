@@ -1,7 +1,6 @@
 #include "train/compute.h"
 
 #include "soft/interpreter.h"
-#include "train/stepper.h"
 
 static const char *const ENGINES[] = {"generated", "interpreted", NULL};
 static const char *const DEVICES[] = {"cpu", "cuda", NULL};
@@ -25,8 +24,8 @@ Option device_option(Compute *compute) {
 }
 
 bool compute_begin(Compute *compute, const ltlfc_spec *spec, Error *error) {
-    compute->stepper = compute->device == DEVICE_CUDA ? spec->cuda : &CPU_STEPPER;
-    if (!compute->stepper)
+    compute->gpu = compute->device == DEVICE_CUDA ? spec->cuda : NULL;
+    if (compute->device == DEVICE_CUDA && !compute->gpu)
         return fail(error, STATUS_INPUT, "--device cuda needs a trainer from ltlfc build --cuda");
     if (compute->threads == 0)
         compute->threads = default_thread_count();

@@ -19,7 +19,7 @@ typedef struct {
     /* compute_begin makes these. */
     ThreadPool *pool;
     ltlfc_engine engine;
-    const ltlfc_stepper *stepper;
+    const ltlfc_stepper *gpu; /* NULL on the CPU */
 } Compute;
 
 /* The table of --threads and --engine, for a CommandLine. */

@@ -76,7 +76,7 @@ Learner *learner_new(Lesson lesson, Error *error) {
     learner->losses = allocate(restarts, sizeof *learner->losses);
     learner->race = race_new(&lesson);
     if (init_restarts(learner, error))
-        learner->stepper = lesson.compute->stepper->create(&learner->setup, error);
+        learner->stepper = stepper_for(lesson.compute)->create(&learner->setup, error);
     if (learner->stepper)
         return learner;
     learner_free(learner);
@@ -87,7 +87,7 @@ void learner_free(Learner *learner) {
     if (!learner)
         return;
     if (learner->stepper)
-        learner->lesson.compute->stepper->destroy(learner->stepper);
+        stepper_for(learner->lesson.compute)->destroy(learner->stepper);
     for (uint64_t r = 0; r < learner->lesson.recipe->restarts; r++) {
         free(learner->restarts[r].parameters);
         adam_free(&learner->restarts[r].adam);
@@ -166,8 +166,9 @@ static bool take_step(Learner *learner, Round *round, size_t step, Error *error)
         move->objective = schedule_objective(course_of(lesson), move->restart, progress);
         move->rate = schedule_rate(lesson->recipe, progress);
     }
-    return lesson->compute->stepper->step(learner->stepper, make_batch(learner, round, step),
-                                          learner->moves, round->racing, error);
+    return stepper_for(lesson->compute)
+        ->step(learner->stepper, make_batch(learner, round, step), learner->moves, round->racing,
+               error);
 }
 
 static bool is_finite(const Restart *restart) {
@@ -227,7 +228,7 @@ static bool end_round(Learner *learner, const Round *round, Pass *pass, Error *e
 
 bool learner_run_epoch(Learner *learner, uint64_t epoch, StepCallback *callback, void *context,
                        Pass *pass, Error *error) {
-    const ltlfc_stepper *stepper = learner->lesson.compute->stepper;
+    const ltlfc_stepper *stepper = stepper_for(learner->lesson.compute);
     Round round = begin_round(learner, epoch);
     *pass = (Pass){0};
     if (round.racing == 0) /* only a restored state can be so */

@@ -2,20 +2,9 @@
 #ifndef TRAIN_LEARNER_H
 #define TRAIN_LEARNER_H
 
-#include "train/compute.h"
-#include "train/model.h"
-#include "train/recipe.h"
+#include "train/lesson.h"
 
 typedef struct Learner Learner;
-
-/* All that a learner can reach. It keeps these pointers. */
-typedef struct {
-    Model *model;
-    const Dataset *data;
-    const Situation *situation;
-    const Recipe *recipe;
-    const Compute *compute;
-} Lesson;
 
 /* One epoch on the training set. */
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef TRAIN_RACE_H
 #define TRAIN_RACE_H
 
-#include "train/learner.h"
+#include "train/lesson.h"
 
 /* Restarts that learn from verdicts differ in how closely they can fit what they see, so they are
  * judged on sequences that they are not shown until the race is over. Those that align are judged

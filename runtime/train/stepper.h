@@ -66,6 +66,10 @@ struct ltlfc_stepper {
 
 extern const ltlfc_stepper CPU_STEPPER;
 
+static inline const ltlfc_stepper *stepper_for(const Compute *compute) {
+    return compute->gpu ? compute->gpu : &CPU_STEPPER;
+}
+
 /* The limits within which an objective distorts each image. */
 Augmentation image_distortion(const Preprocessing *input, Objective objective);
 

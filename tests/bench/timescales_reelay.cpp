@@ -10,18 +10,32 @@ struct Event {
 };
 
 template <> struct reelay::datafield<Event> {
-    static bool contains(const Event &, const std::string &) { return true; }
+    static bool contains(const Event &, const std::string &) {
+        return true;
+    }
     static bool as_bool(const Event &event, const std::string &key) {
         return (&event.p)[key[0] - 'p'];
     }
 
     // What other kinds of atom would ask for.
-    static bool contains(const Event &, std::size_t) { throw std::logic_error("unused"); }
-    static bool as_bool(const Event &, std::size_t) { throw std::logic_error("unused"); }
-    template <typename Key> static Event at(const Event &, Key) { throw std::logic_error("unused"); }
-    template <typename Key> static int as_integer(const Event &, Key) { return 0; }
-    template <typename Key> static double as_floating(const Event &, Key) { return 0; }
-    template <typename Key> static std::string as_string(const Event &, Key) { return ""; }
+    static bool contains(const Event &, std::size_t) {
+        throw std::logic_error("unused");
+    }
+    static bool as_bool(const Event &, std::size_t) {
+        throw std::logic_error("unused");
+    }
+    template <typename Key> static Event at(const Event &, Key) {
+        throw std::logic_error("unused");
+    }
+    template <typename Key> static int as_integer(const Event &, Key) {
+        return 0;
+    }
+    template <typename Key> static double as_floating(const Event &, Key) {
+        return 0;
+    }
+    template <typename Key> static std::string as_string(const Event &, Key) {
+        return "";
+    }
 };
 
 #include "reelay/networks/discrete_timed_network.hpp"

@@ -3,6 +3,7 @@
  * Usage: TRAINER NET bytes|floats CHANNELS HEIGHT WIDTH SEQUENCES_IN_A_BATCH STAY */
 #include "base/intern.h"
 #include "data/automaton.h"
+#include "nn/net.h"
 #include "nn/plan.h"
 #include "train/stepper.h"
 
@@ -138,7 +139,7 @@ static void take_steps(const Trial *trial, Device device, Restart *restarts) {
     StepperSetup setup = {&trial->model,      &trial->data,    &compute,
                           trial->known.items, restarts,        RESTARTS,
                           trial->batch,       LABELS_IN_BATCH, trial->objectives[0]};
-    void *stepper = compute.stepper->create(&setup, &error);
+    void *stepper = stepper_for(&compute)->create(&setup, &error);
     expect_success(stepper, &error);
     uint32_t *order = allocate(BATCHES * trial->batch, sizeof *order);
     for (uint32_t i = 0; i < BATCHES * trial->batch; i++)
@@ -149,14 +150,15 @@ static void take_steps(const Trial *trial, Device device, Restart *restarts) {
     for (size_t b = 0; b < BATCHES; b++) {
         Batch batch = {order + b * trial->batch, trial->batch - b, labels, LABELS_IN_BATCH - b, b};
         Batch few = {order, 1, NULL, 0, 7};
-        expect_success(compute.stepper->load(stepper, &error) &&
-                           compute.stepper->step(stepper, batch, moves + b, RESTARTS - b, &error) &&
-                           compute.stepper->step(stepper, few, moves + 1, 1, &error) &&
-                           compute.stepper->collect(stepper, &error),
-                       &error);
+        expect_success(
+            stepper_for(&compute)->load(stepper, &error) &&
+                stepper_for(&compute)->step(stepper, batch, moves + b, RESTARTS - b, &error) &&
+                stepper_for(&compute)->step(stepper, few, moves + 1, 1, &error) &&
+                stepper_for(&compute)->collect(stepper, &error),
+            &error);
     }
     free(order);
-    compute.stepper->destroy(stepper);
+    stepper_for(&compute)->destroy(stepper);
     compute_end(&compute);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "nn/dropout.h"
+#include "nn/net.h"
 #include "nn/plan.h"
 
 #include <math.h>

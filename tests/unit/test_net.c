@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "nn/export.h"
+#include "nn/net.h"
 #include "nn/plan.h"
 #include "plain_net.h"
 

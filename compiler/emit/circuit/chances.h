@@ -1,7 +1,8 @@
 /* The exact probability of each way through an automaton's diagrams, as gates.
  *
  * A variable that a path does not test contributes the sum of its weights. That sum may be 1, but
- * its gradient is not 0: with it, every trace is one term of the circuit, and nothing is subtracted. */
+ * its gradient is not 0: with it, every trace is one term of the circuit, and nothing is
+ * subtracted. */
 #ifndef EMIT_CIRCUIT_CHANCES_H
 #define EMIT_CIRCUIT_CHANCES_H
 
@@ -10,8 +11,8 @@
 
 typedef struct Chances Chances;
 
-/* `p` has a wire for each value of each variable. Work stops once the circuit has more than `max_gates` gates,
- * and the results are then meaningless. */
+/* `p` has a wire for each value of each variable. Work stops once the circuit has more than
+ * `max_gates` gates, and the results are then meaningless. */
 Chances *chances_begin(Circuit *circuit, const Dfa *dfa, const Wire *p, size_t max_gates);
 void chances_end(Chances *chances);
 
