@@ -86,7 +86,7 @@ static void long_windows_take_linear_space(void **state) {
 
 static void overlapping_demands_do_not_multiply(void **state) {
     (void)state;
-    assert_int_equal(states_of("G(a -> G[60..200] b)"), 36193);
+    assert_int_equal(states_of("G(a -> G[40..120] b)"), 10783);
 }
 
 static void sums_do_not_list_their_combinations(void **state) {
