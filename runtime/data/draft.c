@@ -23,11 +23,10 @@ static Mark *mark_at(Dataset *data, size_t step) {
     return &data->marks.items[step];
 }
 
-/* For the step that the data set ends with. */
-static void apply_cell(Assembly *assembly, const Track *track, Cell cell, ltlfc_number *signals) {
+static void apply_cell(Assembly *assembly, const Track *track, Cell cell, size_t step,
+                       ltlfc_number *signals) {
     const ltlfc_spec *spec = assembly->spec;
     Dataset *data = assembly->data;
-    size_t step = data->frames.count / spec->stream_count - 1;
     uint32_t value = (uint32_t)cell.value.integer;
     if (track->kind == TRACK_GIVEN) {
         data->givens.items[step * spec->given_count + track->index] = value;
@@ -50,6 +49,7 @@ static void apply_cell(Assembly *assembly, const Track *track, Cell cell, ltlfc_
 static void add_steps(Assembly *assembly, const Draft *draft, size_t steps) {
     const ltlfc_spec *spec = assembly->spec;
     Dataset *data = assembly->data;
+    size_t first = data->frames.count / spec->stream_count;
     ltlfc_number *signals = allocate(spec->signal_count + spec->memory_count, sizeof *signals);
     for (uint32_t i = 0; i < spec->signal_count; i++)
         signals[i].integer = INT64_MIN;
@@ -61,14 +61,14 @@ static void add_steps(Assembly *assembly, const Draft *draft, size_t steps) {
         for (size_t i = 0; i < assembly->tracks.count; i++) {
             Cell cell = cell_at(assembly, draft, i, t);
             if (cell.known)
-                apply_cell(assembly, &assembly->tracks.items[i], cell, signals);
+                apply_cell(assembly, &assembly->tracks.items[i], cell, first + t, signals);
         }
         if (spec->derive)
             spec->derive(signals, signals + spec->signal_count, t == 0,
                          data->givens.items + data->givens.count - spec->given_count);
     }
     if (data->marks.count > 0)
-        mark_at(data, data->frames.count / spec->stream_count - 1);
+        mark_at(data, first + steps - 1);
     free(signals);
 }
 

@@ -200,7 +200,7 @@ static bool judge_restart(Learner *learner, const Round *round, size_t r, bool f
             return false;
     }
     learner->losses[r] =
-        schedule_handicap(lesson->recipe, r) * loss + outcome.label_loss / (double)round->steps;
+        schedule_handicap(course_of(lesson), r) * loss + outcome.label_loss / (double)round->steps;
     return true;
 }
 

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { LEAST_TO_HOLD_BACK = 200, MOST_TRIAL_FRAMES = 20000 };
+enum { MOST_TRIAL_FRAMES = 20000 };
 
 static const double HELD_BACK = 0.125;
 
@@ -33,7 +33,7 @@ Race race_new(const Lesson *lesson) {
     if (lesson->recipe->restarts == 1)
         return race;
     if (lesson->recipe->alignment == 0) {
-        if (situation->accepted + situation->rejected < LEAST_TO_HOLD_BACK)
+        if (!can_hold_back(situation))
             return race;
         race.held_back = allocate(situation->sequences, sizeof *race.held_back);
         frames = fmin(frames, HELD_BACK * (double)situation->frames);

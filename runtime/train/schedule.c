@@ -35,22 +35,29 @@ typedef struct {
 } Variant;
 
 static const Variant VARIANTS[] = {
-    {1, 1, 1, 0.2, false, 1},
+    /* Its self-training can go astray after the race, so it has to lead clearly. */
+    {1, 1, 1, 0.2, false, 1.25},
     /* Balance assumes that the symbols are about equally common. Giving up on some lowers the loss
      * quickly at first, so a small lead means nothing. */
     {1, 0, 1, 0.2, false, 1.5},
     /* Self-training under distortion groups images by their outlines, which misleads it where
      * classes differ in texture, or by as little as a distortion does. */
-    {0, 1, 1, 0.2, false, 1.1},
-    {1, 1, 1 / 3.0, 0.6, true, 1},
+    {0, 1, 1, 0.2, false, 1.15},
+    {1, 1, 1 / 3.0, 0.6, true, 1.1},
 };
 
-static Variant variant_of(const Recipe *recipe, uint64_t restart) {
+/* A training loss would favour the variants that distort least, so with no sequences held back only
+ * the second restart differs. */
+static Variant variant_of(Course course, uint64_t restart) {
+    const Recipe *recipe = course.recipe;
     bool varies = recipe->name == RECIPE_ROBUST && recipe->alignment == 0;
-    Variant variant = VARIANTS[varies ? restart % COUNT_OF(VARIANTS) : 0];
-    if (recipe->balance == 0 && variant.balance == 0)
-        variant.handicap = 1;
-    return variant;
+    if (varies && can_hold_back(course.situation))
+        return VARIANTS[restart % COUNT_OF(VARIANTS)];
+    if (varies && restart == 1 && recipe->balance > 0)
+        return VARIANTS[1];
+    Variant usual = VARIANTS[0];
+    usual.handicap = 1;
+    return usual;
 }
 
 /* How far alignment trusts the network, and how strongly it corrects for common symbols. */
@@ -107,7 +114,7 @@ static double weak_weight(Course course, double progress) {
 
 Objective schedule_objective(Course course, uint64_t restart, double progress) {
     const Recipe *recipe = course.recipe;
-    Variant variant = variant_of(recipe, restart);
+    Variant variant = variant_of(course, restart);
     Temper temper = temper_of(course, restart);
     double balance = variant.balance * recipe->balance, weak = weak_weight(course, progress);
     double sharpness =
@@ -138,8 +145,8 @@ Objective schedule_widest(Course course) {
 
 /* An aligned restart's loss is negative. Sharper alignment scores higher even when it is worse, so
  * the doubter wins only where the others have failed. */
-double schedule_handicap(const Recipe *recipe, uint64_t restart) {
-    return doubts_temper(recipe, restart) ? 0.4 : variant_of(recipe, restart).handicap;
+double schedule_handicap(Course course, uint64_t restart) {
+    return doubts_temper(course.recipe, restart) ? 0.4 : variant_of(course, restart).handicap;
 }
 
 uint64_t schedule_race_epochs(const Recipe *recipe) {

@@ -22,7 +22,7 @@ Objective schedule_objective(Course course, uint64_t restart, double progress);
 Objective schedule_widest(Course course);
 
 /* A restart's loss is multiplied by this before it is compared with the others'. */
-double schedule_handicap(const Recipe *recipe, uint64_t restart);
+double schedule_handicap(Course course, uint64_t restart);
 
 /* After this many epochs only the best restart goes on. */
 uint64_t schedule_race_epochs(const Recipe *recipe);

@@ -3,7 +3,7 @@
 #include "data/automaton.h"
 #include "train/predict.h"
 
-enum { LONG_SEQUENCE = 64, TEACHING_LABELS = 5 /* a symbol */ };
+enum { LONG_SEQUENCE = 64, ENOUGH_TO_HOLD_BACK = 200, TEACHING_LABELS = 5 /* a symbol */ };
 
 static const double RARE_LABEL = 0.02, NEARLY_EVERY_FRAME = 0.9;
 
@@ -55,6 +55,10 @@ bool is_supervised(const Situation *situation) {
 
 bool has_teaching_labels(const Situation *situation) {
     return situation->labels >= TEACHING_LABELS * situation->symbols;
+}
+
+bool can_hold_back(const Situation *situation) {
+    return situation->accepted + situation->rejected >= ENOUGH_TO_HOLD_BACK;
 }
 
 bool has_long_sequences(const Situation *situation) {

@@ -28,6 +28,9 @@ bool is_supervised(const Situation *situation);
 /* Whether the labelled images alone can teach each symbol, and do more than name it. */
 bool has_teaching_labels(const Situation *situation);
 
+/* Whether some labelled sequences can be spared, to judge restarts by. */
+bool can_hold_back(const Situation *situation);
+
 /* Whether one misread step in a sequence is to be expected even of a good network. */
 bool has_long_sequences(const Situation *situation);
 
