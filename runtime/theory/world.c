@@ -21,8 +21,9 @@ static void init_cells(Table *table) {
     size_t sizes[LTLFC_MAX_ARITY];
     bool bounded = true;
     for (uint32_t i = 0; i < symbol_inputs(table->symbol); i++) {
-        sizes[i] = domain_size(table->arguments[i]->domain);
-        bounded &= !table->arguments[i]->grows;
+        const Space *space = &table->shop->spaces[table->symbol->domains[i]];
+        sizes[i] = domain_size(space->domain);
+        bounded &= !space->grows;
     }
     map_free(&table->shown->cells);
     map_init(&table->shown->cells, symbol_inputs(table->symbol), bounded ? sizes : NULL);

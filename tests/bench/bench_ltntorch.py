@@ -5,6 +5,7 @@ Both sides must agree on the satisfaction at the start, and each takes the same 
 
 import argparse
 import json
+import resource
 import subprocess
 import sys
 import tempfile
@@ -16,24 +17,27 @@ from ltntorch_peer import PROBLEMS, Saved
 from make_data import read_rows, write_data, write_rows
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples/real-logic"
-ADDITION_PAIRS, RATE = 3200, 0.001
+ADDITION_PAIRS, RATE = 6400, 0.001
 
-# Epochs, batch and threads. Threads would only slow either side on the tables.
+# Epochs and batch. The clusters run in the example's batches, and whole as LTNtorch runs them.
 RUNS = [
-    ("disc", 500, 64, 1),
-    ("iris", 200, 64, 1),
-    ("crabs", 100, 64, 1),
-    ("houses", 100, 64, 1),
-    ("clusters", 30, 25, 1),
-    ("clusters", 50, 200, 1),
-    ("addition", 1, 32, 1),
-    ("addition", 1, 32, 2),
+    ("disc", 1000, 64),
+    ("iris", 200, 64),
+    ("crabs", 100, 64),
+    ("houses", 100, 64),
+    ("clusters", 30, 25),
+    ("clusters", 100, 200),
+    ("addition", 1, 32),
 ]
 
 
 def train(program: Path, *options: object) -> Any:
-    command = [str(word) for word in (program, "train", "--json", *options)]
-    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+    """The result on one thread, with the CPU seconds of the whole process."""
+    command = [str(word) for word in (program, "train", "--json", "--threads", 1, *options)]
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    result = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return result | {"seconds": after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime}
 
 
 def prepare(name: str, folder: Path, arguments: argparse.Namespace) -> list[str]:
@@ -50,7 +54,7 @@ def prepare(name: str, folder: Path, arguments: argparse.Namespace) -> list[str]
         theirs = peer.satisfaction(torch.arange(peer.rows), 1).item()
     peer.rows = min(peer.rows, 200)
     peer.train(1, 200, RATE)  # PyTorch loads more of itself on its first steps
-    if abs(ours - theirs) > 1e-4:
+    if abs(ours - theirs) > 1e-3:
         sys.exit(f"{name} starts at satisfaction {ours} in ltlfc, and {theirs} in LTNtorch")
     return options
 
@@ -62,19 +66,19 @@ def main() -> None:
     parser.add_argument("--mnist", type=Path)
     parser.add_argument("--only", action="append", choices=PROBLEMS)
     arguments = parser.parse_args()
+    torch.set_num_threads(1)
     torch.manual_seed(1)
     torch.set_flush_denormal(True)
-    print("Real Logic, in seconds of training steps")
-    print("example   threads  batch  steps     ltlfc  LTNtorch   ratio   satisfaction reached")
+    print("Real Logic, in CPU seconds: all of our process, and LTNtorch's training loop")
+    print("example    batch  steps     ltlfc  LTNtorch   ratio   satisfaction reached")
     with tempfile.TemporaryDirectory() as scratch:
         data: dict[str, list[str]] = {}
-        for name, epochs, batch, threads in RUNS:
+        for name, epochs, batch in RUNS:
             if arguments.only and name not in arguments.only:
                 continue
             folder = Path(scratch) / name
-            torch.set_num_threads(threads)
             data[name] = data.get(name) or prepare(name, folder, arguments)
-            options = ["--epochs", epochs, "--batch", batch, "--rate", RATE, "--threads", threads]
+            options = ["--epochs", epochs, "--batch", batch, "--rate", RATE]
             # Ours is short enough for one disturbance to matter, so take the median of three.
             runs = [
                 train(folder / name, *data[name], *options, "--schedule", "constant")
@@ -86,7 +90,7 @@ def main() -> None:
             with torch.no_grad():
                 reached = peer.satisfaction(torch.arange(peer.rows), 1).item()
             print(
-                f"{name:9} {threads:7} {batch:6} "
+                f"{name:9} {batch:6} "
                 f"{ours['steps']:6} {ours['seconds']:9.3f} {seconds:9.3f}"
                 f" {seconds / ours['seconds']:6.1f}x   "
                 f"{ours['satisfaction']:.3f} and {reached:.3f}",

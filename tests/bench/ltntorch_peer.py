@@ -1,7 +1,7 @@
 """The theories of examples/real-logic in LTNtorch, with the same nets and rules.
 
-Each starts from the weights and the standardisation in a saved theory. The operators are the plain
-ones, as ours are, which spares LTNtorch the work of its stable ones.
+Each starts from the weights and the standardisation in a saved theory. The connectives are the
+plain ones, as ours are. The aggregators are LTNtorch's stable ones, without which it diverges.
 """
 
 import csv
@@ -23,9 +23,9 @@ And = ltn.Connective(fuzzy_ops.AndProd(stable=False))
 Iff = ltn.Connective(
     fuzzy_ops.Equiv(fuzzy_ops.AndProd(stable=False), fuzzy_ops.ImpliesReichenbach(stable=False))
 )
-Forall = ltn.Quantifier(fuzzy_ops.AggregPMeanError(p=2, stable=False), quantifier="f")
-Exists = ltn.Quantifier(fuzzy_ops.AggregPMean(p=2, stable=False), quantifier="e")
-together = fuzzy_ops.SatAgg(fuzzy_ops.AggregPMeanError(p=2, stable=False))
+Forall = ltn.Quantifier(fuzzy_ops.AggregPMeanError(p=2), quantifier="f")
+Exists = ltn.Quantifier(fuzzy_ops.AggregPMean(p=2), quantifier="e")
+together = fuzzy_ops.SatAgg(fuzzy_ops.AggregPMeanError(p=2))
 
 
 class Geometric(fuzzy_ops.AggregationOperator):
@@ -43,16 +43,16 @@ class Problem:
     satisfaction: Callable[[Tensor, float], Tensor]  # of these rows, this far through training
 
     def train(self, epochs: int, batch: int, rate: float) -> float:
-        """Gives the seconds that the steps took."""
+        """Gives the CPU seconds that the steps took."""
         optimiser = torch.optim.Adam(self.net.parameters(), lr=rate, fused=True)
         per_epoch = -(-self.rows // batch)
-        start = time.perf_counter()
+        start = time.process_time()
         for epoch in range(epochs):
             for step, rows in enumerate(torch.randperm(self.rows).split(batch)):
                 optimiser.zero_grad()
                 (1 - self.satisfaction(rows, (epoch + step / per_epoch) / epochs)).backward()
                 optimiser.step()
-        return time.perf_counter() - start
+        return time.process_time() - start
 
 
 class Saved:
