@@ -1,3 +1,5 @@
+#include "data/table.h"
+
 #include "data/automaton.h"
 #include "data/table_reader.h"
 #include "data/words.h"
