@@ -10,10 +10,14 @@
 static const char NAME_LETTERS[] =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 
+/* A local variable may have the name of a function elsewhere, so a use needs a declaration. */
+enum { DECLARED = 1, USED = 2 };
+
 typedef struct {
     Names paths;   /* numbered as EMBEDDED_FILES */
     Names symbols; /* that the runtime's sources define */
     VEC(uint32_t) definers;
+    uint8_t *sightings;    /* by symbol */
     VEC(uint32_t) kernels; /* sources whose symbols a macro names, one for each instruction set */
     bool *needed;
     VEC(uint32_t) unread;
@@ -90,23 +94,28 @@ static const char *skip_other(const char *at) {
     return at + (*at == quote);
 }
 
-/* In a header, a name in a line that starts in the first column is declared there, not used. */
+static void note_name(Search *search, const char *name, unsigned sighting) {
+    uint32_t symbol = names_find(&search->symbols, name);
+    if (symbol != NAME_ABSENT && (search->sightings[symbol] |= sighting) == (DECLARED | USED))
+        need(search, search->definers.items[symbol]);
+}
+
+/* A line that starts in a header's first column declares the names before its parameters. */
 static void read_source(Search *search, const char *text, bool is_header) {
     static const char INCLUDE[] = "#include \"";
-    bool declares = false;
+    unsigned sighting = USED;
     for (const char *at = text; *at;) {
         if (at == text || at[-1] == '\n') {
-            declares = is_header && isalpha((unsigned char)*at) && !starts_with(at, "static ");
+            bool declares = is_header ? isalpha((unsigned char)*at) && !starts_with(at, "static ")
+                                      : starts_with(at, "extern ");
+            sighting = declares ? DECLARED : USED;
             if (starts_with(at, INCLUDE))
                 follow_include(search, at + strlen(INCLUDE));
         }
+        sighting = *at == '(' && sighting == DECLARED ? 0 : sighting;
         size_t length = strspn(at, NAME_LETTERS);
-        bool is_member = at > text && at[-1] == '.';
-        uint32_t symbol = length > 0 && !declares && !is_member
-                              ? names_find(&search->symbols, word_of(search, at, at + length))
-                              : NAME_ABSENT;
-        if (symbol != NAME_ABSENT)
-            need(search, search->definers.items[symbol]);
+        if (length > 0 && (at == text || at[-1] != '.'))
+            note_name(search, word_of(search, at, at + length), sighting);
         at = length > 0 ? at + length : skip_other(at);
     }
 }
@@ -124,6 +133,7 @@ bool *find_needed_files(const Bundle *own) {
     Search search = {0};
     index_sources(&search);
     search.needed = allocate(search.paths.list.count, sizeof(bool));
+    search.sightings = allocate(search.definers.count, sizeof *search.sightings);
     for (size_t i = 0; i < own->files.count; i++)
         read_source(&search, text_string(&own->files.items[i]->contents), false);
     while (search.unread.count > 0) {
@@ -136,6 +146,7 @@ bool *find_needed_files(const Bundle *own) {
     names_free(&search.paths);
     names_free(&search.symbols);
     free(search.definers.items);
+    free(search.sightings);
     free(search.kernels.items);
     free(search.unread.items);
     text_free(&search.word);

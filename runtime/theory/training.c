@@ -3,8 +3,8 @@
 #include "base/clock.h"
 #include "simd/subnormals.h"
 #include "train/bar.h"
+#include "train/cycle.h"
 #include "train/interrupt.h"
-#include "train/schedule.h"
 
 #include <inttypes.h>
 

@@ -1,12 +1,10 @@
 #include "train/schedule.h"
 
-#include <math.h>
+#include "train/cycle.h"
 
 /* In the opening the rate rises and the symbols find their meanings, which self-training can then
  * sharpen but seldom change. The restarts race a little longer, to show what it makes of them. */
-static const double OPENING = 0.2;
 static const double RACE = 0.3;
-static const double FIRST_RATE = 0.04; /* of the peak */
 static const double FADE_BEGINS = 0.4;
 static const double FADE_ENDS = 0.8;
 
@@ -76,20 +74,6 @@ static Temper temper_of(Course course, uint64_t restart) {
     if ((stay || situation->windows) != doubts_temper(course.recipe, restart))
         return (Temper){SOFT_SHARPNESS, stay ? STAY_RARITY : SOFT_RARITY};
     return (Temper){1, situation->givens ? GIVEN_RARITY : 1};
-}
-
-static double along(double at, double begin, double end) {
-    return fmin(1, fmax(0, (at - begin) / (end - begin)));
-}
-
-/* From `from` to `to` along half a cosine, as `at` goes from `begin` to `end`. */
-static double glide(double at, double begin, double end, double from, double to) {
-    return to + (from - to) * (1 + cos(M_PI * along(at, begin, end))) / 2;
-}
-
-double schedule_one_cycle(double progress) {
-    return progress < OPENING ? glide(progress, 0, OPENING, FIRST_RATE, 1)
-                              : glide(progress, OPENING, 1, 1, 0);
 }
 
 float schedule_rate(const Recipe *recipe, double progress) {

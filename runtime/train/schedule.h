@@ -12,9 +12,6 @@ typedef struct {
     HeadKind head;
 } Course;
 
-/* The share of the peak rate. */
-double schedule_one_cycle(double progress);
-
 float schedule_rate(const Recipe *recipe, double progress);
 Objective schedule_objective(Course course, uint64_t restart, double progress);
 
