@@ -63,6 +63,7 @@ tests() {
     need libc6-dev-arm64-cross test -f /usr/aarch64-linux-gnu/include/stdio.h
     need qemu-user has qemu-aarch64
     need git has git
+    need time test -x /usr/bin/time
     need curl has curl
 }
 

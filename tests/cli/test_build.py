@@ -23,17 +23,19 @@ def test_ctrl_c_leaves_nothing(ltlfc, tmp_path, target):
         os.setsid()
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
-    env = {"CC": "sh -c 'kill -INT 0'", "TMPDIR": str(tmp_path)}
+    # The compiler is in a group of its own, so a terminal's signal reaches ltlfc alone.
+    env = {"CC": "sh -c 'kill -INT $PPID; sleep 60'", "TMPDIR": str(tmp_path)}
     arguments = ("build", *RESPONSE, "--target", target, "-o", tmp_path / "x")
     ltlfc(*arguments, env=env, preexec_fn=as_in_a_terminal, status=-signal.SIGINT)
     assert list(tmp_path.iterdir()) == []
 
 
 def test_a_failed_build_keeps_the_old_program(ltlfc, tmp_path):
-    (tmp_path / "old").write_text("old")
-    env = {"CFLAGS": "--no-such-flag"}
-    ltlfc("build", *RESPONSE, "--target", "monitor", "-o", tmp_path / "old", env=env, status=4)
-    assert (tmp_path / "old").read_text() == "old"
+    build = ("build", *RESPONSE, "--target", "monitor", "-o", tmp_path / "old")
+    ltlfc(*build, env={"CFLAGS": "-O0"})
+    old = (tmp_path / "old").read_bytes()
+    ltlfc(*build, env={"CFLAGS": "--no-such-flag"}, status=4)
+    assert (tmp_path / "old").read_bytes() == old
 
 
 def test_cc_and_cflags_arrive_as_words_with_no_shell(ltlfc, tmp_path):

@@ -211,10 +211,10 @@ def test_a_million_samples_train_in_little_memory(trainer, tmp_path):
         file.writelines([npy_header("<f4", [10**6, 6]), *(1000 * [block])])
     table = lines(tmp_path / "t.csv", ["recording", "s.npy"])
     options = ["train", "--data", table, *ONCE, "--window", 128, "--hop", 16]  # 192 MB if copied
-    process = subprocess.Popen([trainer.path, *map(str, options)])
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = status
-    assert status == 0 and usage.ru_maxrss < 150_000
+    # GNU time reports the memory: a child of ours would start with our own peak.
+    peak = tmp_path / "peak"
+    subprocess.run(["time", "-f", "%M", "-o", peak, trainer.path, *map(str, options)], check=True)
+    assert int(peak.read_text()) < 150_000
 
 
 def test_a_plain_state_dict_is_a_model(built, tmp_path):
