@@ -221,6 +221,9 @@ static void print_table(const json_t *results) {
         print_row("training step (layer)", layer);
     printf("\nmonitor  NAME_run (%s) against %s; one NAME_step takes %.2f ns\n",
            word(monitor, "method"), word(monitor, "interpreter"), figure(monitor, "step_ns"));
+    if (figure(monitor, "one_table_ns") > 0)
+        printf("         one table for all the rules, with no verdict for each, takes %.2f ns\n",
+               figure(monitor, "one_table_ns"));
     if (json_is_object(layer))
         printf("layer    %s; forward and backward, per step of %.0f sequences of %.0f steps\n",
                word(layer, "method"), figure(layer, "batch"), figure(layer, "steps"));

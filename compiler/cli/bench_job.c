@@ -120,6 +120,9 @@ bool bench_job_write(const char *path, const MonitorPlan *plan, const Trace *eve
     for (size_t rule = 0; by_rule && rule < spec->rules.count; rule++)
         if (plan->rules[rule].state_count > 0)
             add_automaton(&job, &plan->rules[rule], rule);
+    job_add_word(&job, by_rule && plan->whole);
+    if (by_rule && plan->whole)
+        add_automaton(&job, plan->whole, 0);
     job_add_word(&job, events->length);
     job_add_words(&job, events->values, events->length * variables);
     job_add_word(&job, spec->vocabulary.signals.count);

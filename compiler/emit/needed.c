@@ -14,11 +14,17 @@ static const char NAME_LETTERS[] =
 enum { DECLARED = 1, USED = 2 };
 
 typedef struct {
+    const char *name, *body;
+} Macro;
+
+typedef struct {
     Names paths;   /* numbered as EMBEDDED_FILES */
     Names symbols; /* that the runtime's sources define */
     VEC(uint32_t) definers;
     uint8_t *sightings;    /* by symbol */
     VEC(uint32_t) kernels; /* sources whose symbols a macro names, one for each instruction set */
+    Names mentioned;
+    VEC(Macro) macros; /* not read yet */
     bool *needed;
     VEC(uint32_t) unread;
     Text word;
@@ -95,28 +101,42 @@ static const char *skip_other(const char *at) {
 }
 
 static void note_name(Search *search, const char *name, unsigned sighting) {
+    names_intern(&search->mentioned, name);
     uint32_t symbol = names_find(&search->symbols, name);
     if (symbol != NAME_ABSENT && (search->sightings[symbol] |= sighting) == (DECLARED | USED))
         need(search, search->definers.items[symbol]);
 }
 
+/* Sets a macro aside until something mentions it, and returns the end of its last line. */
+static const char *note_macro(Search *search, const char *name) {
+    const char *body = name + strspn(name, NAME_LETTERS), *end = body + strcspn(body, "\n");
+    while (*end && end[-1] == '\\')
+        end += 1 + strcspn(end + 1, "\n");
+    Arena *arena = &search->mentioned.arena;
+    VEC_PUSH(search->macros, (Macro){arena_copy(arena, name, (size_t)(body - name)),
+                                     arena_copy(arena, body, (size_t)(end - body))});
+    return end;
+}
+
 /* A line that starts in a header's first column declares the names before its parameters. */
 static void read_source(Search *search, const char *text, bool is_header) {
-    static const char INCLUDE[] = "#include \"";
+    static const char INCLUDE[] = "#include \"", DEFINE[] = "#define ";
     unsigned sighting = USED;
     for (const char *at = text; *at;) {
         if (at == text || at[-1] == '\n') {
             bool declares = is_header ? isalpha((unsigned char)*at) && !starts_with(at, "static ")
                                       : starts_with(at, "extern ");
             sighting = declares ? DECLARED : USED;
-            if (starts_with(at, INCLUDE))
+            if (is_header && starts_with(at, DEFINE))
+                at = note_macro(search, at + strlen(DEFINE));
+            else if (starts_with(at, INCLUDE))
                 follow_include(search, at + strlen(INCLUDE));
         }
         sighting = *at == '(' && sighting == DECLARED ? 0 : sighting;
         size_t length = strspn(at, NAME_LETTERS);
         if (length > 0 && (at == text || at[-1] != '.'))
             note_name(search, word_of(search, at, at + length), sighting);
-        at = length > 0 ? at + length : skip_other(at);
+        at = length > 0 || !*at ? at + length : skip_other(at);
     }
 }
 
@@ -129,6 +149,18 @@ static void need_kernels_beside(Search *search, const char *path) {
     }
 }
 
+static bool read_a_macro(Search *search) {
+    for (size_t i = 0; i < search->macros.count; i++) {
+        Macro macro = search->macros.items[i];
+        if (names_find(&search->mentioned, macro.name) != NAME_ABSENT) {
+            search->macros.items[i] = search->macros.items[--search->macros.count];
+            read_source(search, macro.body, false);
+            return true;
+        }
+    }
+    return false;
+}
+
 bool *find_needed_files(const Bundle *own) {
     Search search = {0};
     index_sources(&search);
@@ -136,7 +168,9 @@ bool *find_needed_files(const Bundle *own) {
     search.sightings = allocate(search.definers.count, sizeof *search.sightings);
     for (size_t i = 0; i < own->files.count; i++)
         read_source(&search, text_string(&own->files.items[i]->contents), false);
-    while (search.unread.count > 0) {
+    while (search.unread.count > 0 || read_a_macro(&search)) {
+        if (search.unread.count == 0)
+            continue;
         const EmbeddedFile *file = &EMBEDDED_FILES[search.unread.items[--search.unread.count]];
         bool is_header = path_has_extension(file->path, ".h");
         read_source(&search, file->start, is_header);
@@ -147,6 +181,8 @@ bool *find_needed_files(const Bundle *own) {
     names_free(&search.symbols);
     free(search.definers.items);
     free(search.sightings);
+    free(search.macros.items);
+    names_free(&search.mentioned);
     free(search.kernels.items);
     free(search.unread.items);
     text_free(&search.word);

@@ -101,14 +101,33 @@ static char *make_events(const Job *job, const BenchMonitor *generated) {
     return events;
 }
 
+typedef struct {
+    CrispInterpreter *interpreter;
+    size_t event_count;
+} OneTable;
+
+static void lap_one_table(void *context) {
+    const OneTable *table = context;
+    crisp_run(table->interpreter, 0, table->event_count);
+}
+
 static json_t *race_monitors(Monitors *both) {
     bool agree = monitors_agree(both);
-    Runner runners[] = {{lap_run, both, 0}, {lap_crisp, both, 0}, {lap_step, both, 0}};
-    race(runners, COUNT_OF(runners), RACE_SECONDS);
+    /* It knows no rule's verdict, but where it exists it is the rival to beat. */
+    Job whole = *both->job;
+    whole.automata = &whole.product;
+    whole.automaton_count = 1;
+    OneTable table = {whole.product.state_count ? crisp_create(&whole) : NULL, whole.event_count};
+    Runner runners[] = {
+        {lap_run, both, 0}, {lap_crisp, both, 0}, {lap_step, both, 0}, {lap_one_table, &table, 0}};
+    race(runners, COUNT_OF(runners) - !table.interpreter, RACE_SECONDS);
     double scale = 1e9 / both->job->event_count;
-    return json_pack("{sf sf sf sb ss si}", "generated_ns", runners[0].seconds * scale,
-                     "interpreted_ns", runners[1].seconds * scale, "step_ns",
-                     runners[2].seconds * scale, "agree", agree, "interpreter",
+    json_t *one_table = table.interpreter ? json_real(runners[3].seconds * scale) : json_null();
+    if (table.interpreter)
+        crisp_free(table.interpreter);
+    return json_pack("{so sf sf sf sb ss si}", "one_table_ns", one_table, "generated_ns",
+                     runners[0].seconds * scale, "interpreted_ns", runners[1].seconds * scale,
+                     "step_ns", runners[2].seconds * scale, "agree", agree, "interpreter",
                      both->parts ? "the interpreted plan" : crisp_method(both->interpreter),
                      "state_bytes", (int)both->generated->monitor_bytes);
 }

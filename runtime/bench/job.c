@@ -11,6 +11,17 @@ static const uint32_t *take(const uint32_t **cursor, size_t count) {
     return taken;
 }
 
+static CrispAutomaton take_automaton(const uint32_t **cursor) {
+    CrispAutomaton automaton;
+    automaton.rule = *take(cursor, 1);
+    automaton.state_count = *take(cursor, 1);
+    automaton.word_count = *take(cursor, 1);
+    automaton.verdicts = take(cursor, automaton.state_count);
+    automaton.transitions = take(cursor, automaton.state_count);
+    automaton.words = take(cursor, automaton.word_count);
+    return automaton;
+}
+
 bool job_read(const char *path, Job *job, Error *error) {
     *job = (Job){0};
     if (!file_read(path, MAX_JOB_BYTES, &job->file, error))
@@ -21,15 +32,10 @@ bool job_read(const char *path, Job *job, Error *error) {
     job->by_rule = *take(&at, 1);
     job->automaton_count = *take(&at, 1);
     job->automata = allocate(job->automaton_count, sizeof *job->automata);
-    for (uint32_t i = 0; i < job->automaton_count; i++) {
-        CrispAutomaton *automaton = &job->automata[i];
-        automaton->rule = *take(&at, 1);
-        automaton->state_count = *take(&at, 1);
-        automaton->word_count = *take(&at, 1);
-        automaton->verdicts = take(&at, automaton->state_count);
-        automaton->transitions = take(&at, automaton->state_count);
-        automaton->words = take(&at, automaton->word_count);
-    }
+    for (uint32_t i = 0; i < job->automaton_count; i++)
+        job->automata[i] = take_automaton(&at);
+    if (*take(&at, 1))
+        job->product = take_automaton(&at);
     job->event_count = *take(&at, 1);
     job->events = take(&at, (size_t)job->event_count * job->variable_count);
     job->signal_count = *take(&at, 1);

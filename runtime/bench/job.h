@@ -26,6 +26,7 @@ typedef struct {
     uint32_t by_rule;      /* 1 if the automata are rules', 0 if the one is the whole spec's */
     uint32_t automaton_count;
     CrispAutomaton *automata;
+    CrispAutomaton product; /* where the automata are rules' and it is small; else no states */
     uint32_t event_count;
     const uint32_t *events; /* [event][variable] */
     uint32_t signal_count;

@@ -12,7 +12,6 @@ from typing import Any
 
 # It never forgets when the trace began: the worst case for NAME_run.
 CLOCK = "s6 & G(s6 -> WX[101] s6) & G(s6 -> G[1..100] !s6)"
-ACTIVITIES = 16
 # All of them hold on the activities in order, so that no model is a contradiction.
 TEMPLATES = [
     "Response[{first}, {second}]",
@@ -38,13 +37,13 @@ def responses(count: int, least_symbols: int = 4) -> str:
     return symbols(max(2 * count, least_symbols), formula)
 
 
-def declare_model(rules: int) -> str:
+def declare_model(rules: int, activities: int = 16) -> str:
     chance = random.Random(rules)
-    lines = [f"activity a{i}" for i in range(ACTIVITIES)]
+    lines = [f"activity a{i}" for i in range(activities)]
     every = [
         template.format(first=f"a{a}", second=f"a{b}")
         for template in TEMPLATES
-        for a, b in itertools.combinations(range(ACTIVITIES), 2)
+        for a, b in itertools.combinations(range(activities), 2)
     ]
     return "\n".join(lines + chance.sample(every, rules)) + "\n"
 
@@ -63,6 +62,7 @@ SPECS = [
     ("a clock and 3 responses", "ltlf", f"{responses(3, 7)} & {CLOCK}"),
     ("11 responses", "ltlf", responses(11)),
     ("200 Declare rules", "decl", declare_model(200)),
+    ("200 Declare rules, 100 activities", "decl", declare_model(200, 100)),
     ("1000 Declare rules", "decl", declare_model(1000)),
 ]
 
@@ -103,12 +103,13 @@ def print_curves(results: dict[str, Any]) -> None:
     timed = ["method", "generated", "interpreted", "ratio"]
     print_table(
         "Monitors: ns per event",
-        ["spec", "states", *timed, "step", "evaluator", "code kB", "cc s"],
+        ["spec", "states", *timed, "one table", "step", "evaluator", "code kB", "cc s"],
         [
             [
                 title,
                 result["states"] or "-",
                 *times(result["monitor"]),
+                f"{ns:.2f}" if (ns := result["monitor"]["one_table_ns"]) else "",
                 f"{result['monitor']['step_ns']:.1f}",
                 f"{result['monitor']['evaluator_ns']:.0f}",
                 *costs(result["monitor"]),

@@ -10,7 +10,7 @@ static void put(const char *path, const uint8_t *data, size_t size) {
 
 static void read_folder(const char *folder) {
     ImageClass classes[CLASS_COUNT] = {{.wanted = true}, {.wanted = true}};
-    Dataset set = {0};
+    Samples set = {0};
     Error error;
     if (idx_read(folder, PART_TRAIN, classes, &set, &error))
         require(classes[0].images.count > 0 && classes[1].images.count > 0, "a class is empty");
@@ -18,7 +18,7 @@ static void read_folder(const char *folder) {
         check_file_failure(&error, folder);
     free(classes[0].images.items);
     free(classes[1].images.items);
-    dataset_free(&set);
+    samples_free(&set);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -11,6 +11,6 @@ void failure_print(Text *out, const Vocabulary *vocabulary, const RunRule *rule,
 /* A paragraph for each rule that has failures. */
 void failures_print(Text *out, const RunRules *rules);
 /* Sets "failures" and "first_failures". */
-void failures_add_json(json_t *constraint, const RunRules *rules, size_t rule);
+void failures_add_json(json_t *constraint, const RunRules *rules, size_t number);
 
 #endif
