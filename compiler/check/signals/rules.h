@@ -56,6 +56,7 @@ size_t run_rule_lost_at(RunRules *rules, size_t rule, const RecordedRun *run);
 /* For G p: the steps at which p is not known to fail. Release with free. */
 StepWord *run_rule_passes(RunRules *rules, size_t rule, const RecordedRun *run);
 /* For G p: adds this run's failures to the rule's, and returns the first, from 1, or 0. */
-size_t run_rule_note_failures(RunRules *rules, size_t rule, const RecordedRun *run, RowSource rows);
+size_t run_rule_note_failures(RunRules *rules, size_t number, const RecordedRun *run,
+                              RowSource rows);
 
 #endif

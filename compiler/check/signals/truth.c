@@ -54,7 +54,7 @@ static int compare_parts(const void *first, const void *second) {
 static void collect_parts(TruthPlan *plan, Operand root, Operands *operands) {
     Tuples seen = {.width = 2};
     tuples_intern(&seen, (uint32_t[]){root.formula, root.outlook});
-    for (uint32_t i = 0; i < seen.count; i++) {
+    for (uint32_t i = 0; i == 0 || i < seen.count; i++) {
         Operand at = {tuples_at(&seen, i)[0], (Outlook)tuples_at(&seen, i)[1]};
         VEC_PUSH(plan->parts, (Part){.formula = at.formula, .outlook = at.outlook});
         operands_of(plan->spec, at, operands);
