@@ -15,6 +15,7 @@ static const double MOST_EPOCHS = 100;
 static const double IMAGES_IN_BATCH = 128;
 static const double WINDOWS_IN_BATCH = 512;
 static const double IMAGE_EPOCHS = 12;
+static const double GIVEN_EPOCHS = 30; /* a sum is right only if all its digits are */
 static const double WINDOW_EPOCHS = 6;
 static const double ENOUGH_WINDOW_STEPS = 525;
 static const double ENOUGH_FRAMES = 200000; /* in all epochs together */
@@ -141,12 +142,12 @@ static void size_by_frames(Recipe *recipe, const Situation *situation) {
     bool windows = situation->windows;
     double frames = (double)situation->frames,
            wanted = windows ? WINDOWS_IN_BATCH : IMAGES_IN_BATCH;
+    double epochs = situation->givens ? GIVEN_EPOCHS : IMAGE_EPOCHS;
     double sequences = ceil(wanted * (double)situation->sequences / frames);
     if (recipe->batch == 0)
         recipe->batch = (uint64_t)fmin(USUAL_BATCH, fmax(2, sequences));
     settle_epochs(recipe, situation, windows ? ENOUGH_WINDOW_STEPS : ENOUGH_STEPS,
-                  windows ? WINDOW_EPOCHS : IMAGE_EPOCHS,
-                  fmax(MOST_EPOCHS, ENOUGH_FRAMES / frames));
+                  windows ? WINDOW_EPOCHS : epochs, fmax(MOST_EPOCHS, ENOUGH_FRAMES / frames));
 }
 
 bool recipe_complete(Recipe *recipe, const Situation *situation, Error *error) {
