@@ -22,8 +22,12 @@ unit-%: $(BUILD)/tests/unit/test_%
 
 test-unit: $(UNIT_SOURCES:tests/unit/test_%.c=unit-%)
 
-test-cli: $(LTLFC)
-	$(TEST_ENVIRONMENT) $(PYTEST) $(PYTEST_FLAGS) tests/cli
+# In two halves, which make can run side by side.
+CLI_TESTS_1 := $(wildcard tests/cli/test_[a-m]*.py)
+CLI_TESTS_2 := $(filter-out $(CLI_TESTS_1),$(wildcard tests/cli/test_*.py))
+test-cli: test-cli-1 test-cli-2
+test-cli-%: $(LTLFC)
+	$(TEST_ENVIRONMENT) $(PYTEST) $(PYTEST_FLAGS) $(CLI_TESTS_$*)
 
 # Corpora and data that live outside the repository, in $(SHARED).
 test-shared: $(LTLFC)

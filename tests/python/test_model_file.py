@@ -7,9 +7,9 @@ import unittest
 from pathlib import Path
 
 import torch
+from packages import LTLFC, run
 from safetensors import safe_open
 from safetensors.torch import load_file
-from test_package import LTLFC, run
 from torch import nn
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy
 import torch
+from packages import LTLFC, run
 from safetensors.torch import save_file
-from test_package import LTLFC, run
 from torch import nn
 
 LAYERS = (
