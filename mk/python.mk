@@ -40,8 +40,8 @@ $(BUILD)/pic/%.o: %.c
 
 .PHONY: need-notebook bench-compile
 
-need-notebook: need-torch
-	@$(TORCH_PYTHON) -c 'import ipykernel, nbclient, pandas' 2>/dev/null || \
+need-notebook: need-torch-extras
+	@$(call has_modules,ipykernel nbclient pandas) || \
 	    scripts/install-peer.sh $(PEERS)/torch ipykernel nbclient pandas
 
 test-python: python need-notebook
