@@ -56,7 +56,7 @@ def test_a_git_url_also_builds_trainers(program, ltlfc, root, venv, tmp_path):
     clone = tmp_path / "clone"
     program("git")("clone", "--quiet", root, clone)
     pip = program(venv / "bin/python", "-m", "pip")
-    pip("install", f"ltlfc[numpy] @ git+file://{clone}", env=QUICKLY, timeout=900)
+    pip("install", "numpy", f"git+file://{clone}", env=QUICKLY, timeout=900)
     shutil.rmtree(clone)
     assert_works(program, venv, ltlfc)
     program(venv / "bin/ltlfc")("build", "-f", "G(a -> F b)", "--exclusive", "-o", venv / "trainer")
