@@ -125,3 +125,10 @@ def test_a_fuzzy_guard_too_long_to_write_out_is_refused(ltlfc, tmp_path):
 )
 def test_specs_that_cannot_teach(ltlfc, tmp_path, target, formula, message, status):
     assert message in emit(ltlfc, tmp_path, formula, target=target, status=status)
+
+
+def test_a_trainer_keeps_arithmetic_in_tables(ltlfc, tmp_path):
+    spec = "oneof w, x, y, z { 0..9 }\nrule G(w + x = y + z <-> WX !(w + x = y + z))"
+    trainer = ("emit", "-f", spec, "--target", "trainer", "-o", tmp_path)
+    assert "the layer uses tables" in ltlfc(*trainer).stderr
+    assert "the layer uses tables" not in ltlfc(*trainer, "--style", "unrolled").stderr

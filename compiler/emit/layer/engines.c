@@ -6,7 +6,7 @@
 bool emit_engines(const Spec *spec, const Dfa *dfa, const EmitOptions *options, Bundle *bundle,
                   bool *unrolled, Error *error) {
     LayerPlan plan;
-    bool ok = layer_plan(dfa, options, &plan, error);
+    bool ok = layer_plan_for_trainer(dfa, options, &plan, error);
     if (ok) {
         layer_write(spec, &plan, "layer", LAYER_FOR_TRAINER, bundle);
         ok = !options->cuda || cuda_add_trainer(&plan, options, bundle, error);

@@ -170,15 +170,18 @@ static bool plan_fuzzy(LayerPlan *plan, Error *error) {
     return false;
 }
 
-bool layer_plan(const Dfa *dfa, const EmitOptions *options, LayerPlan *plan, Error *error) {
+static bool plan_layer(const Dfa *dfa, const EmitOptions *options, bool builds_quickly,
+                       LayerPlan *plan, Error *error) {
     *plan = (LayerPlan){.dfa = dfa, .semantics = layer_semantics(options)};
     for (size_t i = 0; i < dfa->vocabulary->variables.count; i++)
         plan->weight_count += dfa->vocabulary->variables.items[i].size;
     if (dfa->state_count > MAX_LAYER_GATES / 8)
         return too_large(dfa, error);
     size_t max_edges = options->style == STYLE_UNROLLED ? MAX_UNROLLED_EDGES : UNROLLED_EDGES;
-    size_t max_gates = UNROLLED_GATES_PER_EDGE * max_edges;
-    bool few_edges = dfa_count_edges(dfa, max_edges + 1) <= max_edges;
+    size_t edges = dfa_count_edges(dfa, max_edges + 1);
+    bool few_edges = edges <= max_edges;
+    size_t max_gates = UNROLLED_GATES_PER_EDGE * (builds_quickly && few_edges ? edges : max_edges);
+    max_gates = max_gates > QUICK_GATES ? max_gates : QUICK_GATES;
     if (plan->semantics == SEMANTICS_EXACT ? !plan_exact(plan, few_edges, max_gates, error)
                                            : !plan_fuzzy(plan, error))
         return false;
@@ -194,6 +197,16 @@ bool layer_plan(const Dfa *dfa, const EmitOptions *options, LayerPlan *plan, Err
     if (options->plans)
         layer_plan_dump(plan, options->plans);
     return true;
+}
+
+bool layer_plan(const Dfa *dfa, const EmitOptions *options, LayerPlan *plan, Error *error) {
+    return plan_layer(dfa, options, false, plan, error);
+}
+
+bool layer_plan_for_trainer(const Dfa *dfa, const EmitOptions *options, LayerPlan *plan,
+                            Error *error) {
+    bool is_free = options->style == STYLE_DEFAULT && layer_semantics(options) == SEMANTICS_EXACT;
+    return plan_layer(dfa, options, is_free, plan, error);
 }
 
 void layer_plan_free(LayerPlan *plan) {

@@ -10,6 +10,7 @@ enum {
     UNROLLED_EDGES = 300,         /* the most that are unrolled by default */
     MAX_UNROLLED_EDGES = 4000,    /* and on request */
     UNROLLED_GATES_PER_EDGE = 16, /* for each edge of those limits, since guards may be long */
+    QUICK_GATES = 1000,           /* about a second of the C compiler */
     MAX_LAYER_GATES = 2000000,
     MAX_FUZZY_CUBES = 200000,
 };
@@ -43,6 +44,10 @@ static inline Semantics layer_semantics(const EmitOptions *options) {
 /* Notes when tables take over. Fails with STATUS_LIMIT if even those would be too large. The plan
  * must be freed either way. */
 bool layer_plan(const Dfa *dfa, const EmitOptions *options, LayerPlan *plan, Error *error);
+/* For a trainer, whose layer is a small part of a step: by default, guards as long as those of
+ * arithmetic go to tables, since compiling them would take longer than it saves. */
+bool layer_plan_for_trainer(const Dfa *dfa, const EmitOptions *options, LayerPlan *plan,
+                            Error *error);
 void layer_plan_dump(const LayerPlan *plan, FILE *file);
 void layer_plan_free(LayerPlan *plan);
 
