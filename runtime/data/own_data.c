@@ -106,7 +106,8 @@ static void divide(const ltlfc_spec *spec, Table *table, uint64_t percent, uint6
 
 static bool read_test_table(const ltlfc_spec *spec, const char *path, LabelPolicy labels,
                             OwnData own, Error *error) {
-    Table table = {.set.data.images = {own.train->images.shape, own.train->images.floats}};
+    Table table = {
+        .set.data.images = {.shape = own.train->images.shape, .floats = own.train->images.floats}};
     bool ok = table_read(spec, path, own.source, labels, &table, error);
     *own.test = table.set;
     *own.test_names = table.names;

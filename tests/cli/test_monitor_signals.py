@@ -1,6 +1,7 @@
 """Monitors with signals, windows and a clock: the program, the package, Declare and the example."""
 
 import json
+import os
 import random
 import sys
 
@@ -194,5 +195,6 @@ def test_the_pump_example(ltlfc, program, root, tmp_path):
     ],
 )
 def test_bench_interprets_the_same_plan(ltlfc, spec):
-    monitor = ltlfc.json("bench", "-f", spec, "--no-layer", env={"CFLAGS": "-O0"})["monitor"]
+    quickly = {"CFLAGS": os.environ.get("CFLAGS", "") + " -O0"}
+    monitor = ltlfc.json("bench", "-f", spec, "--no-layer", env=quickly)["monitor"]
     assert (monitor["agree"], monitor["interpreter"]) == (True, "the interpreted plan")
