@@ -5,8 +5,9 @@
 #include <math.h>
 
 /* A model has its stretches cut to SMALL steps, and those under study to one, two and three times
- * STRIDE, plus one. */
-enum { SMALL = 3, STRIDE = 3, LARGEST = 3 * STRIDE + 1, WIDE = 32 };
+ * STRIDE, plus one. Where the largest would be slow, two below the middle one stand in for it. */
+enum { SMALL = 3, STRIDE = 3, MIDDLE = 2 * STRIDE + 1, LARGEST = MIDDLE + STRIDE, WIDE = 32 };
+enum { SHORT_STRIDE = 2, MAX_MODEL_LOG_STATES = 14 };
 
 /* A shorter stretch is no danger, and only the longest few of a rule are studied. */
 enum { MIN_STUDIED_STEPS = LARGEST + 3, MAX_STUDIED = 8 };
@@ -61,32 +62,41 @@ static Stretch cut_to(Stretch stretch, uint32_t steps) {
 }
 
 typedef struct {
+    uint32_t steps; /* of its largest model */
     double largest, rate;
     bool is_known, is_exponential;
 } Trend;
 
-/* As one stretch grows, or all of them if it has no steps. */
-static Trend trend_of(Job job, Stretch stretch) {
-    double sizes[3];
-    for (uint32_t i = 0; i < 3; i++) {
-        uint32_t steps = (i + 1) * STRIDE + 1;
-        sizes[i] = stretch.steps ? measure(job, SMALL, cut_to(stretch, steps))
-                                 : measure(job, steps, stretch);
-        if (isnan(sizes[i]))
-            return (Trend){0};
-        if (i == 1 && sizes[1] - sizes[0] < MIN_RATE * STRIDE)
-            return (Trend){.is_known = true};
-    }
-    double early = (sizes[1] - sizes[0]) / STRIDE, late = (sizes[2] - sizes[1]) / STRIDE;
-    return (Trend){sizes[2], fmin(late, 1), true,
+/* With one stretch cut to so many steps, or all of them if it has no steps. */
+static double measure_at(Job job, Stretch stretch, uint32_t steps) {
+    return stretch.steps ? measure(job, SMALL, cut_to(stretch, steps))
+                         : measure(job, steps, stretch);
+}
+
+static Trend trend_through(const double sizes[3], uint32_t stride, uint32_t last) {
+    double early = (sizes[1] - sizes[0]) / stride, late = (sizes[2] - sizes[1]) / stride;
+    return (Trend){last, sizes[2], fmin(late, 1), !isnan(early + late),
                    late >= MIN_RATE && late >= MIN_STEADINESS * early};
+}
+
+static Trend trend_of(Job job, Stretch stretch) {
+    double first = measure_at(job, stretch, MIDDLE - STRIDE);
+    double middle = isnan(first) ? NAN : measure_at(job, stretch, MIDDLE);
+    if (!(middle - first >= MIN_RATE * STRIDE))
+        return (Trend){.is_known = !isnan(middle)};
+    if (middle + (middle - first) <= MAX_MODEL_LOG_STATES)
+        return trend_through((double[]){first, middle, measure_at(job, stretch, LARGEST)}, STRIDE,
+                             LARGEST);
+    double sizes[] = {measure_at(job, stretch, MIDDLE - 2 * SHORT_STRIDE),
+                      measure_at(job, stretch, MIDDLE - SHORT_STRIDE), middle};
+    return trend_through(sizes, SHORT_STRIDE, MIDDLE);
 }
 
 /* From a model in which the other stretches are nearer to their real lengths, if it is small
  * enough. */
 static Growth extrapolate(Job rule, Trend trend, Stretch stretch) {
-    double base = fmax(trend.largest, measure(rule, WIDE, cut_to(stretch, LARGEST)));
-    return (Growth){base + trend.rate * (stretch.steps - LARGEST), .window = stretch.window,
+    double base = fmax(trend.largest, measure(rule, WIDE, cut_to(stretch, trend.steps)));
+    return (Growth){base + trend.rate * (stretch.steps - trend.steps), .window = stretch.window,
                     .steps = stretch.steps};
 }
 
@@ -102,7 +112,7 @@ static Growth joint_growth(Job all, Job rule, const Stretches *stretches) {
     if (!trend.is_exponential || is_tamed(all, (Stretch){0}))
         return (Growth){0};
     for (size_t i = stretches->count; i-- > 0;) {
-        double without = measure(rule, LARGEST, cut_to(stretches->items[i], LARGEST - STRIDE));
+        double without = measure(rule, trend.steps, cut_to(stretches->items[i], trend.steps - STRIDE));
         if (trend.largest - without >= MIN_RATE * STRIDE)
             return extrapolate(rule, trend, stretches->items[i]);
     }

@@ -23,6 +23,13 @@ RUNS = {
     "crossing": ("crossing.ltlf", (*DRAWN, "--epochs", 3, "--batch", 8, "--recipe", "plain")),
 }
 THEORIES = ("smokers", "points")
+# Rules whose final verdicts come from a conflict with a long window, and events that bring them.
+LONG_WINDOWS = {
+    "F[30..9000] b & G(c -> G !b)": "- c -",
+    "G(a -> F[0..700] b) & G(c -> G !b)": "a b c - a -",
+    "F[40..3000] b | G[0..5000] !b": "- b - b",
+    "G(a -> X[25] b) & G(a -> WX G !a) & G(c -> G !b)": "a - c -",
+}
 
 
 def flags(help_text):
@@ -132,6 +139,14 @@ class Probes:
         watch = self.built("ticket.decl", "--target", "monitor")
         events = (SPECS / "events.txt").read_text()
         answers["program"] = watch("--rules", input=events, status=1).stdout.splitlines()
+        return answers
+
+    def probe_windows(self):
+        answers = {}
+        for formula, events in LONG_WINDOWS.items():
+            self.ltlfc("build", "-f", formula, "--target", "monitor", "-o", self.folder / "watch")
+            watch = self.program(self.folder / "watch")
+            answers[formula] = watch(input=events.replace(" ", "\n"), status=None).stdout
         return answers
 
     def probe_layers(self):

@@ -6,7 +6,6 @@
 /* docs/monitors.md states these. */
 enum {
     SMALL_STATES = 16,
-    LONG_DELAY = 24,
     MAX_TABLE_WORDS = 1 << 22,
     MAX_HELD_WORDS = 1 << 24, /* with the small automata, which slicing will shrink */
     MAX_NAME_BYTES = 4095,    /* the longest string that C99 promises */
@@ -126,16 +125,6 @@ static bool add_parts(Chooser *chooser, uint32_t rule, const Excerpt *excerpt, E
     return ok;
 }
 
-/* An automaton remembers the requests whose windows have yet to open. After so many steps, it is
- * either modest, because they are few, or far beyond any limit. */
-static bool opens_late(const Excerpt *excerpt) {
-    for (uint32_t i = 0; i < excerpt->count; i++)
-        if (operator_has_window(excerpt->items[i].node.op) &&
-            excerpt->items[i].node.from >= LONG_DELAY)
-            return true;
-    return false;
-}
-
 /* Parts take the place of an automaton that can be built only where they are proved to give its
  * verdict at every step. */
 static bool choose_classical(Chooser *chooser, uint32_t rule, const Excerpt *excerpt,
@@ -155,7 +144,6 @@ static bool choose_classical(Chooser *chooser, uint32_t rule, const Excerpt *exc
     bool has_parts = add_parts(chooser, rule, excerpt, &unused);
     if (has_parts && plan->parts.items[first].exact)
         return true;
-    limits = has_parts && opens_late(excerpt) ? TABLE_EFFORT : limits;
     if (!add_automaton(chooser, rule, limits, UINT32_MAX, error))
         return has_parts && error->status == STATUS_LIMIT;
     drop_parts(plan, first);
