@@ -132,6 +132,7 @@ static void add_part(Text *job, const Part *part, Tuples *facts) {
                              network->row_count,
                              network->guess_count,
                              network->tape_length,
+                             network->lone_window,
                              (uint32_t)network->gates.count};
     job_add_words(job, head, COUNT_OF(head));
     for (size_t i = 0; i < network->gates.count; i++)

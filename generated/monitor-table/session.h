@@ -62,7 +62,7 @@ typedef struct {
 } session_tally;
 
 typedef struct {
-    session_tally copies[2];
+    session_tally copies[1];
 } session_state_finishes;
 
 typedef struct {
@@ -130,7 +130,7 @@ static inline void session_copy(void *to, const void *from, size_t size) {
 
 /* The value if the test holds, else 0; without a branch. */
 static inline uint32_t session_only(bool test, uint32_t value) {
-    return value & (0u - (test ? (uint32_t)1u : (uint32_t)0u));
+    return value & (0u - (uint32_t)test);
 }
 
 /* Adds some steps that are later than any so far, of which this is the last. */
@@ -223,13 +223,12 @@ static inline uint32_t session_copy_step_finishes(uint32_t state, uint32_t lette
     return session_copy_table_finishes[state][letter];
 }
 
-/* Starts a copy of the automaton for this step, and moves all the copies, a tally at a time. */
-static inline void session_move_copies_finishes(session_tally *copies, session_tally *failures, uint32_t letter, uint64_t step, int64_t time) {
-    session_tally moved[2];
+/* Moves all the copies of the automaton, a tally at a time. */
+static inline void session_move_copies_finishes(session_tally *copies, session_tally *failures, uint32_t letter) {
+    session_tally moved[1];
     session_clear(moved, sizeof(moved));
-    session_count(&copies[1], 1u, step, time);
-    for (uint32_t i = 0u; i < 2u; i++) {
-        const uint32_t next = session_copy_step_finishes((i == 1u) ? 1u : i, letter);
+    for (uint32_t i = 0u; i != 1u; i++) {
+        const uint32_t next = session_copy_step_finishes(i, letter);
         const session_verdict verdict = (session_verdict)session_copy_verdicts_finishes[next];
         if ((copies[i].count > 0u) && (verdict != SESSION_SATISFIED)) {
             session_count((verdict == SESSION_VIOLATED) ? failures : &moved[next], copies[i].count, copies[i].last.step, 0);
@@ -238,14 +237,19 @@ static inline void session_move_copies_finishes(session_tally *copies, session_t
     session_copy(copies, moved, sizeof(moved));
 }
 
-/* At most steps the new copy is satisfied at once, and the others stay where they are. */
+/* Starts a copy for this step. At most steps the others stay where they are. */
 static inline void session_spawn_finishes(session_tally *copies, session_tally *failures, uint32_t letter, uint64_t step, int64_t time) {
-    bool moves = session_copy_verdicts_finishes[session_copy_step_finishes(1u, letter)] != (uint8_t)SESSION_SATISFIED;
+    const uint32_t next = session_copy_step_finishes(1u, letter);
+    const session_verdict verdict = (session_verdict)session_copy_verdicts_finishes[next];
+    bool moves = false;
     for (uint32_t i = 0u; i != 1u; i++) {
         moves = moves || ((copies[i].count > 0u) && (session_copy_step_finishes(i, letter) != i));
     }
     if (moves) {
-        session_move_copies_finishes(copies, failures, letter, step, time);
+        session_move_copies_finishes(copies, failures, letter);
+    }
+    if (verdict != SESSION_SATISFIED) {
+        session_count_on((verdict == SESSION_VIOLATED) ? failures : &copies[next], 1u, step, time);
     }
 }
 

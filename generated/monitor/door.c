@@ -20,16 +20,7 @@ static inline door_verdict door_worst(door_verdict a, door_verdict b) {
 
 /* The value if the test holds, else 0; without a branch. */
 static inline uint32_t door_only(bool test, uint32_t value) {
-    return value & (0u - (test ? (uint32_t)1u : (uint32_t)0u));
-}
-
-static inline void door_put(uint16_t *bits, uint32_t at, bool value) {
-    const uint32_t others = (uint32_t)bits[at / 16u] & ~((uint32_t)1u << (at % 16u));
-    bits[at / 16u] = (uint16_t)(others | ((value ? (uint32_t)1u : (uint32_t)0u) << (at % 16u)));
-}
-
-static inline bool door_get(const uint16_t *bits, uint32_t at) {
-    return (((uint32_t)bits[at / 16u] >> (at % 16u)) & 1u) != 0u;
+    return value & (0u - (uint32_t)test);
 }
 
 /* Adds some steps that are later than any so far, of which this is the last. */
@@ -37,6 +28,26 @@ static inline void door_count_on(door_tally *tally, uint64_t count, uint64_t ste
     tally->count += count;
     tally->last.step = step;
     (void)time;
+}
+
+/* left U[from..to] right, in steps. It answers the steps that leave `unanswered`, and fails for the
+ * others that leave `open`. */
+static inline void door_until(door_window *window, bool left, bool right, uint32_t from, uint32_t to) {
+    const uint32_t before = window->open + 1u;
+    const uint32_t unanswered = before - door_only(right, (before > from) ? (before - from) : 0u);
+    window->open = door_only(left, (unanswered < to) ? unanswered : to);
+    window->unanswered = unanswered;
+}
+
+/* A history of bits: `recent` has the latest 32, and a ring has the older ones. Its word for the
+ * latest step is rewritten whole from `recent`, so no step waits for a load. */
+static inline uint32_t door_remember(uint32_t recent, bool value) {
+    return (recent << 1u) + (uint32_t)value;
+}
+
+/* The bit of a step, given the ring's word for it and how long ago it was. */
+static inline bool door_recall(uint32_t recent, uint32_t word, uint32_t step, uint32_t age) {
+    return (((age < 32u) ? (recent >> (age % 32u)) : (word >> (~step % 16u))) & 1u) != 0u;
 }
 
 /* Line 6, rule never_traps: G(blocked -> G[0..2] !closing) */
@@ -150,24 +161,18 @@ static inline void door_check_never_traps(door_monitor *m, const door_event *e) 
     door_tally *const failures = &m->tallies[1];
     /* G[0..2] !closing */
     const bool asked = e->blocked;
-    const bool waits = true;
-    const bool comes = e->motor == DOOR_MOTOR_CLOSING;
-    /* Of the latest steps, how many have this window open: before this event, without those that it
-     * answers, and without those that it closes. The latest `idle` asked for nothing. */
-    const uint32_t before = s->open + 1u;
-    const uint32_t unanswered = door_only(!comes, before);
-    const uint32_t open = door_only(waits, (unanswered < 2u) ? unanswered : 2u);
+    const uint32_t before = s->window.open + 1u;
+    door_until(&s->window, true, e->motor == DOOR_MOTOR_CLOSING, 0u, 2u);
+    /* So many of the latest steps asked for nothing. */
     const uint32_t idle = door_only(!asked, s->idle + 1u);
-    door_put(s->ring, (uint32_t)m->now.step & 15u, asked);
-    for (uint32_t age = before; age > ((unanswered > idle) ? unanswered : idle); age--) {
+    s->recent = door_remember(s->recent, asked);
+    for (uint32_t age = before; age > ((s->window.unanswered > idle) ? s->window.unanswered : idle); age--) {
         const uint64_t step = m->now.step - (age - 1u);
-        const uint32_t at = (uint32_t)step & 15u;
-        if (door_get(s->ring, at)) {
+        if (door_recall(s->recent, 0u, (uint32_t)step, age - 1u)) {
             door_count_on(failures, 1u, step, 0);
         }
     }
-    s->open = open;
-    s->idle = (idle < open) ? idle : open;
+    s->idle = (idle < s->window.open) ? idle : s->window.open;
 }
 
 static inline bool door_in_range(const door_event *e) {

@@ -58,10 +58,17 @@ typedef struct {
     door_moment last;
 } door_tally;
 
+/* Of the latest steps, how many still wait for their window ahead; and how many did before the
+ * latest event closed any. */
 typedef struct {
     uint32_t open;
+    uint32_t unanswered;
+} door_window;
+
+typedef struct {
+    door_window window;
     uint32_t idle;
-    uint16_t ring[1];
+    uint32_t recent;
 } door_state_never_traps;
 
 /* Plain data: copy it, keep many, put it anywhere. Its fields are private. */

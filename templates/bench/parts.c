@@ -26,9 +26,10 @@ typedef struct {
 
 typedef struct {
     bool bit;
-    uint32_t count, run, done, read;
+    uint32_t age, run, recent, done, read;
+    int32_t count;
     plain_stamp stamp;
-    plain_queue queue;
+    plain_spans spans;
     plain_guess guess;
 } Cell;
 
@@ -39,7 +40,8 @@ typedef struct {
 
 /* A part's state under one guess. Its arrays follow it. */
 typedef struct {
-    uint32_t state, length, judged, counted, open, idle;
+    uint32_t state, length, judged, counted, idle, recent;
+    plain_window window, ahead;
     plain_tally failures;
     plain_backlog backlog;
     Cell cells[];
@@ -47,7 +49,7 @@ typedef struct {
 
 typedef struct {
     uint32_t rule, is_told, judges, counting, holds, window, asked, size, may_rest;
-    uint32_t row_count, guess_count, tape_length, gate_count, present_count;
+    uint32_t row_count, guess_count, tape_length, lone_window, gate_count, present_count;
     Gate *gates;
     uint32_t *present; /* the gates that have work to do at once */
     bool *values;
@@ -84,18 +86,18 @@ static inline bool apply(const Gate *gate, Cell *cell, World *world, bool left, 
     case COUNTDOWN:
         return plain_countdown(&cell->count, left, right, width);
     case AGE:
-        return plain_age(&cell->count, left, right, (uint32_t)gate->from);
+        return plain_age(&cell->age, left, right, (uint32_t)gate->from);
     case RING:
         return plain_countdown(&cell->count, left,
-                               plain_delay(AT(world, gate->store), gate->size - 1, &cell->run, step,
-                                           left, right, (uint32_t)gate->from),
+                               plain_delay(&cell->recent, AT(world, gate->store), gate->size - 1,
+                                           &cell->run, step, left, right, (uint32_t)gate->from),
                                width);
     case NEWEST:
         return plain_newest(&cell->stamp, time, left, right, gate->to);
     case OLDEST:
         return plain_oldest(&cell->stamp, gate->timed ? time : step, left, right, gate->from);
     default:
-        return plain_intervals(&cell->queue, AT(world, gate->store), gate->size,
+        return plain_intervals(&cell->spans, AT(world, gate->store), gate->size,
                                gate->timed ? time : step, left, right, gate->from, gate->to);
     }
 }
@@ -109,24 +111,31 @@ static inline uint32_t next_state(const Reader *reader, uint32_t state, uint32_t
     return at / 2;
 }
 
-static void spawn(Part *part, World *world, uint32_t letter, plain_moment asked) {
+static void move_copies(Part *part, World *world, uint32_t letter) {
     const Reader *reader = &part->counter;
     plain_tally *copies = AT(world, part->copies);
-    size_t bytes = (reader->open_count + 1) * sizeof *copies;
-    bool moves = reader->verdicts[next_state(reader, reader->start, letter)] != SATISFIED;
-    for (uint32_t i = 0; !moves && i < reader->open_count; i++)
-        moves = copies[i].count > 0 && next_state(reader, i, letter) != i;
-    if (!moves)
-        return;
-    memset(part->moved, 0, bytes);
-    copies[reader->open_count] = (plain_tally){1, asked};
-    for (uint32_t i = 0; i <= reader->open_count; i++) {
-        uint32_t next = next_state(reader, i == reader->open_count ? reader->start : i, letter);
+    memset(part->moved, 0, reader->open_count * sizeof *copies);
+    for (uint32_t i = 0; i < reader->open_count; i++) {
+        uint32_t next = next_state(reader, i, letter);
         if (copies[i].count > 0 && reader->verdicts[next] != SATISFIED)
             plain_count(reader->verdicts[next] == VIOLATED ? &world->failures : &part->moved[next],
                         copies[i].count, copies[i].last.step, copies[i].last.time);
     }
-    memcpy(copies, part->moved, bytes);
+    memcpy(copies, part->moved, reader->open_count * sizeof *copies);
+}
+
+static void spawn(Part *part, World *world, uint32_t letter, plain_moment asked) {
+    const Reader *reader = &part->counter;
+    plain_tally *copies = AT(world, part->copies);
+    uint32_t next = next_state(reader, reader->start, letter);
+    bool moves = false;
+    for (uint32_t i = 0; !moves && i < reader->open_count; i++)
+        moves = copies[i].count > 0 && next_state(reader, i, letter) != i;
+    if (moves)
+        move_copies(part, world, letter);
+    if (reader->verdicts[next] != SATISFIED)
+        plain_count_on(reader->verdicts[next] == VIOLATED ? &world->failures : &copies[next], 1,
+                       asked.step, asked.time);
 }
 
 static void await_time(const Part *part, World *world, const Gate *window, const plain_moment *now) {
@@ -145,19 +154,26 @@ static void await_time(const Part *part, World *world, const Gate *window, const
         plain_count(&world->failures, 1, now->step, now->time);
 }
 
-static void await_steps(const Part *part, World *world, const Gate *window, uint64_t step) {
+static inline void slide(const Part *part, plain_window *window, const Gate *gate) {
+    plain_until(window, value_of(part, gate->left), value_of(part, gate->right), (uint32_t)gate->from,
+                (uint32_t)gate->to);
+}
+
+static void await_steps(const Part *part, World *world, const Gate *gate, uint64_t step) {
     bool wanted = !(part->window & 1), asked = value_of(part, part->asked);
-    uint32_t from = (uint32_t)window->from, to = (uint32_t)window->to, before = world->open + 1;
-    uint32_t unanswered = before - plain_only(value_of(part, window->right) & (before > from), before - from);
-    uint32_t open = plain_only(value_of(part, window->left), unanswered < to ? unanswered : to);
-    uint32_t idle = plain_only(!asked, world->idle + 1), least = wanted ? open : unanswered;
+    plain_window *window = &world->window;
+    uint32_t before = window->open + 1, idle = plain_only(!asked, world->idle + 1);
     uint16_t *ring = AT(world, part->waiting);
-    plain_put(ring, step & (part->size - 1), asked);
-    for (uint32_t age = wanted ? unanswered : before; age > (least > idle ? least : idle); age--)
-        if (plain_get(ring, (step - age + 1) & (part->size - 1)))
+    slide(part, window, gate);
+    uint32_t least = wanted ? window->open : window->unanswered;
+    world->recent = plain_remember(world->recent, asked);
+    ring[(step & (part->size - 1)) / 16] = (uint16_t)world->recent;
+    for (uint32_t age = wanted ? window->unanswered : before; age > (least > idle ? least : idle); age--) {
+        uint32_t at = (step - age + 1) & (part->size - 1);
+        if (plain_recall(world->recent, ring[at / 16], at, age - 1))
             plain_count(&world->failures, 1, step - age + 1, 0);
-    world->open = open;
-    world->idle = idle < open ? idle : open;
+    }
+    world->idle = idle < window->open ? idle : window->open;
 }
 
 static inline uint16_t *row_of(const Part *part, World *world, const Gate *gate) {
@@ -193,10 +209,12 @@ static inline void write_step(Part *part, World *world, const bool *facts, const
         world->state = next_state(&part->judge, world->state, present_letter(part, &part->judge));
     if (part->counting == INSTANCES && !part->counter.late_inputs)
         spawn(part, world, present_letter(part, &part->counter), *now);
-    if (part->row_count > 0) {
+    if (part->tape_length > 0) {
         ((int64_t *)AT(world, part->times))[at] = now->time;
         world->length++;
     }
+    if (part->lone_window)
+        slide(part, &world->ahead, &part->gates[part->lone_window]);
 }
 
 ${tape}
@@ -207,7 +225,7 @@ static void step_part(Part *part, const bool *facts, const plain_moment *now) {
         return;
     for (uint32_t i = 0; i < 1u << part->guess_count; i++)
         write_step(part, AT(part->worlds, i * part->bytes), facts, now);
-    if (part->row_count > 0)
+    if (part->tape_length > 0)
         read_worlds(part, now, false);
 }
 
@@ -240,10 +258,10 @@ static uint64_t failures(const BenchParts *self, size_t rule) {
 static bool finish(BenchParts *self) {
     bool accepted = true;
     for (Part *part = self->parts; part < self->parts + self->count; part++) {
-        if (part->row_count > 0)
+        if (part->tape_length > 0)
             read_worlds(part, &self->now, true);
         const World *world = AT(part->worlds, 0);
-        bool waits = world->idle < world->open || world->backlog.queue.count > 0;
+        bool waits = world->idle < world->window.open || world->backlog.queue.count > 0;
         if (part->judge.state_count > 0)
             accepted &= part->judge.verdicts[world->state] <= SATISFIED_SO_FAR;
         else if (part->judges)

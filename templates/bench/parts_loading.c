@@ -25,7 +25,7 @@ static size_t reserve(Part *part, size_t bytes) {
 }
 
 static void load_part(Part *part, const uint32_t **at, Arena *arena) {
-    take_into(part, at, 13);
+    take_into(part, at, 14);
     part->gates = arena_allocate(arena, part->gate_count, sizeof *part->gates);
     part->present = arena_allocate(arena, part->gate_count, sizeof *part->present);
     part->values = arena_allocate(arena, part->gate_count, sizeof *part->values);
@@ -36,7 +36,7 @@ static void load_part(Part *part, const uint32_t **at, Arena *arena) {
         take_into(gate, at, 11);
         take_into(&gate->from, at, 2);
         take_into(&gate->to, at, 2);
-        gate->store = reserve(part, gate->memory == RING ? gate->size / 8 : gate->size * sizeof(int64_t[2]));
+        gate->store = reserve(part, gate->memory == RING ? gate->size / 8 : gate->size * sizeof(plain_span));
         if (i > 0 && gate->used && !gate->late)
             part->present[part->present_count++] = i;
     }

@@ -51,11 +51,16 @@ static bool read_until(const Part *part, World *world, uint32_t number, uint32_t
 /* Gives the letter at the cursor, and sets the bits of it that are not known. */
 static inline uint32_t late_letter(const Part *part, World *world, const Reader *reader,
                                    uint32_t cursor, uint32_t *unknown) {
-    uint32_t letter = *unknown = 0;
+    uint32_t letter = *unknown = 0, behind = world->length - cursor;
     for (uint32_t i = 0; i < reader->input_count; i++) {
         uint32_t wire = reader->inputs[i];
+        if (part->lone_window && wire >> 1 == part->lone_window) {
+            letter |= ((behind > world->ahead.unanswered) ^ (wire & 1)) << i;
+            *unknown |= (uint32_t)(behind <= world->ahead.open) << i;
+            continue;
+        }
         letter |= (uint32_t)bit_of(part, world, wire, cursor & (part->tape_length - 1)) << i;
-        *unknown |= (uint32_t)(world->length - cursor <= world->length - known_of(part, world, wire)) << i;
+        *unknown |= (uint32_t)(behind <= world->length - known_of(part, world, wire)) << i;
     }
     return letter & ~*unknown;
 }
@@ -92,7 +97,9 @@ static void read_automata(Part *part, World *world, const plain_moment *now) {
 
 static bool read_tape(Part *part, World *world, const plain_moment *now, bool ended, uint32_t guesses) {
     bool agrees = true;
-    for (uint32_t i = 0; i < part->gate_count; i++) {
+    if (ended)
+        world->ahead.open = 0;
+    for (uint32_t i = 0; !part->lone_window && i < part->gate_count; i++) {
         const Gate *gate = &part->gates[i];
         Cell *cell = &world->cells[i];
         if (!gate->late || !gate->used)

@@ -3,6 +3,7 @@ written by hand and beside Reelay's C++ core. The traces are synthetic and satis
 
 import argparse
 import ctypes
+import platform
 import random
 import re
 import subprocess
@@ -15,7 +16,7 @@ Result = tuple[float, list[int]]
 
 HERE = Path(__file__).parent
 BOUNDS = [(3, 10), (30, 100), (300, 1000)]
-STEPS, ROUNDS, NOISE = 1 << 18, 9, 300
+STEPS, ROUNDS, NOISE = 1 << 18, 15, 300
 ANSWERED = "((s -> O[A..B] p) & !(!s S[B..] p))"
 BEHIND, AHEAD = "(r & !q & O q)", "(q & !r & F r)"
 # Under G: the past form, and the future form.
@@ -48,6 +49,8 @@ uint64_t NAME(const NAME_event *events, size_t length, uint64_t *failures) {
     return sum;
 }
 """
+# On Skylake, where a jump happens to lie can double the time of so small a loop.
+STEADY_JUMPS = ["-Wa,-mbranches-within-32B-boundaries"] if platform.machine() == "x86_64" else []
 IN_REELAY = {"O": "once", "H": "historically", "S": "since", "!": "not ", "&": "and", "|": "or"}
 
 
@@ -101,7 +104,7 @@ def for_reelay(formula: str) -> bytes:
 
 
 def build(ltlfc: Path, reelay: Path, folder: Path) -> None:
-    shared = ["-O2", "-shared", "-fPIC", "-o"]
+    shared = ["-O2", *STEADY_JUMPS, "-shared", "-fPIC", "-o"]
     if not (folder / "reelay.so").exists():
         source = HERE / "timescales_reelay.cpp"
         includes = [f"-I{HERE / 'without_cudd'}", f"-I{reelay}"]

@@ -56,6 +56,7 @@ def as_names(row):
         "\ufeff" + lines(HEADER.upper(), ",,,,", *ROWS, "").replace("\n", "\r\n"),
         lines(HEADER, *ROWS).replace(",", ";").replace(".", ","),
         lines(f"note,{HEADER}", *(f'"a, ""b""",{row}' for row in ROWS)),
+        lines("Test drive;;;;", "", HEADER, *ROWS),
         lines(*map(as_json, ROWS)),
         lines(*map(as_names, ROWS)),
     ],
@@ -68,6 +69,7 @@ def test_every_format_gives_every_failure(watch, text):
     ("text", "cause"),
     [
         (lines("", "t,speed,brake,mode"), "no column 'gear'"),
+        (lines("Test drive", "Monday", HEADER), "no column"),
         (lines("", f"{HEADER},speed"), "two columns stand for 'speed'"),
         (lines(HEADER, "0,fast,1,0,road"), "'speed' is a number, and cannot be 'fast'"),
         (lines(HEADER, "0,1,1.5,0,road"), "'gear' is a whole number"),
@@ -191,7 +193,8 @@ def test_the_pump_example(ltlfc, program, root, tmp_path):
     [
         f"{SPEC}rule G(brake -> F[0..9ms] G[2..30] O[5..9ms] fast) "
         "rule G(fast -> O[2..40] F brake)",
-        "rule G(q & !r & F r -> (p -> F[3..10] s) U r) rule G(p -> s U[2..30] r) rule G(p -> F q)",
+        "rule G(q & !r & F r -> (p -> F[3..10] s) U r) rule G(p -> s U[2..30] r) "
+        "rule G(p -> F q) rule G(p -> X[40] s) rule G(F[0..20] r -> !p U r)",
     ],
 )
 def test_bench_interprets_the_same_plan(ltlfc, spec):

@@ -26,6 +26,9 @@ static const char *const CHOSEN_SPECS[] = {
     "rule G(a -> X(!a U b)) rule G(a -> G !c) rule G(b -> O a) rule G !(a & b & c) rule G(c -> X b)",
     "G(O[1500..4000] a | b)",
     "rule G(a -> WX[9] b) rule WX[20] a rule a -> X[20] b",
+    ("rule G(a -> X[48] b) rule G(a -> F[47..49] b) rule G(a -> G[45..48] b) rule G(Y[48] a -> b)\n"
+     "rule G(a -> F[1..40] (b & c & !a)) rule G(a -> (b | c) U[31..32] b)"),
+    "rule F G[0..20] a rule G(F[0..20] a -> F[0..24] b) rule G F(a & X[20] b)",
     "G(a -> F[0..20] G b)",
     "G(O[30..60] a -> (X b) S[20..] c)",
     "G(O[3..20] (a U b) -> F[18..] c)",
@@ -340,6 +343,7 @@ static void the_specs_reach_every_form(void **state) {
     const MonitorSuite *suite = *state;
     unsigned memories = 0, countings = 0;
     bool guesses = false, peeks = false, unsure = false, proved = false, stops = false;
+    bool lone = false;
     for (size_t c = 0; c < suite->cases.count; c++) {
         const MonitorPlan *plan = &suite->cases.items[c]->plan;
         for (const Part *part = plan->parts.items; part < plan->parts.items + plan->parts.count;
@@ -352,11 +356,12 @@ static void the_specs_reach_every_form(void **state) {
             unsure |= part_is_unsure(part);
             proved |= part->exact && part->judge.late_inputs;
             stops |= part_may_stop(part);
+            lone |= part->network.lone_window > 0;
         }
     }
     assert_int_equal(memories, (2u << MEMORY_INTERVALS) - 1);
     assert_int_equal(countings, (2u << COUNTING_INSTANCES) - 1);
-    assert_true(guesses && peeks && unsure && proved && stops);
+    assert_true(guesses && peeks && unsure && proved && stops && lone);
 }
 
 int main(void) {

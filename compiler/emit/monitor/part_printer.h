@@ -58,6 +58,8 @@ const char *spell_deadline_verdict(const PartPrinter *own); /* where nothing has
 /* print_tape.c */
 void print_tape_members(Text *out, const PartPrinter *own);
 void print_tape_writing(Text *out, const PartPrinter *own);
+/* Calls `reading` unless it has nothing to do. */
+void print_tape_waking(Text *out, const PartPrinter *own, const char *reading);
 void print_tape_reading(Text *out, const PartPrinter *own); /* NAME_read_PART */
 
 /* print_verdict.c: NAME_verdict_of_PART, and NAME_accepts_PART if that can be cautious. */

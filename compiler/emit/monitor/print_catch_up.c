@@ -17,7 +17,7 @@ static bool is_left_behind(const MonitorPlan *plan, const Part *part) {
 
 static bool may_skip_copies(const Part *part) {
     return !part->judges && part->counting == COUNTING_INSTANCES && !part_looks_back(part) &&
-           part->network.row_count == 0;
+           part->network.tape_length == 0;
 }
 
 static void print_catching_up(Text *functions, Text *calls, const PartPrinter *own) {

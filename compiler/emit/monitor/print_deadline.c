@@ -1,6 +1,8 @@
 /* A rule whose steps wait for one window: in steps a ring of bits, in time a queue of requests. */
 #include "emit/monitor/part_printer.h"
 
+#include <inttypes.h>
+
 static const LogicGate *window_of(const PartPrinter *own) {
     return network_gate(own->network, own->part->deadline.window);
 }
@@ -21,6 +23,11 @@ static bool is_plain_wait(const PartPrinter *own) {
     return window->left == WIRE_TRUE && (is_wanted(own) || is_one_step);
 }
 
+/* A short history fits in its word of recent bits. */
+static bool has_ring(const PartPrinter *own) {
+    return window_of(own)->to >= RECENT_BITS;
+}
+
 void print_deadline_members(Text *out, const PartPrinter *own) {
     uint32_t size = own->part->deadline.size;
     if (window_of(own)->timed) {
@@ -32,10 +39,12 @@ void print_deadline_members(Text *out, const PartPrinter *own) {
         c_line(out, 0, "uint64_t wanted; /* the first step that can answer the latest request */");
         c_line(out, 0, "uint64_t came;   /* the latest answer */");
     } else {
-        c_line(out, 0, "uint32_t open;");
+        c_line(out, 0, "%s_window window;", own->printer->name);
         c_line(out, 0, "uint32_t idle;");
     }
-    c_line(out, 0, "uint16_t ring[%u];", size / RING_WORD_BITS);
+    c_line(out, 0, "uint32_t recent;");
+    if (has_ring(own))
+        c_line(out, 0, "uint16_t ring[%u];", size / RING_WORD_BITS);
     if (keeps_times(own))
         c_line(out, 0, "int64_t times[%u];", size);
 }
@@ -46,62 +55,93 @@ static const char *spell_count(const PartPrinter *own) {
                         in_order ? "_on" : "");
 }
 
+static const char *spell_asking_time(const PartPrinter *own) {
+    return keeps_times(own) ? arena_format(&own->printer->arena, "s->times[step & %uu]",
+                                           own->part->deadline.size - 1)
+                            : "0";
+}
+
+/* Of `step`. The ring is indexed in place: through a pointer, GCC would keep the whole state in
+ * memory. */
+static const char *spell_was_asked(const PartPrinter *own, const char *age) {
+    Arena *arena = &own->printer->arena;
+    const char *word =
+        arena_format(arena, "s->ring[((uint32_t)step & %uu) / 16u]", own->part->deadline.size - 1);
+    return arena_format(arena, "%s_recall(s->recent, %s, (uint32_t)step, %s)", own->printer->name,
+                        has_ring(own) ? word : "0u", age);
+}
+
+static const char *spell_note(const PartPrinter *own) {
+    uint32_t mask = own->part->deadline.size - 1;
+    Text out = {0};
+    c_line(&out, 0, "s->recent = %s_remember(s->recent, asked);", own->printer->name);
+    if (has_ring(own))
+        c_line(&out, 0, "s->ring[((uint32_t)m->now.step & %uu) / 16u] = (uint16_t)s->recent;",
+               mask);
+    if (keeps_times(own))
+        c_line(&out, 0, "s->times[m->now.step & %uu] = m->now.time;", mask);
+    return keep(own->printer, &out);
+}
+
 /* Of the requests whose ages lie between these two. */
 static const char *spell_failing(const PartPrinter *own, const char *oldest, const char *youngest) {
     Text out = {0};
     print_part_template(&out, own, "fail_ages.c",
                         (Hole[]){{"oldest", oldest},
                                  {"youngest", youngest},
-                                 {"mask", spell_number(own->printer, own->part->deadline.size - 1)},
+                                 {"was_asked", spell_was_asked(own, "age - 1u")},
                                  {"count", spell_count(own)},
-                                 {"time", keeps_times(own) ? "s->times[at]" : "0"},
+                                 {"time", spell_asking_time(own)},
                                  {0}});
     return keep(own->printer, &out);
 }
 
-static const char *spell_unanswered(const PartPrinter *own) {
+/* Whether a wide window is empty changes seldom enough to branch on. */
+static const char *spell_last_chance(const PartPrinter *own) {
     Printer *printer = own->printer;
-    const char *from = spell_number(printer, window_of(own)->from);
-    if (window_of(own)->from == 0)
-        return arena_format(&printer->arena, "%s_only(!comes, before)", printer->name);
-    return arena_format(&printer->arena, "before - %s_only(comes && (before > %su), before - %su)",
-                        printer->name, from, from);
+    const LogicGate *window = window_of(own);
+    const char *asked =
+        spell_was_asked(own, arena_format(&printer->arena, "%" PRIu64 "u", window->to));
+    return window->to - window->from >= RECENT_BITS
+               ? arena_format(&printer->arena, "misses && %s", asked)
+               : arena_format(&printer->arena, "%s_only(misses, (uint32_t)%s) != 0u", printer->name,
+                              asked);
 }
 
 static void print_waiting(Text *out, const PartPrinter *own, const char *path, const char *fail) {
     Printer *printer = own->printer;
     const LogicGate *window = window_of(own);
-    const char *mask = spell_number(printer, own->part->deadline.size - 1);
     bool wanted = is_wanted(own), at_once = window->from == 0;
     const char *closes = at_once ? "!waits && !comes" : "!waits";
     print_part_template(
         out, own, path,
-        (Hole[]){
-            {"asked", spell_wire(own, own->part->deadline.asked)},
-            {"left", spell_wire(own, window->left)},
-            {"right", spell_wire(own, window->right)},
-            {"from", spell_number(printer, window->from)},
-            {"to", spell_number(printer, window->to)},
-            {"past", spell_number(printer, window->to + 1)},
-            {"size", spell_number(printer, own->part->deadline.size)},
-            {"mask", mask},
-            {"unanswered", spell_unanswered(own)},
-            {"keep_time",
-             keeps_times(own)
-                 ? arena_format(&printer->arena, "s->times[m->now.step & %su] = m->now.time;", mask)
-                 : ""},
-            {"fail", fail},
-            {"fails_if", wanted ? "<" : ">="},
-            {"count", spell_count(own)},
-            {"time", keeps_times(own) ? "s->times[at]" : "0"},
-            {"if_missing", wanted ? "failures" : "NULL"},
-            {"if_coming", wanted ? "NULL" : "failures"},
-            {"fails_at_once", wanted    ? closes
-                              : at_once ? "comes"
-                                        : "false"},
-            {"stays_open", at_once ? "waits && !comes" : "waits"},
-            {"may_thin", at_once ? "true" : "false"},
-            {0}});
+        (Hole[]){{"asked", spell_wire(own, own->part->deadline.asked)},
+                 {"left", spell_wire(own, window->left)},
+                 {"right", spell_wire(own, window->right)},
+                 {"from", spell_number(printer, window->from)},
+                 {"to", spell_number(printer, window->to)},
+                 {"past", spell_number(printer, window->to + 1)},
+                 {"size", spell_number(printer, own->part->deadline.size)},
+                 {"was_asked", spell_was_asked(own, "age - 1u")},
+                 {"before", wanted ? "" : "const uint32_t before = s->window.open + 1u;"},
+                 {"fails", spell_last_chance(own)},
+                 {"note", spell_note(own)},
+                 {"clear_ring",
+                  has_ring(own) ? arena_format(&printer->arena,
+                                               "%s_clear(s->ring, sizeof(s->ring));", printer->name)
+                                : ""},
+                 {"fail", fail},
+                 {"fails_if", wanted ? "<" : ">="},
+                 {"count", spell_count(own)},
+                 {"time", spell_asking_time(own)},
+                 {"if_missing", wanted ? "failures" : "NULL"},
+                 {"if_coming", wanted ? "NULL" : "failures"},
+                 {"fails_at_once", wanted    ? closes
+                                   : at_once ? "comes"
+                                             : "false"},
+                 {"stays_open", at_once ? "waits && !comes" : "waits"},
+                 {"may_thin", at_once ? "true" : "false"},
+                 {0}});
 }
 
 void print_deadline_step(Text *out, const PartPrinter *own) {
@@ -113,8 +153,10 @@ void print_deadline_step(Text *out, const PartPrinter *own) {
         print_waiting(
             out, own, "deadline_steps.c",
             is_wanted(own)
-                ? spell_failing(own, "unanswered", "((open > idle) ? open : idle)")
-                : spell_failing(own, "before", "((unanswered > idle) ? unanswered : idle)"));
+                ? spell_failing(own, "s->window.unanswered",
+                                "((s->window.open > idle) ? s->window.open : idle)")
+                : spell_failing(own, "before",
+                                "((s->window.unanswered > idle) ? s->window.unanswered : idle)"));
 }
 
 static void print_retiring(Text *out, const PartPrinter *own, uint64_t age) {
@@ -135,7 +177,7 @@ void print_deadline_close(Text *out, const PartPrinter *own) {
         print_waiting(out, own, "close_stamps.c", "");
     else if (!is_plain_wait(own))
         print_waiting(out, own, "close_ages.c",
-                      is_wanted(own) ? spell_failing(own, "s->open", "s->idle") : "");
+                      is_wanted(own) ? spell_failing(own, "s->window.open", "s->idle") : "");
 }
 
 const char *spell_deadline_verdict(const PartPrinter *own) {
@@ -147,7 +189,7 @@ const char *spell_deadline_verdict(const PartPrinter *own) {
     return arena_format(&printer->arena, "(%s) ? %s_%s_SO_FAR : %s_SATISFIED%s",
                         window_of(own)->timed ? "s->backlog.queue.count > 0u"
                         : is_plain_wait(own)  ? "s->came < s->wanted"
-                                              : "s->idle < s->open",
+                                              : "s->idle < s->window.open",
                         capitals, is_wanted(own) ? "VIOLATED" : "SATISFIED", capitals,
                         once ? "" : "_SO_FAR");
 }

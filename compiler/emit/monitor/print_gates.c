@@ -148,8 +148,8 @@ const char *spell_memory_step(const PartPrinter *own, uint32_t number, Feeding i
     switch (gate->memory) {
     case MEMORY_RING:
         operands = arena_format(
-            arena, "%s, %s_delay(s->%s_ring, %uu, &s->%s_run, %s, %s, %" PRIu64 "u)", in.left,
-            prefix, name, gate->size - 1, name, in.step, operands, gate->from);
+            arena, "%s, %s_delay(&s->%s_recent, s->%s_ring, %uu, &s->%s_run, %s, %s, %" PRIu64 "u)",
+            in.left, prefix, name, name, gate->size - 1, name, in.step, operands, gate->from);
         __attribute__((fallthrough));
     case MEMORY_COUNTDOWN:
         return arena_format(arena, "%s_countdown(&s->%s, %s, %" PRIu64 "u)", prefix, name, operands,
@@ -184,15 +184,16 @@ void print_gate_members(Text *out, const PartPrinter *own) {
         if (gate->memory == MEMORY_BIT)
             c_line(out, 0, "bool %s;", name);
         else if (gate->memory <= MEMORY_RING)
-            c_line(out, 0, "uint32_t %s;", name);
+            c_line(out, 0, "%s %s;", gate->memory == MEMORY_AGE ? "uint32_t" : "int32_t", name);
         else
             c_line(out, 0, "%s_%s %s;", prefix,
-                   gate->memory == MEMORY_INTERVALS ? "queue" : "stamp", name);
+                   gate->memory == MEMORY_INTERVALS ? "spans" : "stamp", name);
         if (gate->memory == MEMORY_RING) {
             c_line(out, 0, "uint32_t %s_run;", name);
+            c_line(out, 0, "uint32_t %s_recent;", name);
             c_line(out, 0, "uint16_t %s_ring[%u];", name, gate->size / RING_WORD_BITS);
         } else if (gate->memory == MEMORY_INTERVALS) {
-            c_line(out, 0, "int64_t %s_items[%u][2];", name, gate->size);
+            c_line(out, 0, "%s_span %s_items[%u];", prefix, name, gate->size);
         }
     }
 }
@@ -201,7 +202,7 @@ const char *spell_gate_overflows(const PartPrinter *own) {
     Text out = {0};
     for (uint32_t i = 0; i < own->network->gates.count; i++)
         if (own->network->gates.items[i].capacity > 0)
-            text_format(&out, " || (s->%s.count > %uu)", gate_name(own, i),
+            text_format(&out, " || (s->%s.queue.count > %uu)", gate_name(own, i),
                         own->network->gates.items[i].capacity);
     return keep(own->printer, &out);
 }

@@ -17,6 +17,8 @@ static const Helper FUNCTIONS[] = {
     {"newest", "part/newest.c"},
     {"oldest", "part/oldest.c"},
     {"delay", "part/delay.c"},
+    {"remember", "part/history.c"},
+    {"until", "part/until.c"},
     {"age", "part/age.c"},
     {"countdown", "part/countdown.c"},
     {"since", "part/since.c"},
@@ -40,8 +42,10 @@ static const Helper FUNCTIONS[] = {
 };
 
 static const Helper TYPES[] = {
-    {"backlog", "part/requests.h"}, {"queue", "part/queue.h"}, {"stamp", "part/stamp.h"},
-    {"guess", "part/guess.h"},      {"tally", "tally.h"},      {0},
+    {"backlog", "part/requests.h"}, {"spans", "part/spans.h"},
+    {"window", "part/window.h"},    {"queue", "part/queue.h"},
+    {"stamp", "part/stamp.h"},      {"guess", "part/guess.h"},
+    {"tally", "tally.h"},           {0},
 };
 
 static bool is_word_character(char c) {

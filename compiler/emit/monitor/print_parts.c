@@ -20,7 +20,7 @@ static bool guesses(const Part *part) {
 }
 
 static bool has_tape(const Part *part) {
-    return part->network.row_count > 0;
+    return part->network.tape_length > 0;
 }
 
 static const char *spell_members(const PartPrinter *own) {
@@ -36,7 +36,7 @@ static const char *spell_members(const PartPrinter *own) {
     if (guesses(part))
         c_line(&out, 0, "%s_tally failures;", name);
     if (part->counting == COUNTING_INSTANCES)
-        c_line(&out, 0, "%s_tally copies[%u];", name, part->counter.open_count + 1);
+        c_line(&out, 0, "%s_tally copies[%u];", name, reader_slots(&part->counter));
     print_gate_members(&out, own);
     if (part->counting == COUNTING_DEADLINE)
         print_deadline_members(&out, own);
@@ -202,7 +202,8 @@ static void print_check(Text *out, PartPrinter *own) {
     } else {
         text_add(&body, step);
     }
-    text_add(&body, has_tape(part) ? spell_reading(own, false) : "");
+    if (has_tape(part))
+        print_tape_waking(&body, own, spell_reading(own, false));
     print_rule_heading(out, printer, part->rule);
     if (part->formula != printer->plan->spec->rules.items[part->rule].formula)
         print_comment(out, 0, "This checks its part %s.", spell_formula(printer, part->formula));
@@ -229,7 +230,7 @@ static const char *spell_close(const PartPrinter *own) {
     if (part->counting == COUNTING_INSTANCES)
         print_part_template(
             &out, own, "close_copies.c",
-            (Hole[]){{"slots", spell_number(own->printer, part->counter.open_count + 1)},
+            (Hole[]){{"slots", spell_number(own->printer, reader_slots(&part->counter))},
                      {"copy_time", spell_time(own->printer, "s->copies[i].last.time")},
                      {0}});
     return unless_stopped(own, keep(own->printer, &out));

@@ -66,8 +66,8 @@ Hole *counter_holes(const PartPrinter *own, const Hole *more) {
     Printer *printer = own->printer;
     const Reader *counter = &own->part->counter;
     Hole *holes = arena_allocate(&printer->arena, MOST_COUNTER_HOLES, sizeof *holes), *next = holes;
-    *next++ = (Hole){"fresh", spell_number(printer, counter->open_count)};
-    *next++ = (Hole){"slots", spell_number(printer, counter->open_count + 1)};
+    *next++ = (Hole){"open", spell_number(printer, counter->open_count)};
+    *next++ = (Hole){"slots", spell_number(printer, reader_slots(counter))};
     *next++ = (Hole){"start", spell_number(printer, counter->start)};
     *next++ = (Hole){"copy_time", spell_time(printer, "copies[i].last.time")};
     while (more && more->name)

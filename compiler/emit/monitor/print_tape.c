@@ -3,6 +3,7 @@
 #include "emit/monitor/part_printer.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static const LogicGate *gate_at(const PartPrinter *own, uint32_t number) {
     return &own->network->gates.items[number];
@@ -10,6 +11,10 @@ static const LogicGate *gate_at(const PartPrinter *own, uint32_t number) {
 
 static bool is_late(const LogicGate *gate) {
     return gate->late && gate->uses;
+}
+
+static bool has_cursor(const PartPrinter *own, uint32_t number) {
+    return is_late(gate_at(own, number)) && !own->network->lone_window;
 }
 
 static bool keeps_times(const PartPrinter *own) {
@@ -35,8 +40,10 @@ static const char *spell_row(const PartPrinter *own, const LogicGate *gate) {
 void print_tape_members(Text *out, const PartPrinter *own) {
     const Network *network = own->network;
     c_line(out, 0, "uint32_t length;");
+    if (network->lone_window)
+        c_line(out, 0, "%s_window ahead;", own->printer->name);
     for (uint32_t i = 0; i < network->gates.count; i++) {
-        if (!is_late(gate_at(own, i)))
+        if (!has_cursor(own, i))
             continue;
         c_line(out, 0, "uint32_t done_%u;", i);
         if (gate_at(own, i)->kind == GATE_UNTIL)
@@ -48,8 +55,9 @@ void print_tape_members(Text *out, const PartPrinter *own) {
         c_line(out, 0, "uint32_t judged;");
     if (own->part->counter.late_inputs)
         c_line(out, 0, "uint32_t counted;");
-    c_line(out, 0, "uint16_t rows[%u][%u];", network->row_count,
-           network->tape_length / RING_WORD_BITS);
+    if (network->row_count > 0)
+        c_line(out, 0, "uint16_t rows[%u][%u];", network->row_count,
+               network->tape_length / RING_WORD_BITS);
     if (keeps_times(own))
         c_line(out, 0, "int64_t times[%u];", network->tape_length);
 }
@@ -63,6 +71,31 @@ void print_tape_writing(Text *out, const PartPrinter *own) {
     if (keeps_times(own))
         c_line(out, 0, "s->times[s->length & %su] = m->now.time;", mask);
     c_line(out, 0, "s->length++;");
+    if (!own->network->lone_window)
+        return;
+    const LogicGate *window = gate_at(own, own->network->lone_window);
+    print_gate_comment(out, own, window);
+    print_statement(out, 0, "%s_until(&s->ahead, %s, %s, %" PRIu64 "u, %" PRIu64 "u);",
+                    own->printer->name, spell_wire(own, window->left),
+                    spell_wire(own, window->right), window->from, window->to);
+}
+
+/* A reader that was waiting for a lone window still is, unless that has decided its step. */
+void print_tape_waking(Text *out, const PartPrinter *own, const char *reading) {
+    const Reader *readers[] = {&own->part->judge, &own->part->counter};
+    const char *const cursors[] = {"s->judged", "s->counted"};
+    Text tests = {0};
+    for (size_t i = 0; own->network->lone_window && i < COUNT_OF(readers); i++)
+        if (readers[i]->late_inputs)
+            text_format(&tests,
+                        " || ((s->length - %s) == 1u) || ((s->length - %s) > s->ahead.open)",
+                        cursors[i], cursors[i]);
+    if (tests.length == 0) {
+        text_add(out, reading);
+        return;
+    }
+    print_statement(out, 0, "if (%s) {", keep(own->printer, &tests) + strlen(" || "));
+    template_expand(out, "    ${reading}\n}\n", (Hole[]){{"reading", reading}, {0}});
 }
 
 static const char *spell_bit(const PartPrinter *own, Wire wire) {
@@ -161,15 +194,25 @@ static const char *spell_late_letter(const PartPrinter *own, const Reader *reade
                                      const char *cursor) {
     const char *bits[MAX_INPUTS], *unknown[MAX_INPUTS] = {0};
     for (uint32_t i = 0; i < reader->input_count; i++) {
-        bits[i] = spell_bit(own, reader->inputs[i]);
-        if (reader->late_inputs >> i & 1)
-            unknown[i] =
-                arena_format(&own->printer->arena, "(s->length - %s) <= (s->length - %s)", cursor,
-                             spell_member(own, "done", wire_gate(reader->inputs[i])));
+        Wire wire = reader->inputs[i];
+        bool late = reader->late_inputs >> i & 1;
+        if (late && own->network->lone_window) {
+            bits[i] = wire & 1 ? "behind <= s->ahead.unanswered" : "behind > s->ahead.unanswered";
+            unknown[i] = "behind <= s->ahead.open";
+            continue;
+        }
+        bits[i] = spell_bit(own, wire);
+        if (late)
+            unknown[i] = arena_format(&own->printer->arena, "behind <= (s->length - %s)",
+                                      spell_member(own, "done", wire_gate(wire)));
     }
-    Text out = {0};
-    print_letter(&out, own, "letter", bits, reader->input_count);
-    print_letter(&out, own, "unknown", unknown, reader->input_count);
+    Text letters = {0}, out = {0};
+    print_letter(&letters, own, "letter", bits, reader->input_count);
+    print_letter(&letters, own, "unknown", unknown, reader->input_count);
+    c_line(&out, 0, "const uint32_t behind = s->length - %s;", cursor);
+    if (code_mentions(text_string(&letters), "at"))
+        c_line(&out, 0, "const uint32_t at = %s & %su;", cursor, spell_mask(own));
+    text_add(&out, keep(own->printer, &letters));
     return keep(own->printer, &out);
 }
 
@@ -181,24 +224,46 @@ static const char *spell_ready(const PartPrinter *own, const Reader *reader, con
                         own->printer->name, role, own->suffix, state);
 }
 
-static void print_late_readers(Text *out, const PartPrinter *own) {
-    const Reader *judge = &own->part->judge, *counter = &own->part->counter;
-    if (judge->late_inputs)
-        print_part_template(out, own, "late_judge.c",
-                            (Hole[]){{"mask", spell_mask(own)},
-                                     {"letter", spell_late_letter(own, judge, "s->judged")},
-                                     {"ready", spell_ready(own, judge, "rule", "s->state")},
-                                     {0}});
-    if (!counter->late_inputs)
-        return;
-    const char *state = arena_format(&own->printer->arena, "fresh ? %uu : i", counter->start);
+static bool have_same_inputs(const Reader *a, const Reader *b) {
+    return a->input_count == b->input_count &&
+           memcmp(a->inputs, b->inputs, a->input_count * sizeof *a->inputs) == 0;
+}
+
+static void print_late_counter(Text *out, const PartPrinter *own, bool with_judge) {
+    Printer *printer = own->printer;
+    const Reader *counter = &own->part->counter;
+    const char *start = arena_format(&printer->arena, "%uu", counter->start);
+    const char *time =
+        arena_format(&printer->arena, "s->times[(s->counted - 1u) & %su]", spell_mask(own));
+    Text judging = {0};
+    if (with_judge)
+        print_part_template(
+            &judging, own, "late_together.c",
+            (Hole[]){{"ready", spell_ready(own, counter, "rule", "s->state")}, {0}});
     print_part_template(
         out, own, "late_counter.c",
-        counter_holes(own, (Hole[]){{"mask", spell_mask(own)},
-                                    {"letter", spell_late_letter(own, counter, "s->counted")},
-                                    {"ready", spell_ready(own, counter, "copy", state)},
-                                    {"time", spell_time(own->printer, "s->times[at]")},
+        counter_holes(own, (Hole[]){{"letter", spell_late_letter(own, counter, "s->counted")},
+                                    {"judging", keep(printer, &judging)},
+                                    {"fresh_ready", spell_ready(own, counter, "copy", start)},
+                                    {"ready", spell_ready(own, counter, "copy", "i")},
+                                    {"time", spell_time(printer, time)},
                                     {0}}));
+}
+
+/* A letter costs more than a move, so the two automata share it while they are at one step. */
+static void print_late_readers(Text *out, const PartPrinter *own) {
+    const Reader *judge = &own->part->judge, *counter = &own->part->counter;
+    bool together = judge->late_inputs && have_same_inputs(judge, counter);
+    if (counter->late_inputs)
+        print_late_counter(out, own, together);
+    if (judge->late_inputs)
+        print_part_template(
+            out, own, "late_judge.c",
+            (Hole[]){
+                {"alone", together ? "(failures == NULL) || (s->judged != s->counted)" : "true"},
+                {"letter", spell_late_letter(own, judge, "s->judged")},
+                {"ready", spell_ready(own, judge, "rule", "s->state")},
+                {0}});
 }
 
 /* The automata are never further behind than all of the gates. */
@@ -217,8 +282,10 @@ void print_tape_reading(Text *out, const PartPrinter *own) {
     Text body = {0};
     if (guesses)
         c_line(&body, 0, "bool agrees = true;");
+    if (own->network->lone_window)
+        c_line(&body, 0, "s->ahead.open = %s_only(!ended, s->ahead.open);", name);
     for (uint32_t i = 0; i < own->network->gates.count; i++) {
-        if (!is_late(gate_at(own, i)))
+        if (!has_cursor(own, i))
             continue;
         print_gate_comment(&body, own, gate_at(own, i));
         if (gate_at(own, i)->kind == GATE_UNTIL)

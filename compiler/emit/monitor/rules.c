@@ -115,7 +115,7 @@ static bool add_parts(Chooser *chooser, uint32_t rule, const Excerpt *excerpt, E
     if (!splits || excerpt_reach(excerpt) <= LONGEST_UNROLLED_WINDOW) {
         Error unused;
         bool ok = add_part(chooser, rule, excerpt, true, true, splits ? &unused : error);
-        if (!splits || (ok && plan->parts.items[first].network.row_count == 0))
+        if (!splits || (ok && plan->parts.items[first].network.tape_length == 0))
             return ok;
         drop_parts(plan, first);
     }

@@ -1,3 +1,3 @@
 ${fail}
-s->open = 0u;
+s->window.open = 0u;
 s->idle = 0u;

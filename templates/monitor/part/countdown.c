@@ -1,7 +1,8 @@
 /* left S[0..b] right, in steps: for how many more steps it holds. `width` is b + 1. */
-static inline bool ${name}_countdown(uint32_t *remaining, bool left, bool right, uint32_t width) {
-    const uint32_t later = *remaining - ((*remaining > 0u) ? 1u : 0u);
-    *remaining = ${name}_only(right, width) | ${name}_only(left && !right, later);
-    return *remaining > 0u;
+static inline bool ${name}_countdown(int32_t *remaining, bool left, bool right, uint32_t width) {
+    const int32_t kept = (int32_t)${name}_only(left, (uint32_t)*remaining) - 1;
+    const int32_t fresh = (int32_t)${name}_only(right, width);
+    *remaining = (kept > fresh) ? kept : fresh;
+    return *remaining > 0;
 }
 

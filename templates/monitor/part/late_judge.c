@@ -1,10 +1,10 @@
 /* The automaton reads on for as long as what is not yet known makes no difference. */
-while (s->judged != s->length) {
-    const uint32_t at = s->judged & ${mask}u;
+bool reads = ${alone};
+while (reads && (s->judged != s->length)) {
     ${letter}
-    if (!${ready}) {
-        break;
+    reads = ${ready};
+    if (reads) {
+        s->state = ${name}_rule_step_${part}(s->state, letter);
+        s->judged++;
     }
-    s->state = ${name}_rule_step_${part}(s->state, letter);
-    s->judged++;
 }

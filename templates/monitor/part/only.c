@@ -1,5 +1,5 @@
 /* The value if the test holds, else 0; without a branch. */
 static inline uint32_t ${name}_only(bool test, uint32_t value) {
-    return value & (0u - (test ? (uint32_t)1u : (uint32_t)0u));
+    return value & (0u - (uint32_t)test);
 }
 

@@ -7,12 +7,12 @@ static bool ${name}_skip_${part}(${name}_monitor *m, const ${name}_event *events
     bool skipped = true;
     ${name}_copy(&saved, s, sizeof(saved));
     ${name}_clear(s, sizeof(saved));
-    for (size_t i = 0u; i != ${fresh}u; i++) {
+    for (size_t i = 0u; i != ${open}u; i++) {
         s->copies[i].count = huge;
     }
     ${name}_replay_${part}(m, events, count - ${tail}u, count);
     ${name}_clear(&m->tallies[${tally}], sizeof(${name}_tally));
-    for (size_t i = 0u; i != ${fresh}u; i++) {
+    for (size_t i = 0u; i != ${open}u; i++) {
         skipped = skipped && (s->copies[i].count < huge);
     }
     if (!skipped) {

@@ -29,7 +29,7 @@ typedef struct {
     char separator;
     int *columns;
     size_t column_count, key_column;
-    bool has_decimal_commas, has_strange_keys;
+    bool has_title, has_decimal_commas, has_strange_keys;
 
     Object **objects, **slots; /* in order of arrival, and by hash */
     size_t object_count, slot_count;

@@ -183,7 +183,7 @@ void network_use(Network *network, Wire wire, bool on_tape) {
         gate->row = ROW_WANTED;
 }
 
-uint32_t ring_length(uint64_t least) {
+static uint32_t ring_length(uint64_t least) {
     uint32_t length = RING_WORD_BITS;
     while (length < least)
         length *= 2;
@@ -191,6 +191,11 @@ uint32_t ring_length(uint64_t least) {
 }
 
 /* Times at most the window's width plus one apart share an interval. */
+/* The word of the latest step is rewritten whole, so it holds none that is old. */
+uint32_t history_length(uint64_t age) {
+    return ring_length(age + (age < RECENT_BITS ? 1 : RING_WORD_BITS));
+}
+
 static uint64_t most_intervals(const LogicGate *gate) {
     return gate->to / (gate->to - gate->from + 2) + 1;
 }
@@ -211,7 +216,7 @@ static Memory choose_memory(const LogicGate *gate) {
 static void give_memory(LogicGate *gate, uint32_t capacity, uint32_t tape_length) {
     gate->memory = choose_memory(gate);
     if (gate->memory == MEMORY_RING)
-        gate->size = ring_length(gate->from + 1);
+        gate->size = history_length(gate->from);
     if (gate->memory != MEMORY_INTERVALS)
         return;
     uint64_t room = (uint64_t)capacity + (gate->late ? tape_length : 1);
@@ -237,12 +242,30 @@ static uint64_t longest_lag(Network *network) {
     return longest;
 }
 
+/* Among the gates that are read from outside. */
+static uint32_t find_lone_window(const Network *network) {
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < network->gates.count; i++) {
+        const LogicGate *gate = &network->gates.items[i];
+        if (!gate->uses || !gate->late)
+            continue;
+        if (found || gate->kind != GATE_UNTIL || gate->timed || gate_guesses(gate) ||
+            network_gate(network, gate->left)->late || network_gate(network, gate->right)->late)
+            return 0;
+        found = i;
+    }
+    return found;
+}
+
 bool network_lay_out(Network *network, uint32_t capacity, Error *error) {
     LogicGate *gates = network->gates.items;
+    network->lone_window = find_lone_window(network);
+    gates[network->lone_window].row = NO_ROW;
     for (size_t i = network->gates.count; i-- > 0;)
         if (gates[i].uses && gates[i].kind > GATE_FACT) {
-            network_use(network, gates[i].left, gates[i].late);
-            network_use(network, gates[i].right, gates[i].late);
+            bool on_tape = gates[i].late && i != network->lone_window;
+            network_use(network, gates[i].left, on_tape);
+            network_use(network, gates[i].right, on_tape);
         }
     for (size_t i = 0; i < network->gates.count; i++) {
         if (gates[i].row == ROW_WANTED)
@@ -260,7 +283,7 @@ bool network_lay_out(Network *network, uint32_t capacity, Error *error) {
                     "has %u future operators with no upper bound inside windows or past "
                     "operators, and a monitor takes %d; bound some, or split the rule",
                     network->guess_count, MAX_GUESSES);
-    network->tape_length = network->row_count > 0 ? ring_length(length) : 0;
+    network->tape_length = network->row_count > 0 || network->lone_window ? ring_length(length) : 0;
     for (size_t i = 0; i < network->gates.count; i++)
         if (gates[i].uses && (gates[i].kind == GATE_PREVIOUS || gates[i].kind == GATE_SINCE))
             give_memory(&gates[i], capacity, network->tape_length);

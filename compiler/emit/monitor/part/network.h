@@ -62,9 +62,12 @@ typedef struct {
     uint32_t row_count, guess_count;
     uint32_t tape_length; /* a power of two; 0 if no late gate is used */
     bool tape_is_timed;   /* then no length is sure to be enough */
+    /* The only late gate, if that is a bounded until in steps; else 0. What it decides is read at
+     * once, so two counts stand in for its row, and its operands need none. */
+    uint32_t lone_window;
 } Network;
 
-enum { RING_WORD_BITS = 16, MAX_GUESSES = 5, MAX_TAPE_LENGTH = 1 << 22 };
+enum { RING_WORD_BITS = 16, RECENT_BITS = 32, MAX_GUESSES = 5, MAX_TAPE_LENGTH = 1 << 22 };
 
 static inline uint32_t wire_gate(Wire wire) {
     return wire >> 1;
@@ -97,7 +100,7 @@ void network_use(Network *network, Wire wire, bool on_tape);
 /* Finds the gates that those need, and gives them their memory. `capacity` is for windows in time.
  * The message of a failure continues "rule x ". */
 bool network_lay_out(Network *network, uint32_t capacity, Error *error);
-/* A ring's length in bits: a power of two, and at least one word. */
-uint32_t ring_length(uint64_t least);
+/* The bits in the ring of a history that reaches so many steps back: a power of two. */
+uint32_t history_length(uint64_t age);
 
 #endif

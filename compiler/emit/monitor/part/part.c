@@ -58,7 +58,7 @@ static bool try_deadline(const Planner *planner, Wire p, Wire asking) {
     const LogicGate *gate = network_gate(network, window);
     uint32_t queue = asking == WIRE_TRUE ? planner->request.capacity : 1;
     part->deadline = (Deadline){window, .once = asking != WIRE_TRUE,
-                                .size = gate->timed ? queue : ring_length(gate->to + 1)};
+                                .size = gate->timed ? queue : history_length(gate->to)};
     part->deadline.asked =
         network_and(network, asking, network_and(network, at_best, at_worst ^ 1));
     part->holds = network_and(network, asking, at_best ^ 1) ^ 1;

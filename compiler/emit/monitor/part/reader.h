@@ -45,6 +45,11 @@ bool reader_has_verdict(const Reader *reader, Verdict verdict);
 /* Numbers first the states that a step can lead to and whose verdict is not final. */
 void reader_put_open_first(Reader *reader);
 
+/* Room for the tallies of a counter's copies. C has no empty arrays. */
+static inline uint32_t reader_slots(const Reader *reader) {
+    return reader->open_count > 0 ? reader->open_count : 1;
+}
+
 /* Whether a late reader tries every value of the inputs that it lacks, to see if they matter. */
 static inline bool reader_looks_past_unknowns(const Reader *reader) {
     return reader->late_inputs && __builtin_popcount(reader->late_inputs) <= MOST_TRIED_INPUTS;
