@@ -12,6 +12,10 @@ typedef enum {
     VERDICT_VIOLATED,
 } Verdict;
 
+static inline bool verdict_is_final(Verdict verdict) {
+    return verdict == VERDICT_SATISFIED || verdict == VERDICT_VIOLATED;
+}
+
 /* Of a minimal automaton, in which a settled state is a sink. */
 Verdict dfa_verdict(const Dfa *dfa, uint32_t state);
 const char *verdict_name(Verdict verdict); /* "satisfied so far" */

@@ -153,7 +153,7 @@ static bool prepare_runner(Judge *judge, uint32_t number, Error *error) {
     for (uint32_t state = 0; state < dfa->state_count; state++) {
         StateFacts *facts = &runner->facts[state];
         facts->verdict = dfa_verdict(dfa, state);
-        facts->rests = !is_settled(facts->verdict) && !automaton->is_whole &&
+        facts->rests = !verdict_is_final(facts->verdict) && !automaton->is_whole &&
                        projection_step(automaton, state, judge->encoder->idle, false) == state;
     }
     return true;
@@ -259,7 +259,7 @@ static void run_rule(const Judge *judge, Runner *runner, Outcome *outcome, uint3
     for (uint32_t i = 0; i < runner->activations.count; i++)
         outcome->activations +=
             (uint32_t)__builtin_popcountll(judge->masks[runner->activations.formulas[i]]);
-    if (is_settled(outcome->verdict))
+    if (verdict_is_final(outcome->verdict))
         return;
     const Projection *automaton = &runner->automaton;
     Mask first = judge->masks[runner->first], second = judge->masks[runner->second];
@@ -281,7 +281,7 @@ static void run_rule(const Judge *judge, Runner *runner, Outcome *outcome, uint3
         state = *next - 1;
         facts = &runner->facts[state];
         at++;
-        if (is_settled(facts->verdict))
+        if (verdict_is_final(facts->verdict))
             break;
     }
     runner->state = state;

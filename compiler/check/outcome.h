@@ -17,8 +17,4 @@ typedef struct {
     int64_t missed_by; /* in microseconds: past the window or, if negative, short of it */
 } Cause;
 
-static inline bool is_settled(Verdict verdict) {
-    return verdict == VERDICT_SATISFIED || verdict == VERDICT_VIOLATED;
-}
-
 #endif

@@ -1,5 +1,7 @@
 #include "check/pairing.h"
 
+#include "base/compare.h"
+
 /* An activation, and the target that was found for it. */
 typedef struct Request {
     uint32_t at, target;
@@ -19,14 +21,6 @@ typedef struct {
 } Stretch;
 
 static const Stretch NO_STRETCH = {1, 0};
-
-static uint32_t smaller(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
-
-static uint32_t larger(uint32_t a, uint32_t b) {
-    return a > b ? a : b;
-}
 
 static Stretch stretch_of(const Direction *direction, size_t nth) {
     const Request *requests = direction->pairing->activations.items;

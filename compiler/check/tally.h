@@ -47,7 +47,7 @@ static inline bool is_vacuous(const RuleTally *rule, Outcome outcome) {
 
 /* Cases that have ended have no verdict "so far". */
 static inline bool tally_shows(const Tally *tally, Verdict verdict) {
-    return tally->open || is_settled(verdict);
+    return tally->open || verdict_is_final(verdict);
 }
 
 static inline const char *tally_activity(const Tally *tally, const Event *event) {

@@ -1,4 +1,5 @@
 /* ltlfc check --trace: the verdict of each rule's automaton, and of their product. */
+#include "base/compare.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "check/outcome.h"
@@ -75,10 +76,6 @@ static bool judge_rule(const Input *input, const Rule *rule, const Trace *trace,
     return true;
 }
 
-static uint64_t at_most(uint64_t value, uint64_t most) {
-    return value < most ? value : most;
-}
-
 static bool judge(const Input *input, const Trace *trace, TraceResult *result, Error *error) {
     const Spec *spec = &input->spec;
     Outcome *whole = &result->whole;
@@ -90,8 +87,8 @@ static bool judge(const Input *input, const Trace *trace, TraceResult *result, E
         if (rule->verdict > whole->verdict || (rule->lost_at && rule->lost_at < whole->lost_at))
             *whole = *rule;
     }
-    Limits limits = {at_most(input->limits.max_states, MAX_PRODUCT_STATES),
-                     at_most(input->limits.max_memory_mb, MAX_PRODUCT_MB)};
+    Limits limits = {smaller(input->limits.max_states, MAX_PRODUCT_STATES),
+                     smaller(input->limits.max_memory_mb, MAX_PRODUCT_MB)};
     Outcome sharper = *whole;
     Error too_large;
     result->from_product = by_automata && (spec->rules.count < 2 ||

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/names.h"
+#include "base/text.h"
 #include "emit/embedded.h"
 
 #include <ctype.h>
@@ -30,10 +31,6 @@ typedef struct {
     Text word;
 } Search;
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 static const char *next_line(const char *line) {
     line += strcspn(line, "\n");
     return line + (*line == '\n');
@@ -48,8 +45,8 @@ static const char *word_of(Search *search, const char *start, const char *end) {
 /* Our layout starts a definition, and little else, in the first column. */
 static void note_definition(Search *search, const char *line, uint32_t file) {
     const char *end = line + strcspn(line, "([={;\n"), *start;
-    if (!isalpha((unsigned char)*line) || starts_with(line, "static ") ||
-        starts_with(line, "typedef ") || starts_with(line, "extern ") || !strchr("([=", *end) ||
+    if (!isalpha((unsigned char)*line) || has_prefix(line, "static ") ||
+        has_prefix(line, "typedef ") || has_prefix(line, "extern ") || !strchr("([=", *end) ||
         !*end)
         return;
     end -= end[-1] == ' ';
@@ -63,7 +60,7 @@ static void note_definition(Search *search, const char *line, uint32_t file) {
 static void index_sources(Search *search) {
     for (const EmbeddedFile *file = EMBEDDED_FILES; file->path; file++) {
         uint32_t number = names_intern(&search->paths, file->path);
-        if (!starts_with(file->path, "runtime/") || !path_has_extension(file->path, ".c"))
+        if (!has_prefix(file->path, "runtime/") || !path_has_extension(file->path, ".c"))
             continue;
         size_t known = search->definers.count;
         for (const char *line = file->start; *line; line = next_line(line))
@@ -91,7 +88,7 @@ static void follow_include(Search *search, const char *name) {
 
 /* Past the comment, string or character that starts here; else one byte on. */
 static const char *skip_other(const char *at) {
-    const char *comment_end = starts_with(at, "/*") ? strstr(at, "*/") : NULL;
+    const char *comment_end = has_prefix(at, "/*") ? strstr(at, "*/") : NULL;
     if (comment_end || (*at != '"' && *at != '\''))
         return comment_end ? comment_end + 2 : at + 1;
     char quote = *at++;
@@ -124,12 +121,12 @@ static void read_source(Search *search, const char *text, bool is_header) {
     unsigned sighting = USED;
     for (const char *at = text; *at;) {
         if (at == text || at[-1] == '\n') {
-            bool declares = is_header ? isalpha((unsigned char)*at) && !starts_with(at, "static ")
-                                      : starts_with(at, "extern ");
+            bool declares = is_header ? isalpha((unsigned char)*at) && !has_prefix(at, "static ")
+                                      : has_prefix(at, "extern ");
             sighting = declares ? DECLARED : USED;
-            if (is_header && starts_with(at, DEFINE))
+            if (is_header && has_prefix(at, DEFINE))
                 at = note_macro(search, at + strlen(DEFINE));
-            else if (starts_with(at, INCLUDE))
+            else if (has_prefix(at, INCLUDE))
                 follow_include(search, at + strlen(INCLUDE));
         }
         sighting = *at == '(' && sighting == DECLARED ? 0 : sighting;

@@ -1,14 +1,12 @@
 #include "logic/expr.h"
 
+#include "base/compare.h"
+
 #include <ctype.h>
 #include <float.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-
-static uint32_t larger(uint32_t a, uint32_t b) {
-    return a > b ? a : b;
-}
 
 static bool is_node(const void *owner, uint32_t expr, const void *key) {
     const ExprNode a = expr_node(owner, expr), *b = key;

@@ -1,5 +1,7 @@
 #include "translate/functions.h"
 
+#include "base/compare.h"
+
 static Choice *cache_entry(const Functions *functions, Diagram f, Diagram g, Diagram h) {
     size_t hash = hash_pair(f, g + h * 0x85ebca6bu);
     return &functions->cache.items[hash & (functions->cache.count - 1)];
@@ -18,10 +20,6 @@ static void grow_cache(Functions *functions) {
     }
     BUDGET_FREE(budget, functions->cache);
     functions->cache = grown.cache;
-}
-
-static uint32_t least(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
 }
 
 static Diagram choose_anew(Functions *functions, Diagram f, Diagram g, Diagram h);
@@ -46,7 +44,7 @@ static Diagram choose_anew(Functions *functions, Diagram f, Diagram g, Diagram h
     if (!budget_enter(forest->budget))
         return DIAGRAM_FALSE;
     uint32_t f_level = forest_level(forest, f), g_level = forest_level(forest, g);
-    uint32_t h_level = forest_level(forest, h), level = least(f_level, least(g_level, h_level));
+    uint32_t h_level = forest_level(forest, h), level = smaller(f_level, smaller(g_level, h_level));
     Diagram result;
     if (forest->arities[level] == 2) {
         Fork x = forest_fork(forest, f, f_level == level);

@@ -112,7 +112,8 @@ static Growth joint_growth(Job all, Job rule, const Stretches *stretches) {
     if (!trend.is_exponential || is_tamed(all, (Stretch){0}))
         return (Growth){0};
     for (size_t i = stretches->count; i-- > 0;) {
-        double without = measure(rule, trend.steps, cut_to(stretches->items[i], trend.steps - STRIDE));
+        double without =
+            measure(rule, trend.steps, cut_to(stretches->items[i], trend.steps - STRIDE));
         if (trend.largest - without >= MIN_RATE * STRIDE)
             return extrapolate(rule, trend, stretches->items[i]);
     }

@@ -1,5 +1,7 @@
 #include "base/names.h"
 
+#include "base/compare.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -31,10 +33,6 @@ void names_free(Names *names) {
     intern_free(&names->table);
     arena_free(&names->arena);
     *names = (Names){0};
-}
-
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
 }
 
 static bool same_letter(char a, char b) {

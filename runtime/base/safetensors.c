@@ -67,6 +67,11 @@ const char *tensor_file_get(const TensorFile *file, const char *key) {
     return json_string_value(json_object_get(file->metadata, key));
 }
 
+json_t *tensor_file_get_json(const TensorFile *file, const char *key) {
+    const char *text = tensor_file_get(file, key);
+    return text ? json_loads(text, 0, NULL) : NULL;
+}
+
 const StoredTensor *tensor_file_find(const TensorFile *file, const char *name) {
     for (size_t i = 0; i < file->tensors.count; i++)
         if (strcmp(file->tensors.items[i].name, name) == 0)

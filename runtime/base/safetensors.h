@@ -50,6 +50,8 @@ double tensor_float(const StoredTensor *tensor, size_t index);
 void tensor_file_set(TensorFile *file, const char *key, const char *format, ...) PRINTF_LIKE(3, 4);
 /* NULL when absent. */
 const char *tensor_file_get(const TensorFile *file, const char *key);
+/* The entry parsed, to be released; NULL when absent or no JSON. */
+json_t *tensor_file_get_json(const TensorFile *file, const char *key);
 const StoredTensor *tensor_file_find(const TensorFile *file, const char *name);
 
 /* The path holds its old contents or the new ones, whatever happens. */

@@ -1,6 +1,7 @@
 #include "base/stream.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -43,10 +44,6 @@ static bool refill(Stream *stream, Error *error) {
     return ok;
 }
 
-static bool starts_with(const Stream *stream, const char *start) {
-    return strncmp(stream->raw, start, strlen(start)) == 0;
-}
-
 static bool check_is_text(const Stream *stream, Error *error) {
     static const char *const FORMATS[][2] = {
         {"PAR1", "a Parquet file"},
@@ -65,7 +62,7 @@ static bool check_is_text(const Stream *stream, Error *error) {
     /* A table's first column may be called PAR1. */
     bool is_table = stream->raw[4] && strchr(",;\t|", stream->raw[4]);
     for (size_t i = 0; i < COUNT_OF(FORMATS) && !is_table; i++)
-        if (starts_with(stream, FORMATS[i][0]))
+        if (has_prefix(stream->raw, FORMATS[i][0]))
             return fail(error, STATUS_INPUT,
                         "%s is %s; save what it holds as CSV, plain or gzipped", stream->path,
                         FORMATS[i][1]);
@@ -75,7 +72,7 @@ static bool check_is_text(const Stream *stream, Error *error) {
 /* Leaves `name` alone unless the file starts with <?xml ... encoding="name". */
 static void read_declaration(const Stream *stream, char *name) {
     const char *end = memchr(stream->raw, '>', DECLARATION_BYTES);
-    const char *key = starts_with(stream, "<?xml") && end
+    const char *key = has_prefix(stream->raw, "<?xml") && end
                           ? memmem(stream->raw, (size_t)(end - stream->raw), "encoding", 8)
                           : NULL;
     if (key)
@@ -84,9 +81,9 @@ static void read_declaration(const Stream *stream, char *name) {
 
 static bool choose_encoding(Stream *stream, const char *named, Error *error) {
     char name[sizeof stream->encoding] = "UTF-8";
-    if (starts_with(stream, "\xef\xbb\xbf"))
+    if (has_prefix(stream->raw, "\xef\xbb\xbf"))
         stream->at = 3;
-    else if (starts_with(stream, "\xff\xfe") || starts_with(stream, "\xfe\xff"))
+    else if (has_prefix(stream->raw, "\xff\xfe") || has_prefix(stream->raw, "\xfe\xff"))
         strcpy(name, stream->end > 3 && !stream->raw[2] && !stream->raw[3] ? "UTF-32" : "UTF-16");
     else if (named)
         snprintf(name, sizeof name, "%s", named);

@@ -59,6 +59,10 @@ void text_free(Text *text) {
     *text = (Text){0};
 }
 
+bool has_prefix(const char *string, const char *prefix) {
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
 const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }

@@ -25,6 +25,8 @@ const char *text_string(const Text *text);
 void text_clear(Text *text);
 void text_free(Text *text);
 
+bool has_prefix(const char *string, const char *prefix);
+
 /* The ending of an English plural: "" for one, else "s". */
 const char *plural(size_t count);
 

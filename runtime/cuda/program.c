@@ -1,6 +1,7 @@
 #include "cuda/program.h"
 
 #include "base/c_text.h"
+#include "base/compare.h"
 #include "nn/net.h"
 #include "nn/plan.h"
 
@@ -18,10 +19,6 @@ static const char *const STAGE_KINDS[] = {
     [LAYER_TANH] = "TANH",          [LAYER_SIGMOID] = "SIGMOID",
 };
 _Static_assert(COUNT_OF(STAGE_KINDS) == LAYER_KIND_COUNT, "every kind of layer runs on the GPU");
-
-static size_t larger(size_t a, size_t b) {
-    return a > b ? a : b;
-}
 
 static const Net *largest_net(const Model *model) {
     const Net *net = model->nets[0];

@@ -5,6 +5,7 @@
 #include "nn/net.h"
 #include "nn/plan.h"
 
+#include "base/compare.h"
 #include "base/memory.h"
 
 #include <math.h>
@@ -44,14 +45,6 @@ struct NetWorkspace {
     NetBatch batch;
     size_t round;
 };
-
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
-static size_t larger(size_t a, size_t b) {
-    return a > b ? a : b;
-}
 
 static size_t pieces(size_t count, size_t unit) {
     return (count + unit - 1) / unit;

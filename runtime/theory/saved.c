@@ -31,11 +31,6 @@ static void set_json(TensorFile *file, const char *key, json_t *value) {
     json_decref(value);
 }
 
-static json_t *get_json(const TensorFile *file, const char *key) {
-    const char *text = tensor_file_get(file, key);
-    return text ? json_loads(text, 0, NULL) : NULL;
-}
-
 static json_t *inputs_json(const Data *data) {
     json_t *inputs = json_object();
     for (const Domain *domain = data->domains; domain < data->domains + data->theory->domain_count;
@@ -156,7 +151,7 @@ static bool load_input(Domain *domain, json_t *entry, const char *path, Error *e
 }
 
 bool theory_load_inputs(Data *data, const TensorFile *file, Error *error) {
-    json_t *inputs = get_json(file, "inputs");
+    json_t *inputs = tensor_file_get_json(file, "inputs");
     bool ok = inputs || !tensor_file_get(file, "inputs") ||
               fail(error, STATUS_INPUT, "%s is damaged: its inputs are not JSON", file->path);
     for (Domain *domain = data->domains; ok && domain < data->domains + data->theory->domain_count;
@@ -218,7 +213,7 @@ static bool load_domain(Weights *weights, const TensorFile *file, uint32_t d, Er
     if (!domain->spec->classes && domain->learned_count == 0)
         return true;
     const char *key = arena_format(&weights->arena, "domain.%s", domain->spec->name);
-    json_t *list = get_json(file, key);
+    json_t *list = tensor_file_get_json(file, key);
     Names saved = {0};
     names_from_json(list, &saved);
     bool ok =

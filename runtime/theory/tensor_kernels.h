@@ -9,15 +9,12 @@
 #ifndef THEORY_TENSOR_KERNELS_H
 #define THEORY_TENSOR_KERNELS_H
 
+#include "base/compare.h"
 #include "simd/functions.h"
 #include "theory/matrix_kernels.h"
 #include "theory/tensor_pass.h"
 
 enum { GRID_BLOCK_LINES = 12 };
-
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
 
 INLINE float sum_row(const float *row, size_t span) {
     lanes sum = splat(0);

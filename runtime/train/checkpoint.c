@@ -166,7 +166,7 @@ bool checkpoint_open(ModelFile *file, const char *path, Recipe *recipe, Error *e
         error_prefix(error, "cannot resume: ");
         return false;
     }
-    json_t *entry = get_json_entry(&file->tensors, "training");
+    json_t *entry = tensor_file_get_json(&file->tensors, "training");
     recipe_adopt(recipe, json_object_get(entry, "recipe"));
     json_decref(entry);
     return true;
@@ -174,7 +174,7 @@ bool checkpoint_open(ModelFile *file, const char *path, Recipe *recipe, Error *e
 
 bool checkpoint_resume(Training *training, uint32_t fingerprint, const ModelFile *file,
                        Error *error) {
-    json_t *entry = get_json_entry(&file->tensors, "training");
+    json_t *entry = tensor_file_get_json(&file->tensors, "training");
     SavedRun saved;
     bool ok =
         json_unpack(entry, "{s:o, s:I, s:I, s:I}", "recipe", &saved.recipe, "epochs_done",

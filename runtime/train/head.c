@@ -1,5 +1,6 @@
 #include "train/head.h"
 
+#include "base/compare.h"
 #include "data/automaton.h"
 #include "train/terms.h"
 
@@ -7,10 +8,6 @@
 
 /* Long sequences go a few at a time: the automaton keeps every state at every step. */
 enum { STEPS_AT_ONCE = 8192 };
-
-static size_t larger(size_t a, size_t b) {
-    return a > b ? a : b;
-}
 
 static bool measure_workspace(const HeadSetup *setup, size_t steps, size_t *bytes, Error *error) {
     const Model *model = setup->model;

@@ -16,11 +16,6 @@ void set_json_entry(TensorFile *file, const char *key, json_t *value) {
     json_decref(value);
 }
 
-json_t *get_json_entry(const TensorFile *file, const char *key) {
-    const char *text = tensor_file_get(file, key);
-    return text ? json_loads(text, 0, NULL) : NULL;
-}
-
 static StoredTensor describe_tensor(const Tensor *tensor, size_t classifier, Arena *arena) {
     StoredTensor stored = {.name =
                                arena_format(arena, "classifier.%zu.%s", classifier, tensor->name),
@@ -121,7 +116,7 @@ static bool read_image_rules(const TensorFile *file, const json_t *entry, ImageR
 
 /* Version 1 is the same, for images of bytes. */
 static bool read_preprocessing(const TensorFile *file, Preprocessing *input, Error *error) {
-    json_t *entry = get_json_entry(file, "preprocessing");
+    json_t *entry = tensor_file_get_json(file, "preprocessing");
     int channels = 0, height = 0, width = 0, window = 0, hop = 0;
     bool ok = json_unpack(entry, "{s:i, s:i, s:i, s?i, s?i}", "channels", &channels, "height",
                           &height, "width", &width, "window", &window, "hop", &hop) == 0 &&
@@ -163,7 +158,7 @@ Samples model_file_samples(const ModelFile *file) {
 }
 
 double model_file_stay(const ModelFile *file) {
-    json_t *entry = get_json_entry(&file->tensors, "training");
+    json_t *entry = tensor_file_get_json(&file->tensors, "training");
     double stay = json_number_value(json_object_get(json_object_get(entry, "recipe"), "stay"));
     json_decref(entry);
     return stay;
@@ -216,7 +211,7 @@ static bool refuse_symbols(const TensorFile *file, const ltlfc_classifier *class
 static bool find_classifier(const Model *model, uint32_t c, const TensorFile *file, size_t *source,
                             size_t *rows, Error *error) {
     const ltlfc_classifier *classifier = &model->spec->classifiers[c];
-    json_t *list = get_json_entry(file, "symbols");
+    json_t *list = tensor_file_get_json(file, "symbols");
     size_t matches = 0;
     bool named = false;
     for (size_t i = 0; i < json_array_size(list) && !named; i++) {

@@ -36,6 +36,5 @@ double model_file_stay(const ModelFile *file);
 
 /* Metadata that is itself JSON. Setting releases the value; getting gives NULL if it is absent. */
 void set_json_entry(TensorFile *file, const char *key, json_t *value);
-json_t *get_json_entry(const TensorFile *file, const char *key);
 
 #endif

@@ -73,12 +73,12 @@ static size_t follow_rule(RunRules *rules, size_t rule, Trace trace) {
         Verdict verdict = run_rule_verdict(rules, rule, &run);
         bool holds = formula_holds(spec, spec->rules.items[rule].formula, &trace);
         if (holds != (verdict <= VERDICT_SATISFIED_SO_FAR) ||
-            (is_settled(settled) && verdict != settled))
+            (verdict_is_final(settled) && verdict != settled))
             fail_msg("rule %zu, after %zu steps, in\n%s", rule, trace.length, spec->text);
         lost_at = lost_at == 0 && verdict == VERDICT_VIOLATED ? trace.length : lost_at;
         assert_int_equal(run_rule_lost_at(rules, rule, &run), lost_at);
         settled = verdict;
-        finals += is_settled(verdict);
+        finals += verdict_is_final(verdict);
         run_free(&run);
     }
     return finals;

@@ -1,5 +1,6 @@
 #include "check/signals/report.h"
 
+#include "base/compare.h"
 #include "base/html.h"
 #include "check/signals/failures.h"
 #include "check/signals/plot.h"
@@ -9,10 +10,6 @@
 enum { MOST_STRIPS = 64, MOST_RULES_DRAWN = 32, MOST_STRIPS_CLOSE = 12, MOST_FORMULA_BYTES = 2000 };
 
 enum { LEAST_MARGIN = 30 };
-
-static size_t at_most(size_t count, size_t limit) {
-    return count < limit ? count : limit;
-}
 
 static size_t count_with(RunResult result, Verdict verdict) {
     size_t count = 0;
@@ -45,7 +42,7 @@ void run_report_text(Text *out, RunResult result) {
     text_format(out, "1 run of %zu step%s, %zu rule%s:", steps, plural(steps), spec->rules.count,
                 plural(spec->rules.count));
     for (Verdict verdict = VERDICT_SATISFIED; verdict <= VERDICT_VIOLATED; verdict++)
-        if (result.rules->open || is_settled(verdict))
+        if (result.rules->open || verdict_is_final(verdict))
             text_format(out, "%s %zu %s", verdict == VERDICT_SATISFIED ? "" : ",",
                         count_with(result, verdict), verdict_name(verdict));
     text_add(out, "\n");
@@ -86,7 +83,7 @@ static void add_plot(Text *page, Plot plot, const RunInputs *inputs, size_t most
         if (!run_input_is_clock(plot.rows->vocabulary, inputs->items[i]))
             drawn[count++] = inputs->items[i];
     plot.inputs = drawn;
-    plot.input_count = at_most(count, most);
+    plot.input_count = smaller(count, most);
     plot_add(page, plot);
     if (count > most)
         text_format(page, "<p class=\"muted\">These are the first %zu of %zu inputs.</p>\n", most,
@@ -140,8 +137,8 @@ static void add_failures(Text *page, RunResult result, size_t number, const Plot
             continue;
         text_format(page, "<details%s><summary>Around step %zu</summary>\n", i ? "" : " open",
                     step + 1);
-        end = at_most(step + margin + 1, length);
-        Plot plot = {&result.table->spool, step - at_most(step, margin), end, .marks = marks,
+        end = smaller(step + margin + 1, length);
+        Plot plot = {&result.table->spool, step - smaller(step, margin), end, .marks = marks,
                      .mark_count = 1};
         add_plot(page, plot, &rule->inputs, MOST_STRIPS_CLOSE);
         text_add(page, "</details>\n");
@@ -161,7 +158,7 @@ void run_report_html(Text *page, RunResult result, const char *style) {
             marks[failing - 1] = (PlotMarks){spec->rules.items[i].name, passes[failing - 1]};
         }
     }
-    size_t drawn = at_most(failing, MOST_RULES_DRAWN);
+    size_t drawn = smaller(failing, MOST_RULES_DRAWN);
 
     Text title = {0};
     text_format(&title, "%s against %s", result.table->options->path, spec->path);

@@ -1,5 +1,7 @@
 #include "emit/cuda/plan.h"
 
+#include "base/compare.h"
+
 enum {
     WARP = 32,
     MOST_THREADS = 1024,
@@ -12,10 +14,6 @@ enum {
     MOST_STAGED_STEPS = 64,
     MOST_STAY_SLOTS = 1 << 23, /* nodes times memories */
 };
-
-static uint32_t least(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
 
 /* Whole warps that take the slots in as few rounds as can be, and evenly. */
 static uint32_t threads_for(uint32_t slots, uint32_t most) {
@@ -39,7 +37,7 @@ static void plan_threads(CudaPlan *plan) {
     uint32_t stay_slots = trellis->widest * (plan->memories ? plan->memories : 1);
     plan->threads = threads_for(trellis->widest, MOST_THREADS);
     plan->stay_threads = plan->threads < USUAL_STAY_THREADS && stay_slots > plan->threads
-                             ? least(threads_for(stay_slots, MOST_THREADS), USUAL_STAY_THREADS)
+                             ? smaller(threads_for(stay_slots, MOST_THREADS), USUAL_STAY_THREADS)
                              : plan->threads;
     if (trellis->levels.count > 1 || trellis->widest > plan->threads)
         return;
@@ -55,7 +53,7 @@ static void plan_memory(CudaPlan *plan) {
     plan->shared_slots = stay_slots && stay_slots <= room ? stay_slots
                          : trellis->widest <= room        ? trellis->widest
                                                           : 0;
-    plan->staged_steps = least(STAGED_CELLS / row, MOST_STAGED_STEPS);
+    plan->staged_steps = smaller(STAGED_CELLS / row, MOST_STAGED_STEPS);
     plan->shared_bytes = CELL_BYTES * (2 * plan->shared_slots + plan->staged_steps * row);
     plan->cells = 3 * row + 2 * trellis->node_count;
     plan->stay_cells = plan->memories ? 3 * row + 2 * trellis->node_count * plan->memories : 0;

@@ -1,13 +1,10 @@
 #include "emit/layer/paste.h"
 
+#include "base/text.h"
 #include "emit/embedded.h"
 #include "emit/template.h"
 
 #include <string.h>
-
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 static const EmbeddedFile *find_file(const char *name, Arena *arena) {
     const char *path =
@@ -25,7 +22,7 @@ static bool ends_in_blank_line(const Text *text) {
 /* The name that an #include line gives in quotes, or NULL. */
 static const char *included_by(const char *line, Arena *arena) {
     const char *name = line + strlen("#include \"");
-    return starts_with(line, "#include \"") ? arena_copy(arena, name, strcspn(name, "\"")) : NULL;
+    return has_prefix(line, "#include \"") ? arena_copy(arena, name, strcspn(name, "\"")) : NULL;
 }
 
 void paste_header(Text *out, const char *name, bool guarded, Names *pasted) {
@@ -34,7 +31,7 @@ void paste_header(Text *out, const char *name, bool guarded, Names *pasted) {
     names_intern(pasted, name);
     const EmbeddedFile *file = find_file(name, &pasted->arena);
     /* What it includes first goes before its opening comment. */
-    for (const char *line = file->start; line < file->end && !starts_with(line, "#if ");
+    for (const char *line = file->start; line < file->end && !has_prefix(line, "#if ");
          line = strchr(line, '\n') + 1)
         if (included_by(line, &pasted->arena))
             paste_header(out, included_by(line, &pasted->arena), guarded, pasted);
@@ -53,11 +50,11 @@ void paste_header(Text *out, const char *name, bool guarded, Names *pasted) {
 
 /* Where the name ends that this line defines, if it starts a function or ends a type; else NULL. */
 static const char *end_of_definition(const char *line) {
-    if (starts_with(line, "INLINE ") || starts_with(line, "VECTOR_CODE static "))
+    if (has_prefix(line, "INLINE ") || has_prefix(line, "VECTOR_CODE static "))
         return strchr(line, '(');
-    if (starts_with(line, "} "))
+    if (has_prefix(line, "} "))
         return strchr(line, ';');
-    if (!starts_with(line, "typedef ") || starts_with(line, "typedef struct"))
+    if (!has_prefix(line, "typedef ") || has_prefix(line, "typedef struct"))
         return NULL;
     const char *name = strchr(line + strlen("typedef "), ' ') + 1;
     return name + strcspn(name, " ;");

@@ -1,5 +1,6 @@
 /* The product of the rules, which alone sees where they conflict. It runs beside them if it is
  * small and they do. */
+#include "base/compare.h"
 #include "base/tuples.h"
 #include "emit/monitor/plan.h"
 
@@ -8,10 +9,6 @@ enum { MAX_PRODUCT_STATES = 4096, MAX_PRODUCT_WORDS = 1 << 17, MAX_EXPLORED = 1 
 
 /* What the search for a product may use on its way, which keeps giving up quick. */
 static const Limits EFFORT = {.max_states = 4 * MAX_PRODUCT_STATES, .max_memory_mb = 32};
-
-static uint64_t least(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
 
 /* A large window would be unrolled again in the product, so only classical rules may have one. */
 static bool is_worth_trying(const Spec *spec) {
@@ -84,8 +81,8 @@ bool plan_product(MonitorPlan *plan, Limits limits, Error *error) {
     }
     if (!is_worth_trying(plan->spec))
         return true;
-    Limits effort = {least(limits.max_states, EFFORT.max_states),
-                     least(limits.max_memory_mb, EFFORT.max_memory_mb)};
+    Limits effort = {smaller(limits.max_states, EFFORT.max_states),
+                     smaller(limits.max_memory_mb, EFFORT.max_memory_mb)};
     Dfa product;
     Error failure;
     if (!translate_spec(plan->spec, effort, &product, &failure)) {

@@ -55,10 +55,6 @@ static inline bool reader_looks_past_unknowns(const Reader *reader) {
     return reader->late_inputs && __builtin_popcount(reader->late_inputs) <= MOST_TRIED_INPUTS;
 }
 
-static inline bool verdict_is_final(uint32_t verdict) {
-    return verdict == VERDICT_SATISFIED || verdict == VERDICT_VIOLATED;
-}
-
 static inline bool verdict_accepts(uint32_t verdict) {
     return verdict <= VERDICT_SATISFIED_SO_FAR;
 }
