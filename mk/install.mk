@@ -53,7 +53,9 @@ deb: $(LTLFC)
 	    > $(DEB_ROOT)/DEBIAN/control
 	dpkg-deb --root-owner-group -Zgzip --build $(DEB_ROOT) $(BUILD)
 
-# Builds the project twice more, so it is not part of `make test`.
+# Builds the project four times more, so it is not part of `make test`. Where ccache is installed,
+# those builds share their objects.
 .PHONY: test-install
 test-install: $(LTLFC)
-	$(TEST_ENVIRONMENT) $(PYTEST) tests/install
+	PATH="/usr/lib/ccache:$$PATH" CCACHE_DIR=$(abspath $(BUILD))/ccache \
+	    $(TEST_ENVIRONMENT) $(PYTEST) $(PYTEST_FLAGS) tests/install

@@ -91,6 +91,7 @@ timescales() {
     need gcc-arm-none-eabi has arm-none-eabi-gcc
     need libboost-dev has_header boost/version.hpp
 }
+cache() { need ccache has ccache; }
 video() { need ffmpeg has ffmpeg; }
 download() { need curl has curl; }
 fashion() { need dataset-fashion-mnist test -d /usr/share/datasets/fashion-mnist; }

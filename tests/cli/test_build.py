@@ -67,7 +67,8 @@ def test_the_output_may_not_be_the_spec(ltlfc, tmp_path):
 )
 def test_a_users_own_file_is_not_overwritten(ltlfc, tmp_path, command, target, file):
     (tmp_path / file).write_text("mine")
-    result = ltlfc(command, *RESPONSE, "--target", target, "-o", tmp_path, status=2)
+    quickly = {"CFLAGS": "-O0 -DLTLFC_SCALAR"}
+    result = ltlfc(command, *RESPONSE, "--target", target, "-o", tmp_path, env=quickly, status=2)
     assert f"{file} is not from ltlfc" in result.stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 

@@ -4,6 +4,7 @@ import math
 import random
 
 import pytest
+from machine import SANITIZED
 from real_logic import AGGREGATORS, CONNECTIVES, Evaluation, Theory, dot, read_model, write_model
 
 RATE, STEP = 100, 1e-6
@@ -28,7 +29,7 @@ def names(stem, count):
 
 def compile_theory(ltlfc, program, cc, theory, folder):
     (folder / "theory.ltn").write_text(theory.text())
-    environment = {"CFLAGS": " ".join([*cc.command[1:], STRICT])}
+    environment = {"CFLAGS": " ".join([*cc.command[1:], STRICT, *(["-O0"] if SANITIZED else [])])}
     ltlfc("build", folder / "theory.ltn", "-o", folder / "theory", env=environment)
     return program(folder / "theory")
 
