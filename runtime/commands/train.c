@@ -18,6 +18,9 @@
 static const char *const HEADS[] = {"automaton", "lstm", NULL};
 static const char *const RESULTS[] = {"metrics.csv", "report.html", NULL};
 
+/* Where epochs are tiny, some go unsaved, so that saving takes about this share of the time. */
+static const double MOST_SAVING = 0.1;
+
 typedef struct {
     Training training;
     DrawOptions draw;
@@ -27,6 +30,8 @@ typedef struct {
     ModelFile start, resumed; /* from --model, and under --out */
     RunFolder folder;
     uint32_t fingerprint; /* of the training set */
+    uint64_t saved_epochs;
+    double next_save; /* by the clock */
     Progress progress;
 } Run;
 
@@ -150,15 +155,24 @@ static bool prepare(Run *run, Error *error) {
 }
 
 static bool save(Run *run, Error *error) {
-    return !run->out ||
-           ((run->resume || run_folder_keep_model(&run->folder, error)) &&
-            checkpoint_save(&run->training, run->fingerprint, run->folder.model, error));
+    double started = clock_seconds();
+    bool ok =
+        !run->out || ((run->resume || run_folder_keep_model(&run->folder, error)) &&
+                      checkpoint_save(&run->training, run->fingerprint, run->folder.model, error));
+    run->saved_epochs = run->training.epochs_done;
+    run->next_save = started + (clock_seconds() - started) / MOST_SAVING;
+    return ok;
 }
 
+static bool is_saved(const Run *run) {
+    return run->saved_epochs == run->training.epochs_done;
+}
+
+/* An abandoned epoch leaves no state to save, so one that follows unsaved ones is finished. */
 static bool after_step(void *context, double done) {
     Run *run = context;
     progress_step(&run->progress, done);
-    return !interrupt_arrived();
+    return !interrupt_arrived() || !is_saved(run);
 }
 
 /* The saved model stays that of the last whole epoch. In the first there is none yet, and the
@@ -180,18 +194,20 @@ static bool stop(Run *run, Error *error) {
 static bool run_epochs(Run *run, Error *error) {
     Training *training = &run->training;
     interrupt_catch();
+    run->saved_epochs = training->epochs_done;
     run->progress = progress_begin(training);
     bool ok = true;
     while (ok && training->epochs_done < training->recipe.epochs && !interrupt_arrived()) {
         uint64_t before = training->epochs_done;
         ok = training_run_epoch(training, after_step, run, error);
         if (ok && training->epochs_done > before) {
-            ok = save(run, error);
+            ok = clock_seconds() < run->next_save || save(run, error);
             progress_epoch(&run->progress);
         }
     }
     progress_end(&run->progress);
-    return ok && (training->epochs_done == training->recipe.epochs || stop(run, error));
+    return ok && (is_saved(run) || save(run, error)) &&
+           (training->epochs_done == training->recipe.epochs || stop(run, error));
 }
 
 static bool write_report(Run *run, Result result, Error *error) {
@@ -216,6 +232,8 @@ static bool finish(Run *run, double started, Error *error) {
                (write_metrics(training, run->out, error) && write_report(run, result, error)));
     for (size_t i = 0; ok && i < diagnosis.findings.count; i++)
         fprintf(stderr, "warning: %s\n", diagnosis.findings.items[i]);
+    if (ok && diagnosis.note)
+        fprintf(stderr, "note: %s\n", diagnosis.note);
     result.seconds = clock_seconds() - started;
     if (ok)
         result_print(training, result, run->json);

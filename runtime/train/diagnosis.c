@@ -150,6 +150,16 @@ static void find_doubt(const Training *training, Accuracy accuracy, Diagnosis *d
                  "verdicts. If symbols persist, give predict and eval --stay 0.9");
 }
 
+/* Alignment leaves the probabilities soft, however well it places the symbols. */
+static const char *advise_stay(const Training *training) {
+    bool doubts = training->history[training->epochs_done - 1].train_accuracy < 0.5;
+    if (!doubts || training->recipe.alignment == 0 || training->recipe.stay > 0)
+        return NULL;
+    return "small doubts add up over the steps, so the model rejects most of its training "
+           "sequences. For verdicts give predict and eval --stay 0.9, if symbols persist; for "
+           "symbols, use predict --steps --decode";
+}
+
 bool diagnose(const Training *training, Accuracy accuracy, Diagnosis *diagnosis, Error *error) {
     Dataset spread = spread_of(&training->train, training->spec, EXAMINED_FRAMES, NULL);
     const Dataset *data = spread.sequences.count > 0 ? &spread : &training->train;
@@ -163,6 +173,7 @@ bool diagnose(const Training *training, Accuracy accuracy, Diagnosis *diagnosis,
                     diagnosis);
         find_doubt(training, accuracy, diagnosis);
         find_collapse(training, &predictions, data, diagnosis);
+        diagnosis->note = diagnosis->findings.count == 0 ? advise_stay(training) : NULL;
     }
     predictions_free(&predictions);
     dataset_free(&spread);

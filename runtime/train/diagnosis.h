@@ -7,6 +7,7 @@
 /* Zero is empty. Each finding is a few sentences: the sign, its likely cause and a remedy. */
 typedef struct {
     VEC(const char *) findings;
+    const char *note; /* advice for a run that went well, or NULL */
     Arena arena;
 } Diagnosis;
 
