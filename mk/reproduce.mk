@@ -24,9 +24,8 @@ RUN.lstm := --recipe paper --head lstm
 
 STREAM_DRAWING := --sampling uniform --lengths 2..10 --sequences 800 --epochs 50 --test-every 50
 RUN.streams := --images $(DIGITS) $(STREAM_DRAWING)
-RUN.fashion = --images $(FASHION_MNIST) $(STREAM_DRAWING)
-RUN.to-20 := --images $(DIGITS) --lengths 2..20 --test-every 20
-RUN.to-50 := --images $(DIGITS) --lengths 2..50 --test-every 20
+RUN.to-20 := --images $(DIGITS) --lengths 2..20 --epochs 20 --test-every 20
+RUN.to-50 := --images $(DIGITS) --lengths 2..50 --epochs 20 --test-every 20
 RUN.short := --images $(DIGITS) --test-every 20
 RUN.skewed := --images $(DIGITS) --test-every 20 --sampling uniform --frequencies 9,1
 RUN.half-rare := $(RUN.streams) --frequencies 1,9,1,9,9,1,9,1
@@ -39,19 +38,20 @@ RUN.robust := --recipe robust
 RUN.no-augmentation := --augmentation 0
 RUN.no-balance := --balance 0
 RUN.no-self-training := --self-training 0
+RUN.no-decay := --decay 0
 RUN.no-restarts := --restarts 1
 
 # $(call runs,TRAINERS,WORDS,MORE WORDS,SEEDS) is every combination.
 runs = $(foreach t,$(1),$(foreach a,$(2),$(foreach b,$(3),$(4:%=$(RUNS)/$(t)/$(a)+$(b)+%.json))))
 stream_specs = $(foreach set,set1 set2,$(1:%=$(set)-%))
-PARTS := no-augmentation no-balance no-self-training no-restarts
+PARTS := no-decay no-augmentation no-balance no-self-training no-restarts
 
 RUNS.paper = $(call runs,$(FORMULAS:%=%.exclusive),complete restricted,automaton lstm,$(SEEDS)) \
              $(call runs,$(FORMULAS:%=%.boolean),non-exclusive,automaton lstm,$(SEEDS))
 RUNS.streams = $(call runs,$(call stream_specs,8),streams,robust,$(SEEDS)) \
                $(call runs,$(call stream_specs,6 4 2),streams,robust,$(FEW_SEEDS))
-RUNS.fashion = $(call runs,$(call stream_specs,8),fashion,robust no-augmentation plain,$(FEW_SEEDS))
-RUNS.ten-symbols = $(call runs,ten-symbols,to-20 to-50,robust,$(SEEDS))
+RUNS.ten-symbols = $(call runs,ten-symbols,to-20,robust,$(SEEDS)) \
+                   $(call runs,ten-symbols,to-50,robust,$(FEW_SEEDS))
 RUNS.parts = $(call runs,set1-8,streams,robust $(PARTS) plain,$(FEW_SEEDS)) \
              $(call runs,ten-symbols,to-20,robust $(PARTS) plain,$(FEW_SEEDS))
 RUNS.skew = $(call runs,response,skewed,robust plain,$(FEW_SEEDS)) \
@@ -59,7 +59,7 @@ RUNS.skew = $(call runs,response,skewed,robust plain,$(FEW_SEEDS)) \
 RUNS.formulas = $(call runs,$(FORMULAS:%=%.exclusive),complete,robust plain,$(FEW_SEEDS)) \
                 $(call runs,$(FORMULAS:%=%.boolean),non-exclusive,robust plain,$(FEW_SEEDS))
 RUNS.labelled = $(call runs,not-co-existence,short,labelled-0 labelled-1 labelled-2,$(SEEDS))
-EXPERIMENTS := streams fashion ten-symbols parts skew formulas labelled
+EXPERIMENTS := streams ten-symbols parts skew formulas labelled
 
 .PHONY: reproduce reproduce-beyond reproduce-jobs reproduce-trainers $(EXPERIMENTS:%=reproduce-%)
 

@@ -31,6 +31,8 @@ static const struct {
     {"spotter", "conv 5x5x16 stride 2, relu, conv 5x5x32 stride 2, relu, global max"},
     {"signal",
      "conv1d 9x16 stride 2, relu, conv1d 5x32 stride 2, relu, conv1d 5x32 stride 2, relu, global mean"},
+    {"waveform",
+     "conv1d 9x16 stride 2, relu, conv1d 5x32 stride 2, relu, conv1d 5x32 stride 2, relu, dense 64, relu"},
     {"vector", "dense 64, relu"},
 };
 

@@ -34,6 +34,11 @@ static inline double random_uniform(Random *random) {
     return (double)(random_bits(random) >> 11) * 0x1p-53;
 }
 
+/* Between minus and plus the limit. */
+static inline float random_within(Random *random, float limit) {
+    return (float)(2 * random_uniform(random) - 1) * limit;
+}
+
 double random_normal(Random *random);
 void random_shuffle(Random *random, uint32_t *items, uint32_t count);
 

@@ -1,5 +1,6 @@
 #include "cuda/stepper.h"
 
+#include "base/compare.h"
 #include "cuda/compile.h"
 #include "cuda/packet.h"
 
@@ -57,14 +58,6 @@ static bool load_kernels(CudaStepper *stepper, const CudaProgram *program, NetLa
     text_free(&source);
     text_free(&image);
     return ok;
-}
-
-static size_t larger(size_t a, size_t b) {
-    return a > b ? a : b;
-}
-
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
 }
 
 static size_t widest_result(const StepperSetup *setup) {
@@ -219,6 +212,7 @@ bool cuda_stepper_step(void *self, Batch batch, const Move *moves, size_t move_c
             .second_decay = restart->adam.beta2,
             .rate = stride.rate,
             .epsilon = stride.epsilon,
+            .shrink = stride.shrink,
         };
         call->needs_means |=
             objective.balance > 0 || objective.self_training > 0 || objective.alignment > 0;

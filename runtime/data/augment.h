@@ -5,7 +5,7 @@
 #include "data/warp.h"
 #include "simd/dispatch.h"
 
-#define DEFAULT_AUGMENTATION ((Augmentation){0.25f, 0.12f, 0.15f, 2.0f / 28, 0, 0})
+#define DEFAULT_AUGMENTATION ((Augmentation){0.25f, 0.12f, 0.15f, 2.0f / 28, 0, 0, 0.5f})
 
 /* Both apply a warp that they draw. The target has the same shape and lies elsewhere. */
 void augment_image(const uint8_t *source, Shape shape, Augmentation limits, Random *random,

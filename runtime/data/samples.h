@@ -26,6 +26,11 @@ typedef struct {
     uint32_t window, hop;
 } Windowing;
 
+/* Whether a sample is in so many windows that neighbours differ only by a small shift. */
+static inline bool windows_are_dense(Windowing windowing) {
+    return windowing.window > 0 && windowing.window >= 8 * (uint64_t)windowing.hop;
+}
+
 static inline bool shapes_equal(Shape a, Shape b) {
     return a.channels == b.channels && a.height == b.height && a.width == b.width;
 }

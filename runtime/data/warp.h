@@ -9,10 +9,10 @@
 #include <math.h>
 
 /* The target's column c and row r come from the source's column x[0] * c + x[1] * r + x[2], and
- * likewise its row from y. The value there is multiplied by `gain`, and `offset` is added. */
+ * likewise its row from y. A value v there becomes gain x v / (1 + bend x v). */
 typedef struct {
     float x[3], y[3];
-    float gain, offset;
+    float gain, bend;
 } Warp;
 
 /* Each is drawn uniformly between minus and plus its value. */
@@ -20,22 +20,23 @@ typedef struct {
     float rotation; /* in radians */
     float scale;    /* as a fraction of the size */
     float shear;
-    float shift;      /* as a fraction of each side */
-    float contrast;   /* as a fraction of each value */
-    float brightness; /* added to each value, in the image's own units */
+    float shift; /* as a fraction of each side */
+    float light; /* the logarithm of the gain */
+    /* These are not drawn. */
+    float white; /* the value that light leaves as it is, as it does 0; or 0 for none */
+    float
+        rigid; /* the share of images that are only shifted, by whole pixels, which blurs nothing */
 } Augmentation;
 
-static inline float draw_within(Random *random, float limit) {
-    return (float)(2 * random_uniform(random) - 1) * limit;
-}
-
 static inline Warp draw_warp(Shape shape, Augmentation limits, Random *random) {
-    float angle = draw_within(random, limits.rotation),
-          scale = 1 + draw_within(random, limits.scale);
-    float shear = draw_within(random, limits.shear);
-    float shift_x = draw_within(random, limits.shift) * (float)shape.width;
-    float shift_y = draw_within(random, limits.shift) * (float)shape.height;
-    if (limits.rotation == 0 && limits.scale == 0 && limits.shear == 0) { /* then nothing blurs */
+    float angle = random_within(random, limits.rotation),
+          scale = 1 + random_within(random, limits.scale);
+    float shear = random_within(random, limits.shear);
+    float shift_x = random_within(random, limits.shift) * (float)shape.width;
+    float shift_y = random_within(random, limits.shift) * (float)shape.height;
+    if ((float)random_uniform(random) < limits.rigid) {
+        angle = shear = 0;
+        scale = 1;
         shift_x = rintf(shift_x);
         shift_y = rintf(shift_y);
     }
@@ -44,10 +45,8 @@ static inline Warp draw_warp(Shape shape, Augmentation limits, Random *random) {
     Warp warp = {{cosine, shear * cosine - sine, 0}, {sine, shear * sine + cosine, 0}, 1, 0};
     warp.x[2] = middle_x + shift_x - warp.x[0] * middle_x - warp.x[1] * middle_y;
     warp.y[2] = middle_y + shift_y - warp.y[0] * middle_x - warp.y[1] * middle_y;
-    if (limits.contrast > 0 || limits.brightness > 0) {
-        warp.gain += draw_within(random, limits.contrast);
-        warp.offset = draw_within(random, limits.brightness);
-    }
+    warp.gain = expf(random_within(random, limits.light));
+    warp.bend = limits.white > 0 ? (warp.gain - 1) / limits.white : 0;
     return warp;
 }
 
@@ -75,7 +74,8 @@ static inline float warped_value(const void *source, Shape shape, bool floats, c
     size_t at = top * row + (size_t)left * shape.channels + channel;
     float upper = warp_blend(source, floats, at, right, u - left);
     float lower = warp_blend(source, floats, at + down, right, u - left);
-    float value = (upper + (v - top) * (lower - upper)) * warp->gain + warp->offset;
+    float value = upper + (v - top) * (lower - upper);
+    value = warp->gain * value / (1 + warp->bend * value);
     return floats ? value : (float)(int)warp_clamp(value + 0.5f, 255);
 }
 

@@ -72,7 +72,8 @@ INLINE void interpolate(const uint8_t *source, Shape shape, const Samples *sampl
                               samples->right);
         lanes lower = between(to_floats(byte_of(low_left, spare + c)),
                               to_floats(byte_of(low_right, spare + next)), samples->right);
-        lanes value = between(upper, lower, samples->down) * warp->gain + (warp->offset + 0.5f);
+        lanes value = between(upper, lower, samples->down);
+        value = value * warp->gain / (value * warp->bend + 1) + 0.5f;
         int_lanes values = to_integers(minimum(maximum(value, splat(0)), splat(255)));
         if (channels == 1)
             store_bytes(target, values);

@@ -34,12 +34,12 @@ typedef struct {
 } Kernels;
 
 /* One step of Adam or RMSProp: after the moments have taken in the gradient, each parameter falls
- * by rate * first / (sqrt(second + inner_epsilon) + outer_epsilon). */
+ * by rate * first / (sqrt(second + inner_epsilon) + outer_epsilon), and by `shrink` of itself. */
 typedef struct {
     float *parameters;
     const float *gradient;
     float *first, *second; /* the gradient stands in for a `first` of NULL */
-    float first_decay, second_decay, rate, inner_epsilon, outer_epsilon;
+    float first_decay, second_decay, rate, inner_epsilon, outer_epsilon, shrink;
 } Descent;
 
 typedef struct {

@@ -8,7 +8,7 @@
 
 bool adam_init(Adam *adam, size_t count, Error *error) {
     float *moments = allocate_large(count, 2 * sizeof(float), "the optimiser's state", error);
-    *adam = (Adam){0.9f, 0.999f, 1e-8f, count, 0, moments, moments ? moments + count : NULL};
+    *adam = (Adam){0.9f, 0.999f, 1e-8f, count, 0, moments, moments ? moments + count : NULL, 0};
     return moments != NULL;
 }
 
@@ -16,7 +16,8 @@ AdamStride adam_advance(Adam *adam, float rate) {
     double steps = (double)++adam->steps;
     /* The moments start at zero; the corrections for that fold into the rate and epsilon. */
     double first_bias = 1 - pow(adam->beta1, steps), root_bias = sqrt(1 - pow(adam->beta2, steps));
-    return (AdamStride){(float)(rate * root_bias / first_bias), (float)(adam->epsilon * root_bias)};
+    return (AdamStride){(float)(rate * root_bias / first_bias), (float)(adam->epsilon * root_bias),
+                        rate * adam->decay};
 }
 
 void adam_step(Adam *adam, float *parameters, const float *gradient, float rate) {
@@ -29,7 +30,8 @@ void adam_step(Adam *adam, float *parameters, const float *gradient, float rate)
                             .first_decay = adam->beta1,
                             .second_decay = adam->beta2,
                             .rate = stride.rate,
-                            .outer_epsilon = stride.epsilon},
+                            .outer_epsilon = stride.epsilon,
+                            .shrink = stride.shrink},
                   adam->count);
 }
 

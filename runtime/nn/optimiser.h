@@ -12,15 +12,16 @@ typedef struct {
     size_t count;
     uint64_t steps;        /* taken so far */
     float *first, *second; /* the moments: `count` each */
+    float decay;           /* of the weights; 0 unless changed */
 } Adam;
 
 bool adam_init(Adam *adam, size_t count, Error *error);
-/* As torch.optim.Adam. */
+/* As torch.optim.AdamW. */
 void adam_step(Adam *adam, float *parameters, const float *gradient, float rate);
-/* For a step that is taken elsewhere: counts it, and gives the rate and epsilon with which each
- * parameter falls by rate * first / (sqrt(second) + epsilon). */
+/* For a step that is taken elsewhere: counts it, and gives the numbers with which each
+ * parameter falls by rate * first / (sqrt(second) + epsilon), and by `shrink` of itself. */
 typedef struct {
-    float rate, epsilon;
+    float rate, epsilon, shrink;
 } AdamStride;
 AdamStride adam_advance(Adam *adam, float rate);
 void adam_free(Adam *adam);

@@ -41,7 +41,8 @@ INLINE void descend_vector(const Descent *d, size_t at, size_t count) {
     lanes second = update_moment(d->second + at, count, d->second_decay, gradient * gradient);
     lanes divisor = square_root(second + splat(d->inner_epsilon)) + splat(d->outer_epsilon);
     store_some(d->parameters + at, count,
-               load_some(d->parameters + at, count) - splat(d->rate) * direction / divisor);
+               load_some(d->parameters + at, count) * splat(1 - d->shrink) -
+                   splat(d->rate) * direction / divisor);
 }
 
 VECTOR_CODE static void descend(Descent descent, size_t count) {

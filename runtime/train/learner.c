@@ -43,6 +43,7 @@ static bool init_restarts(Learner *learner, Error *error) {
             allocate_large(model->parameter_count, sizeof(float), "the restarts", error);
         if (!restart->parameters || !adam_init(&restart->adam, model->parameter_count, error))
             return false;
+        restart->adam.decay = (float)recipe->decay;
         Random random = random_seeded(recipe->seed, FOR_START + r);
         model_randomise(model, restart->parameters, &random);
     }
@@ -206,7 +207,8 @@ static bool judge_restart(Learner *learner, const Round *round, size_t r, bool f
 
 static bool end_round(Learner *learner, const Round *round, Pass *pass, Error *error) {
     bool finish =
-        !pass->abandoned && round->epoch + 1 >= schedule_race_epochs(learner->lesson.recipe);
+        !pass->abandoned &&
+        round->epoch + 1 >= schedule_race_epochs(learner->lesson.recipe, learner->lesson.situation);
     size_t best = learner->moves[0].restart;
     for (size_t i = 0; i < round->racing; i++) {
         size_t r = learner->moves[i].restart;

@@ -5,11 +5,17 @@
 #include "nn/activation.h"
 #include "train/terms.h"
 
-enum { LSTM_UNITS = 6 };
+enum { LSTM_UNITS = 6, LONGEST_WAVEFORM = 1024 };
 
 void preprocessing_free(Preprocessing *input) {
     input_source_free(&input->source);
     standard_free(&input->format);
+}
+
+/* Dense windows are told apart by where things lie in them, which a global mean forgets. NULL
+ * leaves the choice to the shape. */
+static const char *net_for_windows(Windowing windowing) {
+    return windows_are_dense(windowing) && windowing.window <= LONGEST_WAVEFORM ? "waveform" : NULL;
 }
 
 bool model_init(Model *model, const ltlfc_spec *spec, const Preprocessing *input, const char *net,
@@ -21,7 +27,8 @@ bool model_init(Model *model, const ltlfc_spec *spec, const Preprocessing *input
     if (!check_symbols(spec, error))
         return false;
     ltlfc_net design = *spec->net;
-    design.description = design.description ? design.description : net;
+    if (!design.description)
+        design.description = net ? net : net_for_windows(input->source.windowing);
     model->lstm = (Lstm){spec->automaton.width, LSTM_UNITS, 2};
     model->nets = allocate(spec->classifier_count, sizeof *model->nets);
     model->offsets = allocate(spec->classifier_count + 1, sizeof *model->offsets);

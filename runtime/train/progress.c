@@ -1,6 +1,7 @@
 #include "train/progress.h"
 
 #include "base/text.h"
+#include "train/schedule.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -62,6 +63,11 @@ static void add_latest_epoch(Text *line, const Training *training) {
         text_format(line, "  sequences %.2f%%", 100 * epoch->test.sequences);
     if (!isnan(epoch->test.images))
         text_format(line, "  images %.2f%%", 100 * epoch->test.images);
+    /* The figures can jump when another restart takes the lead. */
+    uint64_t race = schedule_race_epochs(&training->recipe, &training->situation);
+    if (training->recipe.restarts > 1 && training->epochs_done <= race)
+        text_format(line, "  (%s of %" PRIu64 " restarts)",
+                    training->epochs_done < race ? "leader" : "winner", training->recipe.restarts);
 }
 
 void progress_step(Progress *progress, double done) {

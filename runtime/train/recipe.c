@@ -3,22 +3,32 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_EPOCHS = 1000000, MAX_RESTARTS = 64, MAX_AUGMENTATION = 4 };
+enum { MAX_EPOCHS = 1000000, MAX_RESTARTS = 64, MAX_AUGMENTATION = 4, MAX_LIGHTING = 4 };
 
-enum { USUAL_BATCH = 64, USUAL_EPOCHS = 20 };
+enum { USUAL_BATCH = 64, SMALL_BATCH = 16, USUAL_EPOCHS = 20 };
 
 /* The robust recipe runs a small data set for more epochs, so as to take enough steps. */
 static const double ENOUGH_STEPS = 650;
 static const double MOST_EPOCHS = 100;
 
+/* Verdicts say little of any one symbol. Among many, the weakly tied ones part only after thousands
+ * of steps, and smaller batches make those cheaper. */
+static const double STEPS_BY_SYMBOL_PAIR = 160;
+static const double EPOCHS_BEFORE_SMALLER_BATCH = 50;
+static const double MOST_VERDICT_EPOCHS = 200;
+static const double MOST_VERDICT_FRAMES = 3e6; /* in all epochs together */
+
 /* Where every frame teaches something, a step needs only so many, and a run fewer epochs. */
 static const double IMAGES_IN_BATCH = 128;
 static const double WINDOWS_IN_BATCH = 512;
 static const double IMAGE_EPOCHS = 12;
-static const double GIVEN_EPOCHS = 30; /* a sum is right only if all its digits are */
-static const double WINDOW_EPOCHS = 6;
+static const double GIVEN_EPOCHS = 24; /* a sum is right only if all its digits are */
+static const double WINDOW_EPOCHS = 16;
 static const double ENOUGH_WINDOW_STEPS = 525;
 static const double ENOUGH_FRAMES = 200000; /* in all epochs together */
+
+/* Dense windows repeat the same few samples, which a network would learn by heart. */
+static const double DENSE_DISTORTION = 2;
 
 /* Past this many parameters its rate falls: a wide layer sums many weights that all move at once.
  */
@@ -28,18 +38,18 @@ static const char *const NAMES[] = {"robust", "plain", "paper", NULL};
 
 typedef struct {
     uint64_t restarts;
-    double rate, augmentation, lighting, balance, self_training, alignment;
+    double rate, decay, augmentation, lighting, balance, self_training, alignment;
 } Defaults;
 
 static const Defaults PLAIN = {.restarts = 1, .rate = 0.003},
                       PAPER = {.restarts = 1, .rate = 0.001};
 
 /* The robust recipe, by what there is to learn from. */
-static const Defaults FROM_VERDICTS = {4, 0.012, 0.8, 0, 5, 3, 0};
-static const Defaults FROM_ALIGNED_IMAGES = {3, 0.012, 0.8, 0, 0, 0, 1};
-static const Defaults FROM_ALIGNED_SIGNALS = {3, 0.006, 0.8, 0, 0, 0, 1};
-static const Defaults FROM_SOME_LABELS = {1, 0.012, 0.8, 0, 0, 1, 0};
-static const Defaults FROM_ALL_LABELS = {1, 0.012, 0.8, 0, 0, 0, 0};
+static const Defaults FROM_VERDICTS = {4, 0.012, 0.1, 0.8, 1.2, 2, 4, 0};
+static const Defaults FROM_ALIGNED_IMAGES = {3, 0.012, 0.1, 0.8, 0, 0, 0, 1};
+static const Defaults FROM_ALIGNED_SIGNALS = {3, 0.006, 0.1, 0.8, 0, 0, 0, 1};
+static const Defaults FROM_SOME_LABELS = {1, 0.012, 0.1, 0.8, 0, 0, 1, 0};
+static const Defaults FROM_ALL_LABELS = {1, 0.012, 0.1, 0.8, 0, 0, 0, 0};
 
 Option stay_option(double *stay) {
     return (Option){"stay", "S", "the prior that a symbol stays for another step, such as 0.95",
@@ -61,14 +71,15 @@ const Option *recipe_option_table(Recipe *recipe) {
          .choice = &recipe->name, .choices = NAMES},
         {"seed", "N", "decides the drawing and the training (default 1)", .count = &recipe->seed,
          .most = INT64_MAX},
-        {"epochs", "N", "passes over the training set (default 20; robust: more if it is small)",
+        {"epochs", "N", "passes over the training set (default 20; robust: as suits the data)",
          .count = &recipe->epochs, .least = 1, .most = MAX_EPOCHS},
-        {"batch", "N", "sequences in a step (default 64; robust: fewer if each says much)",
+        {"batch", "N", "sequences in a step (default 64; robust: as suits the data)",
          .count = &recipe->batch, .least = 1},
         {"rate", "X", "Adam's learning rate", .real = &recipe->rate},
+        {"decay", "X", "AdamW's decay of the weights; 0 for none", .real = &recipe->decay},
         {"augmentation", "X", "strength of the random distortions; 0 for none",
          .real = &recipe->augmentation},
-        {"lighting", "X", "strength of random changes to an image's contrast and brightness",
+        {"lighting", "X", "strength of random brightening and darkening of images",
          .real = &recipe->lighting},
         {"balance", "X", "weight of the early pull to even use of the symbols",
          .real = &recipe->balance},
@@ -130,11 +141,19 @@ static void settle_epochs(Recipe *recipe, const Situation *situation, double ste
         recipe->epochs = (uint64_t)fmax(least, fmin(enough, most));
 }
 
-static void size_by_sequences(Recipe *recipe, const Situation *situation) {
+static void size_by_verdicts(Recipe *recipe, const Situation *situation) {
+    double symbols = (double)situation->most_symbols, sequences = (double)situation->sequences;
+    double steps = fmax(ENOUGH_STEPS, STEPS_BY_SYMBOL_PAIR * symbols * symbols);
+    double most = steps > ENOUGH_STEPS
+                      ? fmin(MOST_VERDICT_EPOCHS, MOST_VERDICT_FRAMES / (double)situation->frames)
+                      : MOST_EPOCHS;
+    uint64_t batch = USUAL_BATCH;
+    while (batch > SMALL_BATCH && steps > ENOUGH_STEPS &&
+           EPOCHS_BEFORE_SMALLER_BATCH * sequences / (double)batch < steps)
+        batch /= 2;
     if (recipe->batch == 0)
-        recipe->batch = USUAL_BATCH;
-    settle_epochs(recipe, situation, recipe->name == RECIPE_ROBUST ? ENOUGH_STEPS : 0, USUAL_EPOCHS,
-                  MOST_EPOCHS);
+        recipe->batch = batch;
+    settle_epochs(recipe, situation, steps, USUAL_EPOCHS, most);
 }
 
 /* A batch's means should not be those of one sequence. */
@@ -150,14 +169,34 @@ static void size_by_frames(Recipe *recipe, const Situation *situation) {
                   windows ? WINDOW_EPOCHS : epochs, fmax(MOST_EPOCHS, ENOUGH_FRAMES / frames));
 }
 
+static void settle_size(Recipe *recipe, const Situation *situation, const Defaults *usual) {
+    if (usual == &FROM_VERDICTS) {
+        size_by_verdicts(recipe, situation);
+    } else if (recipe->name == RECIPE_ROBUST) {
+        size_by_frames(recipe, situation);
+    } else {
+        recipe->batch = recipe->batch ? recipe->batch : USUAL_BATCH;
+        recipe->epochs = recipe->epochs ? recipe->epochs : USUAL_EPOCHS;
+    }
+}
+
+static double usual_rate(const Recipe *recipe, const Situation *situation, const Defaults *usual) {
+    if (recipe->name != RECIPE_ROBUST)
+        return usual->rate;
+    double rate = usual->rate * fmin(1, sqrt(FEW_PARAMETERS / (double)situation->parameters));
+    double batch = fmin(USUAL_BATCH, fmax(SMALL_BATCH, (double)recipe->batch));
+    return usual == &FROM_VERDICTS ? rate * sqrt(batch / USUAL_BATCH) : rate;
+}
+
 bool recipe_complete(Recipe *recipe, const Situation *situation, Error *error) {
     if (!stay_settle(&recipe->stay, error))
         return false;
     const Defaults *usual = choose_defaults(recipe, situation);
-    double damping = fmin(1, sqrt(FEW_PARAMETERS / (double)situation->parameters));
-    settle(&recipe->rate, usual->rate * (recipe->name == RECIPE_ROBUST ? damping : 1));
-    settle(&recipe->augmentation, usual->augmentation);
-    settle(&recipe->lighting, situation->images && recipe->augmentation > 0 ? usual->lighting : 0);
+    settle_size(recipe, situation, usual);
+    settle(&recipe->rate, usual_rate(recipe, situation, usual));
+    settle(&recipe->decay, usual->decay);
+    settle(&recipe->augmentation, usual->augmentation * (situation->dense ? DENSE_DISTORTION : 1));
+    settle(&recipe->lighting, situation->bytes && recipe->augmentation > 0 ? usual->lighting : 0);
     settle(&recipe->balance, usual->balance);
     settle(&recipe->self_training, usual->self_training);
     settle(&recipe->alignment, usual->alignment);
@@ -165,13 +204,12 @@ bool recipe_complete(Recipe *recipe, const Situation *situation, Error *error) {
     bool anchored = usual->alignment > 0 && (has_teaching_labels(situation) || situation->givens);
     if (recipe->restarts == 0)
         recipe->restarts = anchored ? 1 : usual->restarts;
-    if (recipe->name != RECIPE_ROBUST || usual == &FROM_VERDICTS)
-        size_by_sequences(recipe, situation);
-    else
-        size_by_frames(recipe, situation);
-    if (recipe->lighting > 1)
-        return fail(error, STATUS_INPUT, "--lighting takes a strength from 0 to 1, not %g",
-                    recipe->lighting);
+    if (recipe->decay * recipe->rate >= 1 && recipe->decay > usual->decay)
+        return fail(error, STATUS_INPUT,
+                    "--decay times --rate must be below 1, or a step erases the weights");
+    if (recipe->lighting > MAX_LIGHTING)
+        return fail(error, STATUS_INPUT, "--lighting takes a strength from 0 to %d, not %g",
+                    MAX_LIGHTING, recipe->lighting);
     return recipe->augmentation <= MAX_AUGMENTATION ||
            fail(error, STATUS_INPUT, "--augmentation takes a strength from 0 to %d, not %g",
                 MAX_AUGMENTATION, recipe->augmentation);

@@ -9,12 +9,13 @@
 
 typedef enum { RECIPE_ROBUST, RECIPE_PLAIN, RECIPE_PAPER } RecipeName;
 
-enum { RECIPE_OPTION_COUNT = 12 };
+enum { RECIPE_OPTION_COUNT = 13 };
 
 typedef struct {
     int name; /* a RecipeName */
     uint64_t seed, epochs, batch, restarts;
-    double rate; /* Adam's; the peak, if there is a schedule */
+    double rate;  /* Adam's; the peak, if there is a schedule */
+    double decay; /* of the weights, as in AdamW */
     double augmentation, lighting, balance, self_training, alignment; /* strengths; 0 is off */
     double stay;                                                      /* 0 for none */
     Option table[RECIPE_OPTION_COUNT + 1];

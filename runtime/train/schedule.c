@@ -2,9 +2,14 @@
 
 #include "train/cycle.h"
 
-/* In the opening the rate rises and the symbols find their meanings, which self-training can then
- * sharpen but seldom change. The restarts race a little longer, to show what it makes of them. */
+/* The restarts race for this share of the run, unless that is more steps than they need to differ.
+ */
 static const double RACE = 0.3;
+static const double RACE_STEPS = 750;
+
+/* In the opening the rate rises and the symbols find their meanings. Self-training can sharpen
+ * those but seldom change them, so it comes in by degrees. */
+static const double SELF_TRAINED_AT = 0.5;
 static const double FADE_BEGINS = 0.4;
 static const double FADE_ENDS = 0.8;
 
@@ -26,36 +31,28 @@ static const double MARK_WEIGHT = 3;
 
 /* How the restarts that learn from verdicts differ. */
 typedef struct {
-    double augmentation, balance, self_training; /* as multiples of the recipe's */
-    double self_training_begins;
-    bool rigid;
-    double handicap;
+    double distortion, balance; /* as multiples of the recipe's */
+    double handicap; /* an early loss is noisy, so the first gives way only to a clear lead */
 } Variant;
 
 static const Variant VARIANTS[] = {
-    /* Its self-training can go astray after the race, so it has to lead clearly. */
-    {1, 1, 1, 0.2, false, 1.25},
+    {1, 1, 1},
     /* Balance assumes that the symbols are about equally common. Giving up on some lowers the loss
      * quickly at first, so a small lead means nothing. */
-    {1, 0, 1, 0.2, false, 1.5},
-    /* Self-training under distortion groups images by their outlines, which misleads it where
-     * classes differ in texture, or by as little as a distortion does. */
-    {0, 1, 1, 0.2, false, 1.15},
-    {1, 1, 1 / 3.0, 0.6, true, 1.1},
+    {1, 0, 1.4},
+    /* Among many symbols, some are found only under a firm pull. */
+    {1, 3, 1.3},
+    /* For classes that differ by as little as a distortion does. It too starts quickly. */
+    {0, 1, 1.8},
 };
 
-/* A training loss would favour the variants that distort least, so with no sequences held back only
- * the second restart differs. */
+/* A training loss would favour the variant with no distortion. */
 static Variant variant_of(Course course, uint64_t restart) {
     const Recipe *recipe = course.recipe;
-    bool varies = recipe->name == RECIPE_ROBUST && recipe->alignment == 0;
-    if (varies && can_hold_back(course.situation))
-        return VARIANTS[restart % COUNT_OF(VARIANTS)];
-    if (varies && restart == 1 && recipe->balance > 0)
-        return VARIANTS[1];
-    Variant usual = VARIANTS[0];
-    usual.handicap = 1;
-    return usual;
+    Variant variant = VARIANTS[restart % COUNT_OF(VARIANTS)];
+    bool differs = variant.distortion == 0 ? can_hold_back(course.situation) : recipe->balance > 0;
+    return recipe->name == RECIPE_ROBUST && recipe->alignment == 0 && differs ? variant
+                                                                              : VARIANTS[0];
 }
 
 /* How far alignment trusts the network, and how strongly it corrects for common symbols. */
@@ -104,9 +101,8 @@ Objective schedule_objective(Course course, uint64_t restart, double progress) {
     double sharpness =
         FIRST_SHARPNESS + (temper.sharpness - FIRST_SHARPNESS) * along(progress, 0, SHARP_AT);
     return (Objective){
-        .augmentation = (float)(variant.augmentation * recipe->augmentation),
-        .rigid = variant.rigid,
-        .lighting = (float)recipe->lighting,
+        .augmentation = (float)(variant.distortion * recipe->augmentation),
+        .lighting = (float)(variant.distortion * recipe->lighting),
         .stay = (float)recipe->stay,
         .likelihood = (float)(weak * likelihood_weight(course)),
         .linear = recipe->name == RECIPE_PAPER && course.head == HEAD_AUTOMATON,
@@ -116,9 +112,7 @@ Objective schedule_objective(Course course, uint64_t restart, double progress) {
         .alignment_rarity = (float)temper.rarity,
         .labels = 1,
         .balance = (float)(weak * glide(progress, FADE_BEGINS, FADE_ENDS, balance, 0)),
-        .self_training = progress < variant.self_training_begins
-                             ? 0
-                             : (float)(variant.self_training * recipe->self_training),
+        .self_training = (float)(recipe->self_training * along(progress, OPENING, SELF_TRAINED_AT)),
         .self_training_rarity = balance > 0 ? 1 : 0.5f,
     };
 }
@@ -133,8 +127,9 @@ double schedule_handicap(Course course, uint64_t restart) {
     return doubts_temper(course.recipe, restart) ? 0.4 : variant_of(course, restart).handicap;
 }
 
-uint64_t schedule_race_epochs(const Recipe *recipe) {
-    return (uint64_t)ceil((double)recipe->epochs * RACE - 1e-9);
+uint64_t schedule_race_epochs(const Recipe *recipe, const Situation *situation) {
+    double steps = ceil((double)situation->sequences / (double)recipe->batch);
+    return (uint64_t)ceil(fmin((double)recipe->epochs * RACE, RACE_STEPS / steps) - 1e-9);
 }
 
 size_t schedule_labels(const Situation *situation, size_t steps) {

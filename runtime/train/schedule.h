@@ -22,7 +22,7 @@ Objective schedule_widest(Course course);
 double schedule_handicap(Course course, uint64_t restart);
 
 /* After this many epochs only the best restart goes on. */
-uint64_t schedule_race_epochs(const Recipe *recipe);
+uint64_t schedule_race_epochs(const Recipe *recipe, const Situation *situation);
 
 /* How many labelled images join each of an epoch's steps, besides those among its frames. */
 size_t schedule_labels(const Situation *situation, size_t steps);

@@ -1,5 +1,6 @@
 #include "train/situation.h"
 
+#include "base/compare.h"
 #include "data/automaton.h"
 #include "train/predict.h"
 
@@ -25,7 +26,9 @@ Situation situation_of(const Model *model, const Dataset *data, const Compute *c
         .known_frames = data->labels.count ? count_known(data, spec) : 0,
         .labels = data->labels.count,
         .images = is_image(data->images.shape, data->images.floats),
+        .bytes = !data->images.floats,
         .windows = data->images.shape.height == 1 && data->images.shape.width > 1,
+        .dense = windows_are_dense(model->input.source.windowing),
         .symbols = symbols_before(spec, spec->classifier_count),
         .givens = spec->given_count > 0,
         .can_align = can_decode(model, compute),
@@ -38,9 +41,12 @@ Situation situation_of(const Model *model, const Dataset *data, const Compute *c
     for (size_t i = 0; i < data->marks.count; i++)
         situation.marks +=
             (data->marks.items[i].verdict != NO_LABEL) + (data->marks.items[i].state != NO_LABEL);
-    for (uint32_t c = 0; c < spec->classifier_count; c++)
-        if (net_parameter_count(model->nets[c]) > situation.parameters)
-            situation.parameters = net_parameter_count(model->nets[c]);
+    for (uint32_t c = 0; c < spec->classifier_count; c++) {
+        const ltlfc_classifier *classifier = &spec->classifiers[c];
+        situation.parameters = larger(situation.parameters, net_parameter_count(model->nets[c]));
+        situation.most_symbols =
+            larger(situation.most_symbols, classifier->exclusive ? classifier->symbol_count : 2);
+    }
     return situation;
 }
 

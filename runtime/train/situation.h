@@ -9,10 +9,13 @@ typedef struct {
     size_t sequences, accepted, rejected; /* the others have no label */
     size_t steps, frames, known_frames;
     size_t labels, marks;
-    size_t symbols;    /* of all classifiers */
-    size_t parameters; /* of the largest network */
-    bool images;       /* else signals or vectors */
-    bool windows;      /* signals */
+    size_t symbols;      /* of all classifiers */
+    size_t most_symbols; /* that one reading tells apart: two for a Boolean */
+    size_t parameters;   /* of the largest network */
+    bool images;         /* else signals or vectors */
+    bool bytes;          /* images whose values run from black to white */
+    bool windows;        /* signals */
+    bool dense;          /* as windows_are_dense */
     bool givens;
     bool can_align; /* the head is an automaton with exact posteriors */
 } Situation;

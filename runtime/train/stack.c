@@ -1,14 +1,11 @@
 #include "train/stack.h"
 
+#include "base/compare.h"
 #include "data/augment.h"
 #include "data/jitter.h"
 
 /* Of all threads together. The network keeps one piece's activations, and runs again for others. */
 enum { MOST_KEPT_IMAGES = 4096, MOST_DISTORTED_BYTES = 16 << 20, LEAST_PIECE = 16 };
-
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
 
 static bool distorts(Objective objective) {
     return objective.augmentation > 0 || objective.lighting > 0;
@@ -61,12 +58,19 @@ uint32_t stack_push(Stack *stack, uint32_t image, Entry entry) {
 
 static void jitter_signal(const Preprocessing *input, const float *source, float strength,
                           Random *random, float *target) {
-    size_t channels = input->shape.channels, size = shape_size(input->shape);
+    size_t channels = input->shape.channels;
+    uint32_t width = input->shape.width;
+    float pace = jitter_draw_pace(random, strength);
+    for (uint32_t x = 0; x < width; x++) {
+        const float *sample = source + jitter_source(pace, x, width) * channels;
+        for (size_t c = 0; c < channels; c++)
+            target[x * channels + c] = sample[c];
+    }
     for (size_t c = 0; c < channels; c++) {
         PixelScale standard = input->format.channels[c];
         Jitter jitter = jitter_draw(random, strength, standard.mean, standard.scale);
-        for (size_t i = c; i < size; i += channels)
-            target[i] = source[i] * jitter.gain + jitter.offset;
+        for (size_t i = c; i < width * channels; i += channels)
+            target[i] = target[i] * jitter.gain + jitter.offset;
     }
 }
 
@@ -82,11 +86,14 @@ static void distort(const Preprocessing *input, const void *source, Objective ob
 
 Augmentation image_distortion(const Preprocessing *input, Objective objective) {
     Augmentation usual = DEFAULT_AUGMENTATION;
-    float strength = objective.augmentation, bend = objective.rigid ? 0 : strength;
-    PixelScale standard = input->format.floats ? input->format.channels[0] : input->format.pixels;
-    return (Augmentation){bend * usual.rotation, bend * usual.scale,
-                          bend * usual.shear,    strength * usual.shift,
-                          objective.lighting,    objective.lighting / 2 / standard.scale};
+    float strength = objective.augmentation;
+    return (Augmentation){strength * usual.rotation,
+                          strength * usual.scale,
+                          strength * usual.shear,
+                          strength * usual.shift,
+                          objective.lighting,
+                          input->format.floats ? 0 : UINT8_MAX,
+                          usual.rigid};
 }
 
 /* The same piece gets the same distortions and dropout every time in a step. */

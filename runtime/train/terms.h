@@ -12,8 +12,7 @@
  * in `labels` alone. */
 typedef struct {
     float augmentation; /* as a multiple of the usual distortion of shapes, gains and offsets */
-    bool rigid;         /* images are only shifted, by whole pixels, which blurs nothing */
-    float lighting;     /* the most by which an image's contrast and brightness change */
+    float lighting;     /* the logarithm of the most by which an image is brightened or darkened */
     float stay;         /* the layer's, for every term that passes through the automaton; or 0 */
 
     float likelihood; /* the mean over the batch's sequences of -log P(label) */
@@ -131,7 +130,7 @@ static inline void term_temper_known(bool exclusive, uint32_t symbols, uint64_t 
 static inline void term_self_training(bool exclusive, uint32_t symbols, const float *clean,
                                       const float *boost, const float *probs, float weight,
                                       float *grad_logits) {
-    float confident = 0.8f, total = 0;
+    float confident = 0.95f, total = 0;
     uint32_t top = 0;
     for (uint32_t k = 0; k < symbols && exclusive; k++) {
         total += clean[k] * boost[k];

@@ -50,5 +50,6 @@ KERNEL(descend, DESCENT_THREADS, StepCall) {
     float &first = memory.first_moments[parameter], &second = memory.second_moments[parameter];
     first = move.first_decay * first + (1.0f - move.first_decay) * gradient;
     second = move.second_decay * second + (1.0f - move.second_decay) * gradient * gradient;
-    memory.parameters[parameter] -= move.rate * first / (sqrtf(second) + move.epsilon);
+    float &weight = memory.parameters[parameter];
+    weight = weight * (1.0f - move.shrink) - move.rate * first / (sqrtf(second) + move.epsilon);
 }

@@ -51,6 +51,7 @@ DEVICE void load_input(const StepCall &call, const BatchMove &move, const BatchR
     Warp warp = {};
     if (INPUT_IS_IMAGE && distorts)
         warp = draw_warp(shape, move.distortion, &random);
+    const float pace = !INPUT_IS_IMAGE && distorts ? jitter_draw_pace(&random, strength) : 1.0f;
     for (int i = threadIdx.x; i < CHANNELS * INPUT_HEIGHT * INPUT_WIDTH; i += NET_THREADS) {
         const int channel = i % CHANNELS, x = i / CHANNELS % INPUT_WIDTH;
         const int y = i / CHANNELS / INPUT_WIDTH;
@@ -62,6 +63,7 @@ DEVICE void load_input(const StepCall &call, const BatchMove &move, const BatchR
         if (!INPUT_IS_IMAGE && distorts) {
             Random own = past_channels(random, channel);
             const Jitter jitter = jitter_draw(&own, strength, standard.mean, standard.scale);
+            value = ((const float *)row.values)[jitter_source(pace, x, INPUT_WIDTH) * CHANNELS + channel];
             value = value * jitter.gain + jitter.offset;
         }
         pass.values[(channel * HEIGHT + TOP + y) * WIDTH + LEFT + x] =

@@ -4,6 +4,7 @@ import csv
 import gzip
 import os
 import pty
+import random
 import subprocess
 
 import pytest
@@ -118,6 +119,24 @@ def test_streams_classifiers_and_booleans_train_together(built):
     assert "image_accuracy" not in result["history"][0]
 
 
+def test_a_restart_goes_without_distortions_that_blur_the_classes(response, tmp_path):
+    """The two classes differ only in how bright they are."""
+    noise, classes = random.Random(0), [i % 2 for i in range(60)]
+    pixels = [100 + 25 * c + noise.randrange(30) for c in classes for _ in range(SIDE * SIDE)]
+    greys, labels = idx([60, SIDE, SIDE], pixels), idx([60], classes)
+    files = {TRAIN_IMAGES: greys, TEST_IMAGES: greys, TRAIN_LABELS: labels, TEST_LABELS: labels}
+    options = ("--images", save(tmp_path / "greys", files), "--sequences", 800, "--test-every", 99)
+    assert response.json("train", *options)["loss"] < 0.05
+    assert response.json("train", *options, "--restarts", 1)["loss"] > 0.2
+
+
+def test_more_symbols_get_more_and_smaller_steps(built, response):
+    few = ("train", "--sequences", 300, "--test-sequences", 10, "--test-every", 999, "--epochs", 1)
+    four = built("-f", "oneof s { a, b, c, d } G(a -> X b) & G(c -> F d)")
+    sizes = [trainer.json(*few)["settings"] for trainer in (response, four)]
+    assert [(size["batch"], size["rate"]) for size in sizes] == [(64, 0.012), (16, 0.006)]
+
+
 def test_image_labels_settle_a_symmetric_spec(built, images):
     trainer = built("-f", "!(F a & F b)", "--exclusive")
     options = ["--images", images, "--sequences", 300, "--epochs", 10, "--threads", 1]
@@ -186,6 +205,8 @@ def test_a_bad_idx_set_is_refused_with_its_cause(response, tmp_path, change, sta
         ("--split 50", 2, "needs --sampling all"),
         ("--labelled 21", 2, "the 20 training images of class 0"),
         ("--augmentation 50", 2, "--augmentation"),
+        ("--lighting 5", 2, "--lighting"),
+        ("--decay 1000", 2, "erases the weights"),
         ("--rate 1e30 --epochs 3", 2, "no longer finite"),
     ],
 )

@@ -110,7 +110,6 @@ static void choose_objectives(Trial *trial, bool exact, float stay) {
     trial->objectives[2] = all;
     trial->objectives[2].likelihood = trial->objectives[2].marks = 0;
     trial->objectives[2].lighting = 0;
-    trial->objectives[2].rigid = true;
 }
 
 /* Larger weights than usual make some readings confident enough for self-training. */
@@ -123,6 +122,7 @@ static void start_restarts(const Trial *trial, Restart *restarts) {
         expect_success(adam_init(&restarts[r].adam, count, &error), &error);
         restarts[r].adam.epsilon =
             1e-4f; /* or a gradient of mere rounding would take a full step */
+        restarts[r].adam.decay = 20 * (float)r;
         model_randomise(&trial->model, restarts[r].parameters, &random);
         for (size_t i = 0; i < count; i++)
             restarts[r].parameters[i] *= 2.5f;

@@ -7,7 +7,8 @@
 #include <string.h>
 
 static Warp any_warp(Random *random) {
-    Warp warp = {.gain = 1 + draw_within(random, 0.5f), .offset = draw_within(random, 40)};
+    Warp warp = {.gain = 1 + random_within(random, 0.5f)};
+    warp.bend = (warp.gain - 1) / 255;
     for (int i = 0; i < 3; i++) {
         warp.x[i] = (float)random_normal(random);
         warp.y[i] = (float)random_normal(random);
@@ -51,7 +52,8 @@ static void augmentation_moves_an_image_within_its_limits(void **state) {
     assert_memory_equal(dot_image, moved, sizeof moved);
     int farthest = 0;
     for (int trial = 0; trial < 100; trial++) {
-        augment_image(*dot_image, shape, (Augmentation){.shift = 3.0f / SIDE}, &random, *moved);
+        augment_image(*dot_image, shape, (Augmentation){.shift = 3.0f / SIDE, .rigid = 1}, &random,
+                      *moved);
         for (int i = 0; i < SIDE * SIDE; i++)
             if (moved[i / SIDE][i % SIDE] && abs(i % SIDE - MIDDLE) > farthest)
                 farthest = abs(i % SIDE - MIDDLE);
@@ -69,7 +71,7 @@ static void floats_are_distorted_as_bytes_are(void **state) {
     Random random = random_seeded(6, 0);
     for (size_t i = 0; i < SIZE; i++)
         floats[i] = bytes[i] = (uint8_t)(50 + random_below(&random, 100));
-    Augmentation limits = {0.3f, 0.1f, 0.1f, 0.1f, .contrast = 0.3f, .brightness = 20};
+    Augmentation limits = {0.3f, 0.1f, 0.1f, 0.1f, .light = 0.3f, .rigid = 0.5f};
     Random twin = random;
     augment_image(bytes, (Shape){3, 9, 20}, limits, &random, moved_bytes);
     augment_floats(floats, (Shape){3, 9, 20}, limits, &twin, moved_floats);
@@ -77,26 +79,47 @@ static void floats_are_distorted_as_bytes_are(void **state) {
         assert_true(fabsf(moved_floats[i] - (float)moved_bytes[i]) < 0.51f);
 }
 
-static void contrast_and_brightness_reach_their_limits(void **state) {
+static void light_moves_greys_and_leaves_black_and_white(void **state) {
     (void)state;
     Random random = random_seeded(7, 0);
-    uint8_t pixel = 100, changed, least = 255, most = 0;
+    uint8_t pixels[] = {0, 85, 255}, changed[3], least = 255, most = 0;
     for (int trial = 0; trial < 2000; trial++) {
-        augment_image(&pixel, (Shape){1, 1, 1}, (Augmentation){.contrast = 0.2f, .brightness = 10},
-                      &random, &changed);
-        least = changed < least ? changed : least;
-        most = changed > most ? changed : most;
+        augment_image(pixels, (Shape){1, 1, 3}, (Augmentation){.light = logf(2), .white = 255},
+                      &random, changed);
+        assert_true(changed[0] == 0 && changed[2] == 255);
+        least = changed[1] < least ? changed[1] : least;
+        most = changed[1] > most ? changed[1] : most;
     }
-    assert_in_range(least, 70, 72);
-    assert_in_range(most, 128, 130);
+    /* Odds of 1 to 2 are halved or doubled. */
+    assert_in_range(least, 51, 52);
+    assert_in_range(most, 126, 128);
+}
+
+static void a_share_of_images_is_not_blurred(void **state) {
+    (void)state;
+    enum { SIDE = 28, TRIALS = 400 };
+    uint8_t board[SIDE * SIDE], moved[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++)
+        board[i] = (i / SIDE + i) % 2 ? 255 : 0;
+    Random random = random_seeded(8, 0);
+    int sharp = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        augment_image(board, (Shape){1, SIDE, SIDE}, DEFAULT_AUGMENTATION, &random, moved);
+        int greys = 0;
+        for (int i = 0; i < SIDE * SIDE; i++)
+            greys += moved[i] % 255 != 0;
+        sharp += greys == 0;
+    }
+    assert_in_range(sharp, TRIALS * 2 / 5, TRIALS * 3 / 5);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vector_warps_agree_with_plain_ones),
         cmocka_unit_test(augmentation_moves_an_image_within_its_limits),
+        cmocka_unit_test(a_share_of_images_is_not_blurred),
         cmocka_unit_test(floats_are_distorted_as_bytes_are),
-        cmocka_unit_test(contrast_and_brightness_reach_their_limits),
+        cmocka_unit_test(light_moves_greys_and_leaves_black_and_white),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -129,6 +129,7 @@ static void optimisers_follow_their_textbook_formulas(void **state) {
     Adam adam;
     RmsProp rmsprop;
     assert_ok(adam_init(&adam, PARAMETERS, &error), error);
+    adam.decay = 3;
     assert_ok(rmsprop_init(&rmsprop, PARAMETERS, 1, &error), error);
     Random random = random_seeded(3, 0);
     float gradients[DESCENT_STEPS][PARAMETERS], by_adam[PARAMETERS] = {0}, by_rms[PARAMETERS] = {0};
@@ -145,6 +146,7 @@ static void optimisers_follow_their_textbook_formulas(void **state) {
             first = 0.9 * first + 0.1 * g;
             second = 0.999 * second + 0.001 * g * g;
             square = 0.9 * square + 0.1 * g * g;
+            adam_wants *= 1 - 0.01 * 3;
             adam_wants -=
                 0.01 * first / (1 - pow(0.9, t)) / (sqrt(second / (1 - pow(0.999, t))) + 1e-8);
             rms_wants -= 0.01 * g / sqrt(square + 1e-10);

@@ -277,7 +277,7 @@ static void a_restored_run_ends_with_the_same_bits(void **state) {
 static void self_training_follows_clear_readings_only(void **state) {
     (void)state;
     const float probs[] = {0.5f, 0.5f, 0.5f, 0.5f, 0.5f, 0.5f}, mean[] = {0.9f, 0.1f};
-    const float clean[] = {0.99f, 0.01f, 0.9f, 0.1f, 0.6f, 0.4f};
+    const float clean[] = {0.999f, 0.001f, 0.97f, 0.03f, 0.25f, 0.75f};
     const struct {
         bool exclusive;
         float rarity, expected[6];
