@@ -57,6 +57,7 @@ def as_names(row):
         lines(HEADER, *ROWS).replace(",", ";").replace(".", ","),
         lines(f"note,{HEADER}", *(f'"a, ""b""",{row}' for row in ROWS)),
         lines("Test drive;;;;", "", HEADER, *ROWS),
+        lines("Test drive, Monday", "# 10 Hz", HEADER, *ROWS),
         lines(*map(as_json, ROWS)),
         lines(*map(as_names, ROWS)),
     ],
@@ -69,7 +70,8 @@ def test_every_format_gives_every_failure(watch, text):
     ("text", "cause"),
     [
         (lines("", "t,speed,brake,mode"), "no column 'gear'"),
-        (lines("Test drive", "Monday", HEADER), "no column"),
+        (lines("", *ROWS), "no column"),
+        (lines("", *ROWS * 9, HEADER), "no column"),
         (lines("", f"{HEADER},speed"), "two columns stand for 'speed'"),
         (lines(HEADER, "0,fast,1,0,road"), "'speed' is a number, and cannot be 'fast'"),
         (lines(HEADER, "0,1,1.5,0,road"), "'gear' is a whole number"),
@@ -93,6 +95,15 @@ def test_a_missing_real_and_a_clock_that_runs_backwards_get_warnings(watch):
     result = watch(input=lines(HEADER, "500,130,1,0,road", "100,,1,0,road", "700,1,1,1,road"))
     assert "<stdin>:3: warning: 'speed' has no value" in result.stderr
     assert "<stdin>:3: warning: 't' runs backwards" in result.stderr
+
+
+def test_a_point_that_may_mark_thousands_is_not_read_silently(watch):
+    header, point, comma = HEADER.replace(",", ";"), "0;1.234;1;0;road", "0;70,5;1;0;road"
+    assert "<stdin>:2: warning: the point in '1.234'" in watch(input=lines(header, point)).stderr
+    for rows in (point, comma), (comma, point):
+        last = watch(input=lines(header, *rows), status=2).stderr.splitlines()[-1]
+        assert "<stdin>:3: " in last and "thousands" in last
+    assert watch(input=lines(HEADER, point.replace(";", ","))).stderr == ""
 
 
 def test_a_monitor_for_each_key_up_to_a_limit(watch):

@@ -25,6 +25,7 @@ static const char *const CHOSEN_SPECS[] = {
     "G(a -> F[0..20] b) & G(b -> c S[2..20] a) & F[3..30] c",
     "rule G(a -> X(!a U b)) rule G(a -> G !c) rule G(b -> O a) rule G !(a & b & c) rule G(c -> X b)",
     "G(O[1500..4000] a | b)",
+    "G(O[20..] a -> b)",
     "rule G(a -> WX[9] b) rule WX[20] a rule a -> X[20] b",
     ("rule G(a -> X[48] b) rule G(a -> F[47..49] b) rule G(a -> G[45..48] b) rule G(Y[48] a -> b)\n"
      "rule G(a -> F[1..40] (b & c & !a)) rule G(a -> (b | c) U[31..32] b)"),

@@ -198,6 +198,8 @@ static int take_arguments(char **arguments) {
 
 /* One that is rejected counts for more than one that is not known. */
 static int end_all(void) {
+    if (session.titles > 0 && session.column_count == 0)
+        return refuse_titles();
     int status = session.object_count > 0 ? ACCEPTED : REJECTED;
     for (size_t i = 0; i < session.object_count; i++) {
         int own = end_object(session.objects[i]);

@@ -29,7 +29,9 @@ typedef struct {
     char separator;
     int *columns;
     size_t column_count, key_column;
-    bool has_title, has_decimal_commas, has_strange_keys;
+    int titles, title_lacks; /* lines above the header, and a field that the first does not name */
+    unsigned long long title_line;
+    bool has_decimal_commas, has_doubtful_points, has_strange_keys;
 
     Object **objects, **slots; /* in order of arrival, and by hash */
     size_t object_count, slot_count;

@@ -23,7 +23,7 @@ static char *cut_cell(char **cursor, char separator) {
 }
 
 typedef struct {
-    size_t columns, filled, known;
+    size_t columns, known;
     int lacking, repeated; /* fields, or UNSET */
     bool is_an_event;      /* it would also pass for a line of names */
 } Header;
@@ -32,7 +32,7 @@ static Header read_header(const char *line, char separator) {
     static char copy[MAX_LINE + 1];
     static int columns[MAX_LINE + 1];
     bool present[FIELD_COUNT + 1] = {false};
-    Header header = {0, 0, 0, UNSET, UNSET, separator == ','};
+    Header header = {0, 0, UNSET, UNSET, separator == ','};
     session.columns = columns;
     session.key_column = SIZE_MAX;
     for (char *cursor = strcpy(copy, line), *cell; cursor && (cell = cut_cell(&cursor, separator));) {
@@ -47,7 +47,6 @@ static Header read_header(const char *line, char separator) {
             present[KEY_FIELD] = true;
             session.key_column = header.columns;
         }
-        header.filled += *cell != '\0';
         header.known += field != UNSET || is_key(cell);
         header.is_an_event &= find(ALONE, cell, compare_exactly) || (OTHER != UNSET && !header.columns);
         columns[header.columns++] = field;
@@ -74,26 +73,37 @@ static const char *field_name(int field) {
     return field == KEY_FIELD ? session.key_name : FIELDS[field].name;
 }
 
-static bool is_one_cell(const char *line) {
-    bool is_one = true;
-    for (const char *separator = ",;\t|"; *separator; separator++)
-        is_one &= read_header(line, *separator).filled <= 1;
-    return is_one;
+enum { MOST_TITLES = 32 };
+
+static int refuse_header(int lacking) {
+    return complain("a table starts with a line that names its columns, and this one has no "
+                    "column '%s'",
+                    field_name(lacking));
 }
 
+/* With no header after it, the first title was more likely meant as one. */
+static int refuse_titles(void) {
+    session.line = session.title_line;
+    return refuse_header(session.title_lacks);
+}
+
+/* Lines that name no column may stand above the header. */
 static int take_header(const char *line) {
     if (strncasecmp(line, "sep=", strlen("sep=")) == 0) /* a spreadsheet's hint */
         return 0;
     Header header = find_header(line);
-    if (header.lacking != UNSET && header.known == 0 && !session.has_title && is_one_cell(line)) {
-        complain("warning: this line names no column, so it counts as a title");
-        session.has_title = true;
-        return 0;
+    if (header.lacking != UNSET && header.known == 0) {
+        if (session.titles++ == 0) {
+            session.title_line = session.line;
+            session.title_lacks = header.lacking;
+        }
+        return session.titles > MOST_TITLES ? refuse_titles() : 0;
     }
     if (header.lacking != UNSET)
-        return complain("a table starts with a line that names its columns, and this one has no "
-                        "column '%s'",
-                        field_name(header.lacking));
+        return refuse_header(header.lacking);
+    if (session.titles > 0)
+        complain("warning: passed over %d line%s above this header", session.titles,
+                 session.titles > 1 ? "s" : "");
     if (header.repeated != UNSET)
         return complain("two columns stand for '%s'", field_name(header.repeated));
     session.column_count = header.columns;

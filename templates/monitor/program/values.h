@@ -68,9 +68,25 @@ static int take_choice(int field, const char *text) {
     return complain("'%.200s' is no value of '%s'", text, FIELDS[field].name);
 }
 
-static bool may_group_thousands(const char *text, const char *comma) {
+static bool may_group_thousands(const char *text, const char *mark) {
     text += *text == '-' || *text == '+';
-    return *text != '0' && comma - text >= 1 && comma - text <= 3 && strlen(comma + 1) == 3;
+    return mark && *text != '0' && mark - text >= 1 && mark - text <= 3 && strlen(mark + 1) == 3;
+}
+
+/* Where commas may be decimal, 1.234 may be over a thousand. */
+static int check_point(int field, const char *text) {
+    bool is_doubtful = may_group_thousands(text, strchr(text, '.'));
+    if (is_doubtful && session.separator == ';' && !session.has_doubtful_points &&
+        !session.has_decimal_commas)
+        complain("warning: the point in '%s' is read as a decimal point; if it groups thousands, "
+                 "save the numbers without it",
+                 text);
+    session.has_doubtful_points |= is_doubtful;
+    if (session.has_doubtful_points && session.has_decimal_commas)
+        return complain("with '%.200s' in '%s', the input has both decimal commas and points that "
+                        "may mark thousands; use one decimal mark, and no thousands mark",
+                        text, FIELDS[field].name);
+    return 0;
 }
 
 static void note_missing(int field) {
@@ -85,7 +101,7 @@ static int take_real(int field, char *text) {
         return 0;
     }
     char *comma = strchr(text, ','), *end;
-    if (comma && may_group_thousands(text, comma) && !session.has_decimal_commas)
+    if (may_group_thousands(text, comma) && !session.has_decimal_commas)
         return complain("in '%s', '%.200s' may have a decimal comma or a thousands mark; write a "
                         "decimal point, and no marks",
                         FIELDS[field].name, text);
@@ -95,7 +111,8 @@ static int take_real(int field, char *text) {
     session.has_decimal_commas |= comma != NULL;
     if (comma)
         *comma = ',';
-    return *end ? complain("'%s' is a number, and cannot be '%.200s'", FIELDS[field].name, text) : 0;
+    return *end ? complain("'%s' is a number, and cannot be '%.200s'", FIELDS[field].name, text)
+                : check_point(field, text);
 }
 
 static int64_t days_since_1970(int year, int month, int day) {

@@ -190,12 +190,12 @@ static uint32_t ring_length(uint64_t least) {
     return length;
 }
 
-/* Times at most the window's width plus one apart share an interval. */
 /* The word of the latest step is rewritten whole, so it holds none that is old. */
 uint32_t history_length(uint64_t age) {
     return ring_length(age + (age < RECENT_BITS ? 1 : RING_WORD_BITS));
 }
 
+/* Times at most the window's width plus one apart share an interval. */
 static uint64_t most_intervals(const LogicGate *gate) {
     return gate->to / (gate->to - gate->from + 2) + 1;
 }
