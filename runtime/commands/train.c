@@ -105,6 +105,7 @@ static bool open_resumed(Run *run, Error *error) {
         !checkpoint_open(&run->resumed, run->folder.model, &training->recipe, error))
         return false;
     training->source.rules = run->resumed.input.source.rules;
+    training->net = model_file_net(&run->resumed.tensors);
     return true;
 }
 

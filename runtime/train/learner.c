@@ -111,6 +111,13 @@ void learner_adopt_model(Learner *learner) {
                model->parameter_count * sizeof(float));
 }
 
+bool learner_is_racing(const Learner *learner) {
+    size_t racing = 0;
+    for (uint64_t r = 0; r < learner->lesson.recipe->restarts; r++)
+        racing += !isinf(learner->losses[r]);
+    return racing > 1;
+}
+
 static void shuffle(Random *random, uint32_t *order, size_t count) {
     for (uint32_t i = 0; i < count; i++)
         order[i] = i;

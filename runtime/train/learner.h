@@ -8,8 +8,8 @@ typedef struct Learner Learner;
 
 /* One epoch on the training set. */
 typedef struct {
-    double loss,
-        accuracy; /* means over the labelled sequences, as each was met, of the best restart */
+    /* The first two are the best restart's means over the labelled sequences, as each was met. */
+    double loss, accuracy;
     double images, seconds; /* of the training steps of all restarts */
     bool abandoned;
 } Pass;
@@ -23,6 +23,9 @@ void learner_free(Learner *learner);
 
 /* Makes every restart begin from the model's present parameters instead of fresh ones. */
 void learner_adopt_model(Learner *learner);
+
+/* Whether several restarts will take the next epoch. */
+bool learner_is_racing(const Learner *learner);
 
 /* Runs an epoch, counted from 0, and leaves the best restart's parameters in the model. After an
  * abandoned epoch the model is usable, but the state is not one to resume from. */

@@ -258,14 +258,16 @@ static bool entry_is(const TensorFile *file, const char *key, const char *value)
     return stored && strcmp(stored, value) == 0;
 }
 
+/* Version 1 knew only trainers that have their own. */
+const char *model_file_net(const TensorFile *file) {
+    return entry_is(file, "format_version", "1") ? NULL : tensor_file_get(file, "net");
+}
+
 static bool restore_own(Model *model, const ltlfc_spec *spec, const TensorFile *file,
                         const Preprocessing *input, Error *error) {
     HeadKind head = entry_is(file, "head", "lstm") ? HEAD_LSTM : HEAD_AUTOMATON;
     const char *stored_net = tensor_file_get(file, "net");
-    /* A trainer with no --net takes the file's. Version 1 knew only trainers that have their own.
-     */
-    const char *wanted_net = entry_is(file, "format_version", "1") ? NULL : stored_net;
-    if (!model_init(model, spec, input, wanted_net, head, error)) {
+    if (!model_init(model, spec, input, model_file_net(file), head, error)) {
         error_prefix(error, "%s: ", file->path);
         return false;
     }

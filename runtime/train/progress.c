@@ -1,7 +1,6 @@
 #include "train/progress.h"
 
 #include "base/text.h"
-#include "train/schedule.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -51,10 +50,11 @@ Progress progress_begin(const Training *training) {
             recipe_name(recipe), recipe->epochs, plural(recipe->epochs),
             training->model.parameter_count, training->compute.threads,
             plural(training->compute.threads));
-    return (Progress){training, bar_begin()};
+    return (Progress){training, bar_begin(), learner_is_racing(training->learner)};
 }
 
-static void add_latest_epoch(Text *line, const Training *training) {
+static void add_latest_epoch(Text *line, const Progress *progress) {
+    const Training *training = progress->training;
     if (training->epochs_done == 0)
         return;
     const Epoch *epoch = &training->history[training->epochs_done - 1];
@@ -64,10 +64,10 @@ static void add_latest_epoch(Text *line, const Training *training) {
     if (!isnan(epoch->test.images))
         text_format(line, "  images %.2f%%", 100 * epoch->test.images);
     /* The figures can jump when another restart takes the lead. */
-    uint64_t race = schedule_race_epochs(&training->recipe, &training->situation);
-    if (training->recipe.restarts > 1 && training->epochs_done <= race)
+    if (progress->raced)
         text_format(line, "  (%s of %" PRIu64 " restarts)",
-                    training->epochs_done < race ? "leader" : "winner", training->recipe.restarts);
+                    learner_is_racing(training->learner) ? "leader" : "winner",
+                    training->recipe.restarts);
 }
 
 void progress_step(Progress *progress, double done) {
@@ -77,20 +77,20 @@ void progress_step(Progress *progress, double done) {
     double filled = ((double)training->epochs_done + done) / (double)training->recipe.epochs;
     Text line = {0};
     text_format(&line, "%" PRIu64 "/%" PRIu64, training->epochs_done, training->recipe.epochs);
-    add_latest_epoch(&line, training);
+    add_latest_epoch(&line, progress);
     bar_draw(&progress->bar, filled, line.bytes);
     text_free(&line);
 }
 
 void progress_epoch(Progress *progress) {
-    if (progress->bar.terminal)
-        return;
     const Training *training = progress->training;
     Text line = {0};
-    add_latest_epoch(&line, training);
-    fprintf(stderr, "epoch %" PRIu64 "/%" PRIu64 "%s\n", training->epochs_done,
-            training->recipe.epochs, text_string(&line));
+    add_latest_epoch(&line, progress);
+    if (!progress->bar.terminal)
+        fprintf(stderr, "epoch %" PRIu64 "/%" PRIu64 "%s\n", training->epochs_done,
+                training->recipe.epochs, text_string(&line));
     text_free(&line);
+    progress->raced = learner_is_racing(training->learner);
 }
 
 void progress_end(const Progress *progress) {

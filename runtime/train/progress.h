@@ -8,6 +8,7 @@
 typedef struct {
     const Training *training;
     Bar bar;
+    bool raced; /* when the present epoch began */
 } Progress;
 
 /* Describes the data and the recipe, and warns of labels that can teach little. */

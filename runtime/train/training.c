@@ -12,9 +12,8 @@ static bool make_model(Training *training, const Model *start, Error *error) {
         training->source, train->images.shape,
         start ? standard_copy(start->input.format, start->input.shape)
               : standard_measure(&train->images, train->frames.items, train->frames.count)};
-    bool ok =
-        model_init(model, training->spec, &input, start ? net_description(start->nets[0]) : NULL,
-                   (HeadKind)training->head, error);
+    const char *net = start ? net_description(start->nets[0]) : training->net;
+    bool ok = model_init(model, training->spec, &input, net, (HeadKind)training->head, error);
     standard_free(&input.format);
     return ok;
 }

@@ -19,6 +19,7 @@ typedef struct {
     Recipe recipe;
     Compute compute;
     int head;            /* a HeadKind */
+    const char *net;     /* for a trainer built with no --net; NULL lets the input choose */
     uint64_t test_every; /* epochs; the last is always tested, and 0 means 1 */
     InputSource source;  /* of the two sets */
     Dataset train;

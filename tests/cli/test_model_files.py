@@ -103,6 +103,32 @@ def test_resuming_gives_the_same_bytes_as_an_unbroken_run(trainer, tmp_path, how
     assert resumed.read_bytes() == unbroken.read_bytes()
 
 
+def test_ctrl_c_among_unsaved_epochs_leaves_a_whole_one(trainer, tmp_path):
+    """Tiny epochs are saved only now and then."""
+    tiny = ("--sequences", 8, "--batch", 1, "--test-sequences", 2, "--threads", 1, "--epochs", 700)
+    options = [str(word) for word in ("train", *tiny, "--restarts", 1)]
+    broken = ["--out", tmp_path / "broken"]
+    for again in range(6):
+        command = [trainer.path, *options, *broken, *["--resume"][:again]]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, bufsize=0, pipesize=4096) as process:
+            for _ in range(5):
+                next(line for line in process.stderr if line.startswith(b"epoch "))
+            process.send_signal(signal.SIGINT)
+            process.stderr.read()
+    trainer(*options, *broken, "--resume")
+    trainer(*options, "--out", tmp_path)
+    resumed, unbroken = (folder / "model.safetensors" for folder in (broken[1], tmp_path))
+    assert resumed.read_bytes() == unbroken.read_bytes()
+
+
+def test_a_resumed_run_keeps_its_net_and_its_winner(built, trainer, tmp_path):
+    options = ("train", *SHORT, "--out", tmp_path, "--epochs")
+    assert "winner" in built(*RESPONSE, "--net", "paper")(*options, 3).stderr
+    net = read_metadata(tmp_path / "model.safetensors")["net"]
+    assert "restarts)" not in trainer(*options, 20, "--resume").stderr
+    assert read_metadata(tmp_path / "model.safetensors")["net"] == net
+
+
 def test_ctrl_c_in_the_first_epoch_loses_no_earlier_model(trainer, saved, tmp_path):
     long_epoch = ("--sequences", 50000, "--batch", 1, "--model", saved, "--out", tmp_path)
     model = tmp_path / "model.safetensors"
