@@ -7,10 +7,13 @@
 #include <math.h>
 
 enum { EXAMINED_FRAMES = 10000, FEW_STEPS = 200, LARGE_SIDE = 48, MOST_NAMED = 8 };
+enum { FEW_CHANNELS = 16 }; /* more are likelier an embedding than a sample of a signal */
 
 static const double WELL_FITTED = 0.9;
 static const double LITTLE_INFORMATION = 0.05; /* nats a frame */
 static const double COLLAPSED = 0.01;          /* of an even share of the frames */
+static const double STARVED = 0.2;             /* of the frames that alignment gives the symbol */
+static const float USUAL_STAY = 0.9f;
 
 /* Within a standard error of always giving the commonest answer, where that is not nearly right. */
 static bool is_chance(double accuracy, double commonest, size_t count) {
@@ -27,6 +30,10 @@ static const char *likely_cause(const Training *training) {
     if (training->spec->map_count > 0 && situation->labels == 0)
         return "The spec cannot tell some symbols apart (ltlfc explain names them): label a few "
                "steps of each";
+    if (has_long_sequences(situation) && !situation->images && !situation->windows &&
+        training->model.input.shape.channels <= FEW_CHANNELS)
+        return "Each step is one row of the recording: if that is a sample of a signal, give "
+               "--window; else label a few steps";
     if (has_long_sequences(situation) && recipe->stay == 0 && !mostly_labelled(situation, true))
         return "In sequences this long one misread step turns the verdict: if symbols persist, "
                "give --stay 0.95";
@@ -34,7 +41,7 @@ static const char *likely_cause(const Training *training) {
         return "Accepted sequences alone teach this recipe nothing: use the default one";
     if (mostly_labelled(situation, true) && !situation->givens)
         return "The spec may allow too many readings of an accepted sequence: say how long each "
-               "symbol lasts, give --stay, or label a few steps";
+               "symbol lasts, or label a few steps";
     if (mostly_labelled(situation, false))
         return "Rejected sequences alone say little: add accepted ones, or label a few steps";
     if (training->model.input.shape.height >= LARGE_SIDE)
@@ -84,29 +91,36 @@ static bool images_at_chance(const ImageLabels *truth, Accuracy accuracy) {
     return is_chance(accuracy.images, (double)commonest / (double)truth->count, truth->count);
 }
 
-/* Appends the symbols of one classifier that are next to never read, or Booleans never denied. */
+/* Appends the symbols of one classifier that are next to never read, or Booleans never denied. The
+ * decoded readings, if there are any, show how often the spec needs each. */
 static void list_collapsed(const Predictions *predictions, const Dataset *data, uint32_t c,
                            Text *names, size_t *count) {
     const ltlfc_spec *spec = predictions->spec;
     const ltlfc_classifier *classifier = &spec->classifiers[c];
     size_t *read = allocate(classifier->symbol_count, sizeof *read), frames = 0;
+    size_t *needed = allocate(classifier->symbol_count, sizeof *needed);
     for (size_t frame = 0; frame < data->frames.count; frame++) {
         uint32_t stream = frame % spec->stream_count;
         if (spec->streams[stream].classifier != c)
             continue;
         Reading reading = predicted_reading(predictions, stream, data->frames.items[frame]);
-        for (uint32_t k = 0; k < classifier->symbol_count; k++)
+        for (uint32_t k = 0; k < classifier->symbol_count; k++) {
             read[k] += term_holds(classifier->exclusive, reading, k);
+            needed[k] += predictions->readings &&
+                         term_holds(classifier->exclusive, predictions->readings[frame], k);
+        }
         frames++;
     }
     double least =
         COLLAPSED * (double)frames / (classifier->exclusive ? classifier->symbol_count : 2);
     for (uint32_t k = 0; k < classifier->symbol_count; k++) {
         bool always = !classifier->exclusive && (double)(frames - read[k]) < least;
-        if ((always || (double)read[k] < least) && ++*count <= MOST_NAMED)
+        bool seldom = (double)read[k] < fmax(least, STARVED * (double)needed[k]);
+        if ((always || seldom) && ++*count <= MOST_NAMED)
             text_format(names, "%s%s%s", *count > 1 ? ", " : "", always ? "!" : "",
                         classifier->symbols[k]);
     }
+    free(needed);
     free(read);
 }
 
@@ -126,6 +140,14 @@ static void find_collapse(const Training *training, const Predictions *predictio
     text_free(&names);
 }
 
+/* A network can learn its training recordings by heart, even if they are noise. */
+static bool is_uninformed_on_test(const Training *training) {
+    const TestSet *test = &training->test;
+    return training->recipe.alignment > 0 && test->truth.count == 0 &&
+           test->data.sequences.count > 0 &&
+           score_information(&training->predictions, &test->data) < LITTLE_INFORMATION;
+}
+
 static void find_chance(const Training *training, Accuracy accuracy, double information,
                         Diagnosis *diagnosis) {
     const char *sign = NULL;
@@ -133,7 +155,7 @@ static void find_chance(const Training *training, Accuracy accuracy, double info
         sign = "it reads test steps no better than always giving the commonest symbol";
     else if (!(accuracy.images >= WELL_FITTED) && sequences_at_chance(training, accuracy))
         sign = "it judges test sequences no better than always giving the commoner label";
-    else if (information < LITTLE_INFORMATION)
+    else if (information < LITTLE_INFORMATION || is_uninformed_on_test(training))
         sign = "what it reads says next to nothing about the symbols that the spec requires";
     if (sign)
         VEC_PUSH(diagnosis->findings,
@@ -150,14 +172,32 @@ static void find_doubt(const Training *training, Accuracy accuracy, Diagnosis *d
                  "verdicts. If symbols persist, give predict and eval --stay 0.9");
 }
 
+static bool misjudges_most(const Predictions *predictions, const Dataset *data) {
+    return score_accuracy(predictions, &(TestSet){.data = *data}).sequences < 0.5;
+}
+
+/* False also where the spec is too large for the prior. */
+static bool stay_helps(const Training *training, const Dataset *data) {
+    Predictions predictions;
+    Error ignored;
+    bool helps = predict(&training->model, &training->compute, data, (Request){.stay = USUAL_STAY},
+                         &predictions, &ignored) &&
+                 !misjudges_most(&predictions, data);
+    predictions_free(&predictions);
+    return helps;
+}
+
 /* Alignment leaves the probabilities soft, however well it places the symbols. */
-static const char *advise_stay(const Training *training) {
-    bool doubts = training->history[training->epochs_done - 1].train_accuracy < 0.5;
-    if (!doubts || training->recipe.alignment == 0 || training->recipe.stay > 0)
+static const char *explain_rejections(const Training *training, const Predictions *predictions,
+                                      const Dataset *data) {
+    if (training->recipe.alignment == 0 || !misjudges_most(predictions, data))
         return NULL;
-    return "small doubts add up over the steps, so the model rejects most of its training "
-           "sequences. For verdicts give predict and eval --stay 0.9, if symbols persist; for "
-           "symbols, use predict --steps --decode";
+    if (training->recipe.stay == 0 && !training->situation.givens && stay_helps(training, data))
+        return "small doubts add up over the steps, so the model rejects most of its training "
+               "sequences. It accepts most if you give predict and eval --stay 0.9";
+    return "the model rejects most of its training sequences, for which a few misread steps are "
+           "enough. Judge it by the report's timelines, and read symbols with predict --steps "
+           "--decode";
 }
 
 bool diagnose(const Training *training, Accuracy accuracy, Diagnosis *diagnosis, Error *error) {
@@ -173,7 +213,8 @@ bool diagnose(const Training *training, Accuracy accuracy, Diagnosis *diagnosis,
                     diagnosis);
         find_doubt(training, accuracy, diagnosis);
         find_collapse(training, &predictions, data, diagnosis);
-        diagnosis->note = diagnosis->findings.count == 0 ? advise_stay(training) : NULL;
+        if (diagnosis->findings.count == 0)
+            diagnosis->note = explain_rejections(training, &predictions, data);
     }
     predictions_free(&predictions);
     dataset_free(&spread);

@@ -40,18 +40,21 @@ def test_a_stay_keeps_misread_steps_from_turning_long_verdicts(built, root, tmp_
     assert "below 1" in trainer(*score, "--stay", 1, status=2).stderr
 
 
-def test_an_aligned_run_that_rejects_its_own_recordings_suggests_a_stay(built, root, tmp_path):
+@pytest.mark.parametrize(("noise", "advice"), [(0.3, "eval --stay 0.9"), (0.5, "--decode")])
+def test_an_aligned_run_that_rejects_its_own_recordings_suggests_what_helps(
+    built, root, tmp_path, noise, advice
+):
     generator = random.Random(0)
     for i in range(10):
         lights = [k % 3 for k in range(10) for _ in range(generator.randint(8, 30))]
-        (tmp_path / f"{i}.npy").write_bytes(npy([vector(k, generator, 0.5) for k in lights]))
+        (tmp_path / f"{i}.npy").write_bytes(npy([vector(k, generator, noise) for k in lights]))
     lines(tmp_path / "9.txt", (("red", "green", "yellow")[light] for light in lights))
     rows = ["recording,symbols", *(f"{i}.npy," for i in range(9)), "9.npy,9.txt"]
     train = ("train", "--data", lines(tmp_path / "train.csv", rows), "--assume-accepted", *ONE)
     train += ("--hold-out", 0, "--epochs", 20, "--restarts", 3)
     trainer = built(root / "examples/recordings/clips.ltlf")
-    printed = trainer(*train).stderr
-    assert "give predict and eval --stay" in printed
+    printed = trainer(*train, "--out", tmp_path).stderr
+    assert advice in printed and advice in (tmp_path / "report.html").read_text()
     assert printed.count("leader of 3 restarts") == 5 and printed.count("winner of 3") == 1
     assert "give predict and eval --stay" not in trainer(*train, "--stay", 0.95).stderr
 
@@ -67,6 +70,7 @@ def test_dense_windows_get_a_net_that_keeps_positions(built, tmp_path):
         result = built(*RESPONSE).json("train", *options, "--hop", hop, "--out", tmp_path / layer)
         assert layer.encode() in (tmp_path / layer / "model.safetensors").read_bytes()
         assert hop > 1 or result["image_accuracy"] > 0.9
+        assert result["settings"]["augmentation"] == (1.6 if hop == 1 else 0.8)
 
 
 GIVENS = """

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import random
 import re
 import shutil
 
@@ -99,3 +100,23 @@ def test_a_run_at_chance_says_why(program, folder, tmp_path):
     chance, collapse = program(folder / "washer-trainer").json("train", *data, *frozen)["warnings"]
     assert "at chance" in chance and "raise --epochs" in chance and "collapsed" in collapse
     assert "at chance" in (tmp_path / "report.html").read_text()
+
+
+def test_noise_learned_by_heart_is_at_chance(program, folder, tmp_path):
+    generator = random.Random(0)
+    for i in range(8):
+        rows = (f"{generator.random()},{generator.random()}\n" for _ in range(32 * 40))
+        (tmp_path / f"{i}.csv").write_text("x,y\n" + "".join(rows))
+    (tmp_path / "all.csv").write_text("recording\n" + "".join(f"{i}.csv\n" for i in range(8)))
+    train = ("train", "--data", tmp_path / "all.csv", "--assume-accepted", "--restarts", 1)
+    trainer = program(folder / "washer-trainer")
+    by_heart = (*train, "--window", 32, "--augmentation", 0, "--epochs", 300, "--threads", 1)
+    assert not any("at chance" in w for w in trainer.json(*by_heart, "--hold-out", 0)["warnings"])
+    assert "at chance" in trainer.json(*by_heart)["warnings"][0]
+
+
+def test_a_run_on_single_samples_suggests_a_window(program, folder, tmp_path):
+    (tmp_path / "one.csv").write_text(f"recording\n{folder}/logs/wash-0.csv\n")
+    train = ("train", "--data", tmp_path / "one.csv", "--assume-accepted", "--hold-out", 0)
+    options = ("--epochs", 200, "--restarts", 1, "--rate", 0, "--threads", 1)
+    assert "--window" in program(folder / "washer-trainer").json(*train, *options)["warnings"][0]

@@ -34,8 +34,10 @@ static void fit_axis(Chart *chart) {
             high = fmax(high, value_at(chart, series, epoch));
         }
     }
-    if (high - low < 1e-6)
+    if (high - low < 1e-6) { /* neither a loss nor an accuracy is negative */
+        high = fmax(high, 0.01);
         low = high - fmax(0.01 * high, 0.01);
+    }
     chart->step = html_tick_step(high - low, TICKS);
     chart->low = chart->step * floor(low / chart->step);
     chart->high = chart->step * ceil(high / chart->step - 1e-9);

@@ -23,6 +23,12 @@ static void add_percentage(Text *page, const char *label, double share) {
         html_add_card(page, label, "%.2f%%", 100 * share);
 }
 
+static void add_remark(Text *page, const char *opening, const char *remark) {
+    text_add(page, opening);
+    html_add_text(page, remark);
+    text_add(page, ".</p>\n");
+}
+
 static void add_summary(Text *page, const Training *training, Result result, const char *data) {
     text_format(page, "<p class=\"muted\">Trained on %zu sequences and tested on %zu, from ",
                 training->train.sequences.count, training->test.data.sequences.count);
@@ -35,11 +41,10 @@ static void add_summary(Text *page, const Training *training, Result result, con
     add_percentage(page, "of test images, given the label", result.decoded);
     html_add_card(page, "epochs", "%zu", (size_t)training->epochs_done);
     text_add(page, "</div>\n");
-    for (size_t i = 0; i < result.diagnosis->findings.count; i++) {
-        text_add(page, "<p class=\"finding\">Warning: ");
-        html_add_text(page, result.diagnosis->findings.items[i]);
-        text_add(page, ".</p>\n");
-    }
+    for (size_t i = 0; i < result.diagnosis->findings.count; i++)
+        add_remark(page, "<p class=\"finding\">Warning: ", result.diagnosis->findings.items[i]);
+    if (result.diagnosis->note)
+        add_remark(page, "<p>Note: ", result.diagnosis->note);
     text_add(page, "<pre>");
     html_add_text(page, training->spec->source);
     text_add(page, "</pre>\n");
@@ -81,6 +86,9 @@ bool report_write(const Training *training, Result result, const char *data, con
     html_begin(&page, training->spec->name, STYLE);
     add_summary(&page, training, result, data);
     text_add(&page, "<h2>Learning curves</h2>\n");
+    if (training->recipe.restarts > 1)
+        text_add(&page, "<p class=\"muted\">At first these follow whichever restart leads, so "
+                        "they can jump.</p>\n");
     report_add_curves(&page, training->history, training->epochs_done);
     report_add_timelines(&page, training);
     for (uint32_t c = 0; c < training->spec->classifier_count; c++)
