@@ -66,8 +66,8 @@ typedef struct {
     RestartMemory memory;
     Objective objective;
     Augmentation distortion;
-    float first_decay, second_decay, rate, epsilon,
-        shrink; /* Adam's, with its corrections folded in */
+    /* Adam's, with its corrections folded in. */
+    float first_decay, second_decay, rate, epsilon, shrink;
 } BatchMove;
 
 typedef struct {

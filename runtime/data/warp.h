@@ -24,8 +24,7 @@ typedef struct {
     float light; /* the logarithm of the gain */
     /* These are not drawn. */
     float white; /* the value that light leaves as it is, as it does 0; or 0 for none */
-    float
-        rigid; /* the share of images that are only shifted, by whole pixels, which blurs nothing */
+    float rigid; /* the share of images that are only shifted by whole pixels, with no blur */
 } Augmentation;
 
 static inline Warp draw_warp(Shape shape, Augmentation limits, Random *random) {

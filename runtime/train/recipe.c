@@ -30,8 +30,7 @@ static const double ENOUGH_FRAMES = 200000; /* in all epochs together */
 /* Dense windows repeat the same few samples, which a network would learn by heart. */
 static const double DENSE_DISTORTION = 2;
 
-/* Past this many parameters its rate falls: a wide layer sums many weights that all move at once.
- */
+/* Past this many parameters the rate falls: a wide layer sums many weights that move at once. */
 static const double FEW_PARAMETERS = 8000;
 
 static const char *const NAMES[] = {"robust", "plain", "paper", NULL};

@@ -2,8 +2,7 @@
 
 #include "train/cycle.h"
 
-/* The restarts race for this share of the run, unless that is more steps than they need to differ.
- */
+/* The restarts race for this share of the run, but no longer than they need to differ. */
 static const double RACE = 0.3;
 static const double RACE_STEPS = 750;
 
@@ -50,7 +49,9 @@ static const Variant VARIANTS[] = {
 static Variant variant_of(Course course, uint64_t restart) {
     const Recipe *recipe = course.recipe;
     Variant variant = VARIANTS[restart % COUNT_OF(VARIANTS)];
-    bool differs = variant.distortion == 0 ? can_hold_back(course.situation) : recipe->balance > 0;
+    bool distorts = recipe->augmentation > 0 || recipe->lighting > 0;
+    bool differs =
+        variant.distortion == 0 ? distorts && can_hold_back(course.situation) : recipe->balance > 0;
     return recipe->name == RECIPE_ROBUST && recipe->alignment == 0 && differs ? variant
                                                                               : VARIANTS[0];
 }
@@ -67,9 +68,9 @@ static bool doubts_temper(const Recipe *recipe, uint64_t restart) {
 
 static Temper temper_of(Course course, uint64_t restart) {
     const Situation *situation = course.situation;
-    bool stay = course.recipe->stay > 0;
-    if ((stay || situation->windows) != doubts_temper(course.recipe, restart))
-        return (Temper){SOFT_SHARPNESS, stay ? STAY_RARITY : SOFT_RARITY};
+    bool stay = course.recipe->stay > 0, windows = situation->windows;
+    if ((stay || windows) != doubts_temper(course.recipe, restart))
+        return (Temper){SOFT_SHARPNESS, stay && !windows ? STAY_RARITY : SOFT_RARITY};
     return (Temper){1, situation->givens ? GIVEN_RARITY : 1};
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "data/augment.h"
+#include "data/jitter.h"
 
 #include <string.h>
 
@@ -113,10 +114,29 @@ static void a_share_of_images_is_not_blurred(void **state) {
     assert_in_range(sharp, TRIALS * 2 / 5, TRIALS * 3 / 5);
 }
 
+static void a_window_changes_pace_about_its_middle(void **state) {
+    (void)state;
+    enum { WIDTH = 101, MIDDLE = 50, AWAY = 40 };
+    Random random = random_seeded(1, 0);
+    uint32_t nearest = WIDTH, farthest = 0;
+    for (int trial = 0; trial < 200; trial++) {
+        float pace = jitter_draw_pace(&random, 1);
+        assert_int_equal(jitter_source(pace, MIDDLE, WIDTH), MIDDLE);
+        assert_in_range(jitter_source(pace, 0, WIDTH), 0, 9);
+        assert_in_range(jitter_source(pace, WIDTH - 1, WIDTH), WIDTH - 10, WIDTH - 1);
+        uint32_t distance = jitter_source(pace, MIDDLE + AWAY, WIDTH) - MIDDLE;
+        nearest = distance < nearest ? distance : nearest;
+        farthest = distance > farthest ? distance : farthest;
+    }
+    assert_int_equal(nearest, lround(AWAY * exp(-0.2)));
+    assert_int_equal(farthest, lround(AWAY * exp(0.2)));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vector_warps_agree_with_plain_ones),
         cmocka_unit_test(augmentation_moves_an_image_within_its_limits),
+        cmocka_unit_test(a_window_changes_pace_about_its_middle),
         cmocka_unit_test(a_share_of_images_is_not_blurred),
         cmocka_unit_test(floats_are_distorted_as_bytes_are),
         cmocka_unit_test(light_moves_greys_and_leaves_black_and_white),

@@ -1,6 +1,7 @@
 #include "data/draw.h"
 #include "parsing.h"
 #include "testing.h"
+#include "train/schedule.h"
 #include "train/stepper.h"
 #include "train/training.h"
 #include "trainer_spec.h"
@@ -48,6 +49,32 @@ static void a_short_run_learns_the_symbols(void **state) {
         training_free(&training);
     }
     trainer_spec_free(made);
+}
+
+static void decay_shrinks_the_weights(void **state) {
+    (void)state;
+    TrainerSpec *made = trainer_spec_new(spec_from(RESPONSE), "paper");
+    double squares[2] = {0};
+    for (int decays = 0; decays < 2; decays++) {
+        Training training;
+        prepare(&training, made, (DrawOptions){.sequences = 200, .test_sequences = 1});
+        training.recipe.epochs = 1;
+        training.recipe.batch = 4;
+        training.recipe.decay = 40 * decays;
+        run_until(&training, 1);
+        for (size_t i = 0; i < training.model.parameter_count; i++)
+            squares[decays] += pow(training.model.parameters[i], 2);
+        training_free(&training);
+    }
+    assert_true(squares[1] < squares[0] / 4);
+    trainer_spec_free(made);
+}
+
+static void a_race_takes_a_share_of_a_short_run_and_less_of_a_long_one(void **state) {
+    (void)state;
+    Situation situation = {.sequences = 800};
+    assert_int_equal(schedule_race_epochs(&(Recipe){.epochs = 20, .batch = 16}, &situation), 6);
+    assert_int_equal(schedule_race_epochs(&(Recipe){.epochs = 200, .batch = 16}, &situation), 15);
 }
 
 /* The balance term as it is defined, from the predictions on every frame. */
@@ -322,6 +349,8 @@ static void images_are_scored_as_declared_and_up_to_maps(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_short_run_learns_the_symbols),
+        cmocka_unit_test(decay_shrinks_the_weights),
+        cmocka_unit_test(a_race_takes_a_share_of_a_short_run_and_less_of_a_long_one),
         cmocka_unit_test(a_step_follows_the_gradient_of_its_loss),
         cmocka_unit_test(untempered_alignment_is_the_likelihood),
         cmocka_unit_test(a_long_batch_goes_in_pieces_with_the_same_gradient),
