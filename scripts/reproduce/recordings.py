@@ -81,6 +81,7 @@ def score_sums(rows: list[Row], table: Path) -> float:
 
 def run(trainer: str, data: Path, name: str, more: list[str]) -> Result:
     task, method, seed = name.split("+")
+    task = task.removesuffix("-lenet5")  # the net is the trainer's
     table = test_table(task, method, data)
 
     def call(*words: object) -> str:
