@@ -146,6 +146,7 @@ Word token_word(const Reader *reader, const Token *token);
 
 /* ltlf_signs.c: turns each `+` and `*` between terms from a connective into arithmetic. */
 void settle_signs(Reader *reader);
+bool is_equality(int kind); /* of a token */
 
 /* ltlf_declarations.c: variables and signals. */
 bool declare_boolean(Reader *reader, Word name);

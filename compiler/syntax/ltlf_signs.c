@@ -23,7 +23,7 @@ static char sign_of(const Signs *signs, size_t at) {
     return connects && (first == '+' || first == '*') ? first : '\0';
 }
 
-static bool is_equality(int kind) {
+bool is_equality(int kind) {
     return kind == TOKEN_EQUALS || kind == TOKEN_DIFFERS;
 }
 

@@ -78,10 +78,6 @@ static bool is_arithmetic(int kind) {
            kind == TOKEN_FUNCTION || kind == TOKEN_DECIMAL || kind == TOKEN_IN;
 }
 
-static bool is_equality(int kind) {
-    return kind == TOKEN_EQUALS || kind == TOKEN_DIFFERS;
-}
-
 /* Whether the operand at this token is used as a number. */
 static bool stands_in_arithmetic(const Reader *reader, size_t at) {
     const Token *tokens = reader->tokens.items;
