@@ -16,7 +16,7 @@ Result = tuple[float, list[int]]
 
 HERE = Path(__file__).parent
 BOUNDS = [(3, 10), (30, 100), (300, 1000)]
-STEPS, ROUNDS, NOISE = 1 << 18, 15, 300
+STEPS, ROUNDS, NOISE = 1 << 18, 40, 300
 ANSWERED = "((s -> O[A..B] p) & !(!s S[B..] p))"
 BEHIND, AHEAD = "(r & !q & O q)", "(q & !r & F r)"
 # Under G: the past form, and the future form.
@@ -174,14 +174,15 @@ def entrants(folder: Path, name: str, a: int, b: int) -> dict[str, Callable[[], 
     return {rival: partial(call, clean) for rival, call in rivals.items()}
 
 
-def race(folder: Path, name: str) -> list[dict[str, float]]:
-    """Nanoseconds an event, at each bound. All take turns, so that a busy machine slows all."""
-    fields = [entrants(folder, name, a, b) for a, b in BOUNDS]
-    best = [dict.fromkeys(field, float("inf")) for field in fields]
-    for _ in range(ROUNDS):
-        for field, times in zip(fields, best, strict=True):
+def race(folder: Path) -> dict[str, list[dict[str, float]]]:
+    """Nanoseconds an event, by pattern and bound: the best of laps spread over the whole run,
+    since a host can be busy for seconds on end. A second lap finds the trace in the cache."""
+    fields = {name: [entrants(folder, name, a, b) for a, b in BOUNDS] for name in FORMULAS}
+    best = {name: [dict.fromkeys(field, float("inf")) for field in fields[name]] for name in fields}
+    for name in ROUNDS * list(FORMULAS):
+        for field, times in zip(fields[name], best[name], strict=True):
             for rival, call in field.items():
-                times[rival] = min(times[rival], call()[0] / STEPS * 1e9)
+                times[rival] = min(times[rival], *(call()[0] / STEPS * 1e9 for _ in range(2)))
     return best
 
 
@@ -199,8 +200,7 @@ def main() -> None:
         return
     print("\n| pattern | ns at 10, 100, 1000 | 1000 / 10 | ours / by hand | Reelay / ours |")
     print("|---|---|---|---|---|")
-    for name in FORMULAS:
-        times = race(folder, name)
+    for name, times in race(folder).items():
         cells = [
             ", ".join(f"{t['ours']:.1f}" for t in times),
             f"{times[-1]['ours'] / times[0]['ours']:.2f}",
