@@ -1,5 +1,7 @@
 #include "emit/circuit/chances.h"
 
+#include "automata/variable_order.h"
+
 /* One value of a variable, and what it leads to. */
 typedef struct {
     uint32_t key, value;
@@ -60,36 +62,11 @@ static uint32_t run_length(const Choice *choices, uint32_t first, uint32_t size)
     return end - first;
 }
 
-/* Finds an order that every path follows, by taking variables whose parents have all been taken. */
 static void order_variables(Chances *chances) {
-    const Dfa *dfa = chances->dfa;
-    size_t count = dfa->vocabulary->variables.count, taken = 0;
-    uint32_t *parents = allocate(count, sizeof *parents), *queue = allocate(count, sizeof *queue);
-    VEC(uint32_t) *children = allocate(count, sizeof *children);
-    for (size_t i = 0; i < chances->nodes.count; i++) {
-        Diagram node = chances->nodes.items[i];
-        for (uint32_t value = 0; value < diagram_arity(dfa, node); value++) {
-            Diagram child = diagram_child(dfa, node, value);
-            if (!diagram_is_leaf(child)) {
-                VEC_PUSH(children[diagram_variable(dfa, node)], diagram_variable(dfa, child));
-                parents[diagram_variable(dfa, child)]++;
-            }
-        }
-    }
-    for (uint32_t variable = 0; variable < count; variable++)
-        if (!parents[variable])
-            queue[taken++] = variable;
-    for (size_t i = 0; i < taken; i++) {
-        uint32_t variable = queue[i];
-        chances->levels[variable] = (uint32_t)i;
-        for (size_t j = 0; j < children[variable].count; j++)
-            if (--parents[children[variable].items[j]] == 0)
-                queue[taken++] = children[variable].items[j];
-        free(children[variable].items);
-    }
-    free(children);
-    free(parents);
-    free(queue);
+    uint32_t *order = dfa_variable_order(chances->dfa);
+    for (uint32_t i = 0; i < chances->dfa->vocabulary->variables.count; i++)
+        chances->levels[order[i]] = i;
+    free(order);
 }
 
 Chances *chances_begin(Circuit *circuit, const Dfa *dfa, const Wire *p, size_t max_gates) {
