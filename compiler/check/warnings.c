@@ -71,7 +71,7 @@ static void warn_of_strays(const Encoder *encoder, const char *log_path, FILE *w
 /* The attribute of a case where one of an event was asked for, the reverse, or a slip. */
 static const char *suggest_attribute(const Names *found, const char *name) {
     static const char OF_CASE[] = "case:";
-    const char *bare = name + (strncmp(name, OF_CASE, strlen(OF_CASE)) == 0 ? strlen(OF_CASE) : 0);
+    const char *bare = name + (has_prefix(name, OF_CASE) ? strlen(OF_CASE) : 0);
     for (size_t i = 0; i < found->list.count; i++) {
         const char *key = found->list.items[i], *colon = strrchr(key, ':');
         if (strcmp(key, name) != 0 &&

@@ -55,7 +55,7 @@ static bool measure_code(Bench *bench, const char *stem, json_t *result, Error *
     Bundle alone = {0};
     for (size_t i = 0; i < bench->program.files.count; i++) {
         const BundleFile *file = bench->program.files.items[i];
-        if (strncmp(file->path, stem, strlen(stem)) == 0)
+        if (has_prefix(file->path, stem))
             text_add(bundle_add(&alone, "%s", file->path), text_string(&file->contents));
     }
     const char *path = in_folder(bench, "object.o");

@@ -48,7 +48,7 @@ static Language language_of(const char *path, const char *text) {
         return LANGUAGE_JSON;
     if (path_has_extension(path, ".decl") || is_minerful_model(text))
         return LANGUAGE_DECL;
-    if (path_has_extension(path, ".hoa") || strncmp(start, "HOA:", strlen("HOA:")) == 0)
+    if (path_has_extension(path, ".hoa") || has_prefix(start, "HOA:"))
         return LANGUAGE_HOA;
     if (*start == '{')
         return LANGUAGE_JSON;

@@ -18,7 +18,7 @@ static void add_export_templates(Bundle *bundle) {
     static const char FOLDER[] = "templates/export/";
     Text list = {0};
     for (const EmbeddedFile *file = EMBEDDED_FILES; file->path; file++)
-        if (strncmp(file->path, FOLDER, strlen(FOLDER)) == 0)
+        if (has_prefix(file->path, FOLDER))
             add_template(&list, file->path + strlen(FOLDER), file->start);
     template_fill(bundle_add(bundle, "export-templates.c"), "net/export-templates.c",
                   (Hole[]){{"templates", text_string(&list)}, {0}});

@@ -9,8 +9,7 @@
 static const char *find_template(const char *path) {
     static const char FOLDER[] = "templates/";
     for (const EmbeddedFile *file = EMBEDDED_FILES; file->path; file++)
-        if (strncmp(file->path, FOLDER, strlen(FOLDER)) == 0 &&
-            strcmp(file->path + strlen(FOLDER), path) == 0)
+        if (has_prefix(file->path, FOLDER) && strcmp(file->path + strlen(FOLDER), path) == 0)
             return file->start;
     fprintf(stderr, "ltlfc: bug: no template %s\n", path);
     abort();

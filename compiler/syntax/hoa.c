@@ -222,7 +222,7 @@ static bool read_alias(HoaReader *reader, Span place) {
     if (!read_label(reader, OP_OR, 0, &label))
         return false;
     /* These only say that a `oneof` has one value, and would be costly to find true. */
-    if (reader->declarations && strncmp(name, HOA_ANY_VALUE, strlen(HOA_ANY_VALUE)) == 0)
+    if (reader->declarations && has_prefix(name, HOA_ANY_VALUE))
         label = formula_constant(&reader->spec->formulas, OP_TRUE);
     VEC_PUSH(reader->aliases, label);
     return !is_in_item(&reader->scanner) || refuse(reader, "expected & or |");

@@ -53,7 +53,7 @@ Phrase read_brackets(Phrase inner) {
 Phrase read_constant(Reader *reader, Operator op, Span span) {
     const char *spelling = operator_spelling(op);
     if ((op == OP_FIRST || op == OP_LAST) &&
-        strncmp(reader->source->text + span.start, spelling, strlen(spelling)) != 0)
+        !has_prefix(reader->source->text + span.start, spelling))
         caution(reader, span, "read as the constant '%s'; for a name, write \"%.*s\"", spelling,
                 SPAN_TEXT(reader, span));
     return (Phrase){.formula = formula_constant(&reader->spec->formulas, op)};

@@ -12,8 +12,7 @@ Text *bundle_add(Bundle *bundle, const char *path_format, ...) {
     text_vformat(&path, path_format, arguments);
     va_end(arguments);
     BundleFile *file = arena_allocate(&bundle->arena, 1, sizeof *file);
-    file->path = arena_copy(&bundle->arena, text_string(&path), path.length);
-    text_free(&path);
+    file->path = arena_keep(&bundle->arena, &path);
     VEC_PUSH(bundle->files, file);
     return &file->contents;
 }

@@ -63,6 +63,13 @@ void tensor_file_set(TensorFile *file, const char *key, const char *format, ...)
     va_end(arguments);
 }
 
+void tensor_file_set_json(TensorFile *file, const char *key, size_t flags, json_t *value) {
+    char *printed = json_dumps(value, flags);
+    tensor_file_set(file, key, "%s", printed);
+    free(printed);
+    json_decref(value);
+}
+
 const char *tensor_file_get(const TensorFile *file, const char *key) {
     return json_string_value(json_object_get(file->metadata, key));
 }

@@ -48,6 +48,8 @@ double tensor_float(const StoredTensor *tensor, size_t index);
 
 /* The value is UTF-8. */
 void tensor_file_set(TensorFile *file, const char *key, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Prints the value with json_dumps and these flags, and releases it. */
+void tensor_file_set_json(TensorFile *file, const char *key, size_t flags, json_t *value);
 /* NULL when absent. */
 const char *tensor_file_get(const TensorFile *file, const char *key);
 /* The entry parsed, to be released; NULL when absent or no JSON. */

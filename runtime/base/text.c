@@ -1,7 +1,5 @@
 #include "base/text.h"
 
-#include "base/memory.h"
-
 #include <stdio.h>
 #include <string.h>
 
@@ -57,6 +55,12 @@ void text_clear(Text *text) {
 void text_free(Text *text) {
     free(text->bytes);
     *text = (Text){0};
+}
+
+const char *arena_keep(Arena *arena, Text *text) {
+    const char *kept = arena_copy(arena, text_string(text), text->length);
+    text_free(text);
+    return kept;
 }
 
 bool has_prefix(const char *string, const char *prefix) {

@@ -3,6 +3,7 @@
 #define BASE_TEXT_H
 
 #include "base/error.h"
+#include "base/memory.h"
 
 #include <stdarg.h>
 #include <stddef.h>
@@ -24,6 +25,8 @@ void text_vformat(Text *text, const char *format, va_list arguments) PRINTF_LIKE
 const char *text_string(const Text *text);
 void text_clear(Text *text);
 void text_free(Text *text);
+/* Moves the string into the arena, and leaves the text empty. */
+const char *arena_keep(Arena *arena, Text *text);
 
 bool has_prefix(const char *string, const char *prefix);
 

@@ -7,6 +7,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { JSON_STYLE = JSON_COMPACT | JSON_REAL_PRECISION(9) };
+
 static const char FORMAT[] = "ltlfc-theory";
 
 /* The second has "inputs", without which a reader would misread the weights. */
@@ -22,13 +24,6 @@ static json_t *names_json(const Names *names) {
 static void names_from_json(const json_t *list, Names *names) {
     for (size_t i = 0; i < json_array_size(list) && json_is_string(json_array_get(list, i)); i++)
         names_intern(names, json_string_value(json_array_get(list, i)));
-}
-
-static void set_json(TensorFile *file, const char *key, json_t *value) {
-    char *text = json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(9));
-    tensor_file_set(file, key, "%s", text);
-    free(text);
-    json_decref(value);
 }
 
 static json_t *inputs_json(const Data *data) {
@@ -58,7 +53,7 @@ static void store_domain(TensorFile *file, const Domain *domain, Arena *arena) {
         return;
     const char *name = arena_format(arena, "domain.%s", domain->spec->name);
     size_t count = domain_own_size(domain), width = domain_width(domain);
-    set_json(file, name, names_json(&domain->names[PART_OF_TRAINING]));
+    tensor_file_set_json(file, name, JSON_STYLE, names_json(&domain->names[PART_OF_TRAINING]));
     if (width == 0)
         return;
     float *vectors = arena_allocate(arena, count * width, sizeof *vectors);
@@ -80,7 +75,7 @@ bool theory_save(const Weights *weights, const char *path, Error *error) {
     tensor_file_set(&file, "ltlfc_version", "%s", LTLFC_VERSION);
     tensor_file_set(&file, "theory", "%s", text_string(&text));
     if (json_object_size(inputs))
-        set_json(&file, "inputs", json_incref(inputs));
+        tensor_file_set_json(&file, "inputs", JSON_STYLE, json_incref(inputs));
     weights_place_constants(weights);
     for (uint32_t d = 0; d < data->theory->domain_count; d++)
         store_domain(&file, &data->domains[d], &arena);

@@ -56,11 +56,11 @@ bool checkpoint_save(Training *training, uint32_t fingerprint, const char *path,
     TensorFile file = {0};
     Arena arena = {0};
     model_store(&training->model, &file, &arena);
-    set_json_entry(&file, "training",
-                   json_pack("{s:o, s:I, s:I, s:I}", "recipe", recipe_json(&training->recipe),
-                             "epochs_done", (json_int_t)training->epochs_done, "threads",
-                             (json_int_t)training->compute.threads, "data_crc32",
-                             (json_int_t)fingerprint));
+    tensor_file_set_json(&file, "training", 0,
+                         json_pack("{s:o, s:I, s:I, s:I}", "recipe", recipe_json(&training->recipe),
+                                   "epochs_done", (json_int_t)training->epochs_done, "threads",
+                                   (json_int_t)training->compute.threads, "data_crc32",
+                                   (json_int_t)fingerprint));
     State state = training_state(training);
     for (size_t i = 0; i < state.count && training->epochs_done > 0; i++)
         VEC_PUSH(file.tensors, describe_state(&state.items[i], training->epochs_done, &arena));

@@ -9,13 +9,6 @@
 
 static const char FORMAT[] = "ltlfc-model";
 
-void set_json_entry(TensorFile *file, const char *key, json_t *value) {
-    char *printed = json_dumps(value, 0);
-    tensor_file_set(file, key, "%s", printed);
-    free(printed);
-    json_decref(value);
-}
-
 static StoredTensor describe_tensor(const Tensor *tensor, size_t classifier, Arena *arena) {
     StoredTensor stored = {.name =
                                arena_format(arena, "classifier.%zu.%s", classifier, tensor->name),
@@ -81,8 +74,8 @@ void model_store(const Model *model, TensorFile *file, Arena *arena) {
     tensor_file_set(file, "semantics", "%s", spec->semantics);
     tensor_file_set(file, "net", "%s", net_description(model->nets[0]));
     tensor_file_set(file, "head", model->head == HEAD_LSTM ? "lstm" : "automaton");
-    set_json_entry(file, "symbols", symbols_json(spec));
-    set_json_entry(file, "preprocessing", preprocessing_json(&model->input));
+    tensor_file_set_json(file, "symbols", 0, symbols_json(spec));
+    tensor_file_set_json(file, "preprocessing", 0, preprocessing_json(&model->input));
     for (uint32_t c = 0; c < spec->classifier_count; c++) {
         size_t count;
         const Tensor *tensors = net_tensors(model->nets[c], &count);
@@ -142,7 +135,7 @@ bool model_file_open(ModelFile *file, const char *path, Error *error) {
     if (!tensor_file_read(&file->tensors, path, error))
         return false;
     const char *format = tensor_file_get(&file->tensors, "format");
-    file->plain = !format || strncmp(format, "ltlfc", strlen("ltlfc")) != 0;
+    file->plain = !format || !has_prefix(format, "ltlfc");
     return file->plain ||
            (tensor_file_check_format(&file->tensors, FORMAT, MODEL_FORMAT_VERSION, error) &&
             read_preprocessing(&file->tensors, &file->input, error));

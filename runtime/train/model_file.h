@@ -34,9 +34,6 @@ bool model_restore(Model *model, const ltlfc_spec *spec, const ModelFile *file,
 /* The stay that the model was trained under, or 0. */
 double model_file_stay(const ModelFile *file);
 
-/* Metadata that is itself JSON. Setting releases the value; getting gives NULL if it is absent. */
-void set_json_entry(TensorFile *file, const char *key, json_t *value);
-
 /* The layers that a trainer with no --net takes from the file, or NULL. */
 const char *model_file_net(const TensorFile *file);
 

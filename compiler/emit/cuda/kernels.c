@@ -15,11 +15,11 @@ void cuda_paste(Text *out, const char *header, Names *pasted) {
     paste_header(&text, header, false, pasted);
     for (const char *line = text_string(&text), *next; *line; line = next) {
         next = strchr(line, '\n') + 1;
-        if (strncmp(line, FUNCTION, strlen(FUNCTION)) == 0) {
+        if (has_prefix(line, FUNCTION)) {
             text_add(out, "DEVICE ");
             line += strlen(FUNCTION);
         }
-        if (strncmp(line, INCLUDE, strlen(INCLUDE)) != 0)
+        if (!has_prefix(line, INCLUDE))
             text_add_bytes(out, line, (size_t)(next - line));
     }
     text_free(&text);

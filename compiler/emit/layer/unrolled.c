@@ -30,20 +30,13 @@ static const char *element(Writer *writer, const char *array, size_t index) {
     return arena_format(&writer->arena, "%s[%zu]", array, index);
 }
 
-/* Takes over `text`. */
-static const char *keep(Writer *writer, Text text) {
-    const char *kept = arena_copy(&writer->arena, text_string(&text), text.length);
-    text_free(&text);
-    return kept;
-}
-
 /* The statements so far, as the body of a routine's function. */
 static const char *finish_body(Writer *writer) {
     Text body = {0};
     circuit_print(&body, 1, &writer->plan->circuit, DIALECT_LANES, "t", writer->statements.items,
                   writer->statements.count);
     writer->statements.count = 0;
-    return keep(writer, body);
+    return arena_keep(&writer->arena, &body);
 }
 
 /* Comments on the guards of the edges, or on the weights at the diagrams' nodes. */
@@ -56,7 +49,7 @@ static void choose_labels(Writer *writer) {
     for (size_t i = 0; i < plan->edges.list.count; i++) {
         Text formula = {0};
         print_guard(&formula, dfa->vocabulary, &plan->edges.list.items[i]);
-        writer->formulas[i] = keep(writer, formula);
+        writer->formulas[i] = arena_keep(&writer->arena, &formula);
         if (plan->guards)
             writer->labels[plan->guards[i]].comment = writer->formulas[i];
     }
@@ -99,7 +92,7 @@ static const char *describe_state(Writer *writer, const ShortestTraces *tree, ui
         text_format(&text, "; reached by %s", text_string(&example));
     free(trace.values);
     text_free(&example);
-    return keep(writer, text);
+    return arena_keep(&writer->arena, &text);
 }
 
 static void add_step(Writer *writer) {
@@ -144,7 +137,7 @@ static void add_step_gradient(Writer *writer) {
             text_add(&atom, value < first_symbol(variable) ? "not " : "");
             print_atom(&atom, vocabulary, i, variable_is_boolean(variable) ? 1 : value);
             add(writer, STATEMENT_ASSIGN, element(writer, "d_p", weight), d_p[weight],
-                keep(writer, atom));
+                arena_keep(&writer->arena, &atom));
         }
     }
     add(writer, STATEMENT_HEADING, NULL, WIRE_ZERO, "Back to each state, along its edges");

@@ -144,7 +144,7 @@ void print_all_helpers(Text *out, Printer *printer) {
     for (const Helper *helper = TYPES; helper->name; helper++)
         text_format(&names, "%s_%s ", printer->name, helper->name);
     for (const Helper *helper = FUNCTIONS; helper->name; helper++)
-        if (strncmp(helper->template, "part/", strlen("part/")) == 0)
+        if (has_prefix(helper->template, "part/"))
             text_format(&names, "%s_%s ", printer->name, helper->name);
     print_wanted(out, printer, text_string(&names), TYPES);
     print_wanted(out, printer, text_string(&names), FUNCTIONS);

@@ -76,7 +76,7 @@ static void name_rules(Printer *printer) {
     printer->rules = arena_allocate(&printer->arena, plan->spec->rules.count, sizeof(char *));
     for (size_t i = 0; i < plan->spec->rules.count; i++) {
         const char *name = rules[i].name;
-        name += strncmp(name, "rule_", strlen("rule_")) == 0 ? strlen("rule_") : 0;
+        name += has_prefix(name, "rule_") ? strlen("rule_") : 0;
         printer->rules[i] = name_constant(printer, "rule", or_number(printer, name, i + 1));
     }
     printer->steps = arena_allocate(&printer->arena, plan->machine_count, sizeof(char *));
@@ -139,9 +139,7 @@ void print_template(Text *out, const Printer *printer, const char *path, const H
 }
 
 const char *keep(Printer *printer, Text *text) {
-    const char *kept = arena_copy(&printer->arena, text_string(text), text->length);
-    text_free(text);
-    return kept;
+    return arena_keep(&printer->arena, text);
 }
 
 const char *spell_number(Printer *printer, size_t number) {

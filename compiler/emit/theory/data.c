@@ -23,14 +23,14 @@ typedef struct {
 static const char *quoted(Printer *p, const char *text) {
     Text literal = {0};
     c_add_string(&literal, text);
-    return theory_keep(&p->arena, &literal);
+    return arena_keep(&p->arena, &literal);
 }
 
 static const char *number_list(Printer *p, const uint32_t *numbers, size_t count) {
     Text list = {0};
     for (size_t i = 0; i < count; i++)
         text_format(&list, "%s%u", i ? ", " : "", numbers[i]);
-    return theory_keep(&p->arena, &list);
+    return arena_keep(&p->arena, &list);
 }
 
 /* An array whose items are wrapped into lines. */
@@ -261,7 +261,7 @@ static const char *spell_logic(Printer *p, const KbSettings *settings) {
         text_format(&text, ", max_clauses = %.0f", settings->max_clauses);
     if (!settings->standardise)
         text_add(&text, ", features = raw");
-    return quoted(p, theory_keep(&p->arena, &text));
+    return quoted(p, arena_keep(&p->arena, &text));
 }
 
 void theory_print_main(Text *out, TheoryPlan *plan, const char *banner, const char *name) {

@@ -55,7 +55,7 @@ static const char *spell_rows(Printer *p, const KbTerm *terms, uint32_t count, b
     Text list = {0};
     for (uint32_t i = 0; i < count; i++)
         text_format(&list, ", %s", spell_row(p, &terms[i], needing));
-    return theory_keep(&p->arena, &list);
+    return arena_keep(&p->arena, &list);
 }
 
 /* With `needing`, an application is asked for, rather than looked up. */
@@ -138,7 +138,7 @@ static void print_input(Text *out, Expr expr, void *context) {
 const char *rule_arithmetic(Printer *p, Expr expr) {
     Text text = {0};
     expr_print_c(&text, &p->arithmetic, expr);
-    return theory_keep(&p->arena, &text);
+    return arena_keep(&p->arena, &text);
 }
 
 void rule_printer_init(Printer *p, TheoryPlan *plan, Text *out) {
@@ -217,7 +217,7 @@ const char *rule_condition(Printer *p, const KbFormula *condition) {
     p->direct = condition->fixed;
     add_condition(p, &text, condition);
     p->direct = false;
-    return theory_keep(&p->arena, &text);
+    return arena_keep(&p->arena, &text);
 }
 
 typedef struct {

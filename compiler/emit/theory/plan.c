@@ -97,16 +97,10 @@ void theory_add_float(Text *out, double value) {
     text_add(out, strpbrk(out->bytes + start, ".e") ? "f" : ".0f");
 }
 
-const char *theory_keep(Arena *arena, Text *text) {
-    const char *kept = arena_copy(arena, text_string(text), text->length);
-    text_free(text);
-    return kept;
-}
-
 const char *theory_float(Arena *arena, double value) {
     Text text = {0};
     theory_add_float(&text, value);
-    return theory_keep(arena, &text);
+    return arena_keep(arena, &text);
 }
 
 const char *theory_comment(Arena *arena, const char *text) {
@@ -114,7 +108,7 @@ const char *theory_comment(Arena *arena, const char *text) {
     text_add(&comment, "/* ");
     c_add_comment_text(&comment, text);
     text_add(&comment, " */");
-    return theory_keep(arena, &comment);
+    return arena_keep(arena, &comment);
 }
 
 const char *theory_numbered(Arena *arena, uint32_t number, const char *name) {

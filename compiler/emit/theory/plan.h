@@ -29,8 +29,6 @@ double theory_float_count(const KnowledgeBase *kb);
 const char *theory_float(Arena *arena, double value);
 const char *theory_comment(Arena *arena, const char *text);
 const char *theory_numbered(Arena *arena, uint32_t number, const char *name);
-/* The text, moved into the arena. */
-const char *theory_keep(Arena *arena, Text *text);
 void theory_add_float(Text *out, double value);
 
 #endif

@@ -221,7 +221,7 @@ static void print_arithmetic(Printer *p, uint32_t index) {
 
 static void print_rule(Printer *p, const KbRule *rule, size_t number, Text *entries) {
     const char *kind = rule->query ? "query" : "rule";
-    bool named = strncmp(rule->name, rule->text, strlen(rule->text)) != 0;
+    bool named = !has_prefix(rule->name, rule->text);
     p->rule = rule;
     p->rule_name =
         c_suffix(&p->plan->globals, named ? arena_format(&p->arena, "%s %s", kind, rule->name)
