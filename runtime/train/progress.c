@@ -82,15 +82,19 @@ void progress_step(Progress *progress, double done) {
     text_free(&line);
 }
 
-void progress_epoch(Progress *progress) {
+static void print_epoch(const Progress *progress) {
     const Training *training = progress->training;
     Text line = {0};
     add_latest_epoch(&line, progress);
-    if (!progress->bar.terminal)
-        fprintf(stderr, "epoch %" PRIu64 "/%" PRIu64 "%s\n", training->epochs_done,
-                training->recipe.epochs, text_string(&line));
+    fprintf(stderr, "epoch %" PRIu64 "/%" PRIu64 "%s\n", training->epochs_done,
+            training->recipe.epochs, text_string(&line));
     text_free(&line);
-    progress->raced = learner_is_racing(training->learner);
+}
+
+void progress_epoch(Progress *progress) {
+    if (!progress->bar.terminal)
+        print_epoch(progress);
+    progress->raced = learner_is_racing(progress->training->learner);
 }
 
 void progress_end(const Progress *progress) {
